@@ -1,0 +1,98 @@
+// Learning the background. binarize/background.py decides when, and how fast.
+
+typedef struct {
+    shortv step;    // the difference to learn
+    shortv held;    // lane masks
+    shortv absorb;
+} Lesson;
+
+// `holds` is their number, then x, y, level and absorb for each.
+inline Lesson lesson_at(int x, int y, shortv difference, __global const int *holds, int radius) {
+    Lesson lesson = {difference, (shortv)0, (shortv)0};
+    for (int n = 0; n < holds[0]; n++) {
+        __global const int *hold = holds + 1 + 4 * n;
+        if (abs(y - hold[1]) > radius) continue;
+        const shortv inside = abs(load(LANE) + (short)(x - hold[0])) <= (ushort)radius;
+        lesson.step = select(lesson.step, (shortv)((short)hold[2]), inside);
+        lesson.held |= inside;
+        if (hold[3]) lesson.absorb |= inside;
+    }
+    return lesson;
+}
+
+// Neighbours are rewriting the background, so its old value is rebuilt from planes that stand still.
+#define OLD(i) (load(smooth + (i)) - load(difference + (i)))
+
+// `state` is the background with 16 more bits, so that slow learning is not rounded away.
+// `pace` is the rate, the limit and the height of a bump to heal.
+__kernel void blend(LAYOUT, __global const short *smooth, __global const short *difference,
+                    __global const short *thresholds, __global const int *pace,
+                    __global int *state, __global short *background) {
+    const int y = get_global_id(1), rate = pace[0], limit = pace[1];
+    const short heal = pace[2];
+    if (y < 3 || y >= ROWS - 3) return;
+    EACH_VECTOR(x) {
+        const int i = y * stride + x;
+        const shortv seen = load(smooth + i), change = load(difference + i);
+        const Lesson lesson = lesson_at(x, y, change, pace + 3, RADIUS);
+        const shortv sunk = (change < (short)-heal) & ~lesson.held & (load(thresholds + i) < (short)NEVER);
+        intv moved = load(state + i) + clamp(to(int, lesson.step) * rate, -limit, limit);
+        if (any(sunk)) {
+            // A bright thing has left if the frame is now level with the surroundings; a shadow is darker.
+            // The drop fades in gradually, since a hard edge in the background would look like a finger.
+            const shortv around =
+                min(min(OLD(i - RADIUS), OLD(i + RADIUS)), min(OLD(i - RADIUS * stride), OLD(i + RADIUS * stride)));
+            const shortv drop = -change - heal - (short)2 * max(around - seen, (short)0);
+            moved -= to(int, max(drop, (short)0) & sunk) << 16;
+        }
+        const intv next = select(moved, to(int, seen) << 16, to(int, lesson.absorb));
+        save(next, state + i);
+        save(to(short, (next + 32768) >> 16), background + i);
+    }
+}
+
+#define SAMPLE(n) (ring + (size_t)(n) * ROWS * stride + y * stride + x)
+
+__kernel void fill_ring(LAYOUT, __global const short *background, const int samples, __global short *ring) {
+    const int y = get_global_id(1);
+    if (y >= ROWS) return;
+    EACH_VECTOR(x) for (int n = 0; n < samples; n++) save(load(background + y * stride + x), SAMPLE(n));
+}
+
+// `pace` starts with the slot.
+__kernel void store(LAYOUT, __global const short *difference, __global const short *background,
+                    __global const int *pace, __global short *ring) {
+    const int y = get_global_id(1);
+    if (y >= ROWS) return;
+    EACH_VECTOR(x) {
+        const int i = y * stride + x;
+        const Lesson lesson = lesson_at(x, y, load(difference + i), pace + 3, RADIUS);
+        save(load(background + i) + lesson.step, SAMPLE(pace[0]));
+    }
+}
+
+// The ring's mean, then Weiszfeld steps towards its geometric median.
+// `pace` is the first row, the row after the last, and the number of steps.
+__kernel void estimate(LAYOUT, __global const short *ring, const int samples, __global const int *pace,
+                       __global int *state, __global short *background) {
+    const int y = get_global_id(1);
+    if (y < pace[0] || y >= pace[1]) return;
+    EACH_VECTOR(x) {
+        floatv middle = 0.0f;
+        for (int n = 0; n < samples; n++) middle += to(float, load(SAMPLE(n)));
+        middle /= (float)samples;
+        for (int round = 0; round < pace[2]; round++) {
+            floatv sum = 0.0f, weights = 0.0f;
+            for (int n = 0; n < samples; n++) {
+                const floatv value = to(float, load(SAMPLE(n)));
+                const floatv weight = 1.0f / fmax(fabs(value - middle), (float)GREY);
+                sum += weight * value;
+                weights += weight;
+            }
+            middle = sum / weights;
+        }
+        const intv rounded = to(int, rint(middle));
+        save(rounded << 16, state + y * stride + x);
+        save(to(short, rounded), background + y * stride + x);
+    }
+}

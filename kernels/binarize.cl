@@ -1,0 +1,138 @@
+// frame -> shrink -> smooth and subtract -> respond and threshold -> gather what is lit
+
+inline ushortv shrink_1(__global const uchar *at, int pitch) { return to(ushort, load(at)); }
+
+// Each halving rounds, as cv2.resize does.
+#define HALVING(whole, part) \
+    inline ushortv shrink_##whole(__global const uchar *at, int pitch) { \
+        __global const uchar *next = at + part * LANES; \
+        const ushortv a = shrink_##part(at, pitch) + shrink_##part(at + part * pitch, pitch); \
+        const ushortv b = shrink_##part(next, pitch) + shrink_##part(next + part * pitch, pitch); \
+        return ((ushortv)(a.even + a.odd, b.even + b.odd) + (ushort)2) >> (ushort)2; \
+    }
+HALVING(2, 1)
+HALVING(4, 2)
+HALVING(8, 4)
+
+// Shrinks the frame into its padded plane. Dark fingers are made bright by `invert`.
+// The frame's buffer has one vector to spare, for pictures narrower than that.
+__kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const int invert,
+                     __global uchar *small, __global int *count) {
+    const int y = get_global_id(1);
+    if (y >= ROWS) return;
+    if (y == 0 && get_global_id(0) == 0) *count = 0;
+    __global const uchar *row = frame + clamp(y - MARGIN, 0, height - 1) * SHRINK * pitch;
+    EACH_VECTOR(x) {
+        const int wanted = x - MARGIN, start = clamp(wanted, 0, max(width - LANES, 0));
+        ushortv value = JOIN(shrink_, SHRINK)(row + start * SHRINK, pitch);
+        if (wanted < 0 || wanted + LANES > width) {
+            const shortv column = clamp(load(LANE) + (short)wanted, (short)0, (short)(width - 1));
+            value = shuffle(value, to(ushort, column - (short)start));
+        }
+        save(to(uchar, value ^ (ushort)invert), small + y * stride + x);
+    }
+}
+
+#define TAPS(f, at, step) \
+    (outer * (f(at - 2 * step) + f(at + 2 * step)) + inner * (f(at - step) + f(at + step)) + middle * f(at))
+#define PIXELS(at) to(ushort, load(at))
+#define ACROSS(at) blur_across(at, outer, inner, middle)
+
+inline ushortv blur_across(__global const uchar *at, ushort outer, ushort inner, ushort middle) {
+    return TAPS(PIXELS, at, 1);
+}
+
+__kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap, const int inner_tap,
+                       __global const short *background, __global short *smooth, __global short *difference) {
+    const int y = get_global_id(1);
+    if (y < 3 || y >= ROWS - 3) return;
+    const ushort outer = outer_tap, inner = inner_tap, middle = 16 - 2 * (outer_tap + inner_tap);
+    EACH_VECTOR(x) {
+        const int i = y * stride + x;
+        const shortv value = to(short, (TAPS(ACROSS, small + i, stride) + (ushort)4) >> (ushort)3);
+        save(value, smooth + i);
+        save(value - load(background + i), difference + i);
+    }
+}
+
+#define OPPOSITES(step) (load(at - (step)) + load(at + (step)))
+
+// The band-pass: how far a pixel stands above its neighbours in its flattest direction.
+// Slopes, edges and the ridge of a finger give nothing; its tip does.
+__kernel void respond(LAYOUT, __global const short *difference, const int diagonal,
+                      __global const short *thresholds, __global short *response, __global char *mask) {
+    const int y = get_global_id(1);
+    if (y < MARGIN - reach || y >= MARGIN + height + reach) return;
+    EACH_VECTOR(x) {
+        const int i = y * stride + x;
+        __global const short *at = difference + i;
+        const shortv straight = max(OPPOSITES(reach), OPPOSITES(reach * stride));
+        const shortv slanted = max(OPPOSITES(diagonal * (stride + 1)), OPPOSITES(diagonal * (stride - 1)));
+        const shortv value = load(at) - (max(straight, slanted) >> (short)1);
+        save(value, response + i);
+        save(to(char, value > load(thresholds + i)), mask + i);
+    }
+}
+
+// Of equal neighbours, the first in reading order is the peak.
+inline bool is_peak(__global const short *at, int stride) {
+    const short before = max(max(at[-stride - 1], at[-stride]), max(at[-stride + 1], at[-1]));
+    const short after = max(max(at[1], at[stride - 1]), max(at[stride], at[stride + 1]));
+    return *at > before && *at >= after;
+}
+
+// `found` is the number of peaks, then their offsets in no particular order.
+__kernel void find_peaks(LAYOUT, __global const char *mask, __global const short *response,
+                         __global int *found) {
+    const int y = get_global_id(1);
+    if (y < MARGIN || y >= MARGIN + height) return;
+    EACH_VECTOR(x) {
+        const int first = y * stride + x;
+        if (!any(load(mask + first))) continue;
+        for (int i = first; i < first + LANES; i++) {
+            if (!mask[i] || !is_peak(response + i, stride)) continue;
+            const int slot = atomic_inc(found);
+            if (slot < MAX_PEAKS) found[1 + slot] = i;
+        }
+    }
+}
+
+inline __global short *copy_square(__global const short *centre, int stride, int radius, __global short *out) {
+    const int side = 2 * radius + 1;
+    for (int row = get_global_id(0); row < side; row += get_global_size(0))
+        for (int column = 0; column < side; column++)
+            out[row * side + column] = centre[(row - radius) * stride + column - radius];
+    return out + side * side;
+}
+
+// Packs all that the host reads: the count and offsets of the peaks in reading order,
+// three grids of probes, then three patches for each peak.
+__kernel void gather(LAYOUT, __global const int *found, __global const short *response,
+                     __global const short *difference, __global const short *background,
+                     __global int *packet) {
+    const int columns = (width + RADIUS - 1) / RADIUS, rows = (height + RADIUS - 1) / RADIUS;
+    const int count = found[0], grid = rows * columns;
+    __global short *probes = (__global short *)(packet + 1 + MAX_PEAKS);
+    if (get_global_id(0) == 0 && get_global_id(1) == 0) packet[0] = count;
+
+    for (int row = get_global_id(1); row < rows; row += get_global_size(1))
+        for (int column = get_global_id(0); column < columns; column += get_global_size(0)) {
+            const int i = (MARGIN + row * RADIUS) * stride + MARGIN + column * RADIUS;
+            __global short *probe = probes + row * columns + column;
+            probe[0] = response[i];
+            probe[grid] = difference[i];
+            probe[2 * grid] = background[i];
+        }
+
+    if (count > MAX_PEAKS) return;
+    const int record = (2 * reach + 1) * (2 * reach + 1) + 2 * (2 * RADIUS + 1) * (2 * RADIUS + 1);
+    for (int slot = get_global_id(1); slot < count; slot += get_global_size(1)) {
+        const int i = found[1 + slot];
+        int rank = 0;
+        for (int other = 0; other < count; other++) rank += found[1 + other] < i;
+        if (get_global_id(0) == 0) packet[1 + rank] = i;
+        __global short *out = copy_square(response + i, stride, reach, probes + 3 * grid + rank * record);
+        out = copy_square(difference + i, stride, RADIUS, out);
+        copy_square(background + i, stride, RADIUS, out);
+    }
+}

@@ -1,0 +1,1 @@
+"""From a frame to the few small patches of it that are lit."""

@@ -1,0 +1,110 @@
+"""The background models: when each learns, and how fast. The back ends do the arithmetic."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracker.binarize.contract import FULL_RATE, Binarizer, Hold
+from tracker.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
+from tracker.binarize.thresholds import median
+from tracker.config import Background
+from tracker.errors import InputError
+from tracker.types import Array
+
+SETTLE_FRAMES = 8  # every model starts as the plain mean of this many
+PERIOD_S = 0.1  # after that, learning more often than this gains nothing
+MEMORY_S = 1.0
+DRIFT_GREY_S = 0.5  # local change is learnt no faster, so a hovering hand leaves little trace
+UNLIMITED = 1 << 30
+WEISZFELD_STEPS = 8
+RING_SLICES = 8  # the ring is re-read over this many frames, so that no one frame is slow
+
+# The twelve probes that surround a hold, as rows and columns from the probe above and left of it.
+AROUND = np.array(
+    [(row, column) for row in range(-1, 3) for column in range(-1, 3) if {row, column} - {0, 1}]
+).T
+
+
+def ring_samples(settings: Background) -> int:
+    return settings.samples if settings.model in ("window", "median") else 0
+
+
+def check_ring_fits(layout: Layout, samples: int, room_bytes: int, device: str) -> None:
+    needed = 2 * samples * math.prod(layout.plane_shape)
+    if needed > room_bytes:
+        raise InputError(
+            f"A ring of {samples} samples takes {needed / 1e6:.0f} MB for each camera, and {device} has room "
+            f"for {room_bytes / 1e6:.0f} MB. Lower background.samples."
+        )
+
+
+class BackgroundModel:
+    def __init__(self, settings: Background, layout: Layout, binarizer: Binarizer) -> None:
+        self._settings, self._layout, self._binarizer = settings, layout, binarizer
+        self._ring = ring_samples(settings)
+        self._period_s = settings.window_s / self._ring if self._ring else PERIOD_S
+        self._learnt_at = 0.0
+        self._stale_rows: list[range] = []
+        self.samples = 0
+
+    @property
+    def settling(self) -> bool:
+        return self.samples < SETTLE_FRAMES
+
+    def restart(self) -> None:
+        self.samples = 0
+        self._stale_rows.clear()
+
+    def learn(self, t: float, differences: Array, held_px: Sequence[complex], heal: int) -> None:
+        """Learn from the last frame, whose probes differed by `differences`, except under fingers."""
+        elapsed_s = t - self._learnt_at
+        if self.settling or elapsed_s > 0.95 * self._period_s:
+            self._take_sample(differences, held_px, min(elapsed_s, MEMORY_S / 2), heal)
+            self._learnt_at = t
+        elif self._stale_rows:
+            self._estimate(self._stale_rows.pop())
+
+    def absorb(self, centre_px: complex) -> None:
+        margin = self._layout.margin
+        hold = Hold(round(centre_px.real) + margin, round(centre_px.imag) + margin, 0, absorb=True)
+        self._binarizer.blend([hold], 0, 0, NEVER)
+        if self._ring:
+            self._binarizer.fill_ring()
+
+    def _take_sample(
+        self, differences: Array, held_px: Sequence[complex], elapsed_s: float, heal: int
+    ) -> None:
+        binarizer, settling, holds = self._binarizer, self.settling, self._holds(differences, held_px)
+        self.samples += 1
+        if settling or self._settings.model == "mean":
+            binarizer.blend(holds, max(round(FULL_RATE / self.samples), 1), UNLIMITED, NEVER)
+            if self._ring and not self.settling:
+                binarizer.fill_ring()
+        elif self._ring:
+            binarizer.store(holds, self.samples % self._ring)
+            while self._stale_rows:
+                self._estimate(self._stale_rows.pop())
+            rows = self._layout.plane_shape[0]
+            step = math.ceil(rows / RING_SLICES)
+            self._stale_rows = [range(first, min(first + step, rows)) for first in range(0, rows, step)]
+        else:
+            daylight = abs(median(differences)) / MEMORY_S  # what moves the whole picture may go faster
+            limit = round((DRIFT_GREY_S * GREY + daylight) * elapsed_s * FULL_RATE)
+            binarizer.blend(holds, round(FULL_RATE * elapsed_s / MEMORY_S), limit, heal)
+
+    def _estimate(self, rows: range) -> None:
+        self._binarizer.estimate(rows, WEISZFELD_STEPS if self._settings.model == "median" else 0)
+
+    def _holds(self, differences: Array, held_px: Sequence[complex]) -> list[Hold]:
+        """Under a finger the background follows its surroundings, so that it is still right at the lift."""
+        if not held_px:
+            return []
+        layout = self._layout
+        points = np.array(held_px[:MAX_PEAKS])[:, None]
+        x = np.clip(points.real.round().astype(int), 0, layout.width - 1)
+        y = np.clip(points.imag.round().astype(int), 0, layout.height - 1)
+        rows = np.clip(y // layout.radius + AROUND[0], 0, differences.shape[0] - 1)
+        columns = np.clip(x // layout.radius + AROUND[1], 0, differences.shape[1] - 1)
+        levels = np.sort(differences[rows, columns])[:, 5:7].mean(axis=1, keepdims=True).round().astype(int)
+        return [Hold(*hold) for hold in np.hstack([x + layout.margin, y + layout.margin, levels]).tolist()]

@@ -1,0 +1,83 @@
+"""The sizes that both back ends work with, all derived from the size of a fingertip."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from tracker.types import Size
+
+GREY = 32  # planes count in 1/32 grey level: twice a difference of two differences still fits 16 bits
+NEVER = 32767  # a threshold that nothing passes
+MAX_PEAKS = 256  # more than this is noise, not fingers
+
+# In widths of a fingertip.
+COARSEST_PITCH = 0.26  # two fingers that touch need about four pixels between their centres
+REACH = 0.66  # just beyond the edge of a large finger
+BLUR = 0.2
+
+# Outer, inner and middle weight of a 5-tap blur that sums to 16, by its sigma in pixels.
+TAPS = {0.71: (0, 4, 8), 1.0: (1, 4, 6), 1.22: (2, 4, 4), 1.37: (3, 3, 4)}
+
+
+def shrink_for(pitch_mm: float, finger_mm: float) -> int:
+    """Return the largest shrinking that still resolves a fingertip."""
+    return max(
+        factor for factor in (1, 2, 4, 8) if factor == 1 or factor * pitch_mm <= COARSEST_PITCH * finger_mm
+    )
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A working picture sits inside a padded plane, so no filter needs a case for the edge."""
+
+    frame_size: Size
+    shrink: int
+    reach: int  # distance of the neighbours that a peak must stand above
+    taps: tuple[int, int, int]
+    dark: bool = False
+
+    @classmethod
+    def plan(cls, frame_size: Size, shrink: int, finger_px: float, dark: bool = False) -> "Layout":
+        """Plan for fingertips that are `finger_px` wide before shrinking."""
+        while shrink > min(frame_size):
+            shrink //= 2
+        finger_px /= shrink
+        sigma = min(TAPS, key=lambda sigma: abs(sigma - BLUR * finger_px))
+        return cls(frame_size, shrink, min(max(round(REACH * finger_px), 2), 24), TAPS[sigma], dark)
+
+    @cached_property
+    def width(self) -> int:
+        return self.frame_size[0] // self.shrink
+
+    @cached_property
+    def height(self) -> int:
+        return self.frame_size[1] // self.shrink
+
+    @cached_property
+    def diagonal(self) -> int:
+        return round(self.reach / math.sqrt(2))
+
+    @cached_property
+    def radius(self) -> int:
+        """Half the side of a patch, and the spacing of the probes."""
+        return 2 * self.reach
+
+    @cached_property
+    def margin(self) -> int:
+        return self.radius + 3  # two for the blur, one for a vector that starts left of its row
+
+    @cached_property
+    def stride(self) -> int:
+        return math.ceil((self.width + 2 * self.margin) / 16) * 16
+
+    @cached_property
+    def plane_shape(self) -> tuple[int, int]:
+        return self.height + 2 * self.margin, self.stride
+
+    @cached_property
+    def picture(self) -> tuple[slice, slice]:
+        return slice(self.margin, self.margin + self.height), slice(self.margin, self.margin + self.width)
+
+    @cached_property
+    def probe_shape(self) -> tuple[int, int]:
+        return math.ceil(self.height / self.radius), math.ceil(self.width / self.radius)

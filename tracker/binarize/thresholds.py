@@ -1,0 +1,84 @@
+"""Thresholds for each pixel, from the noise that is measured and the fingers seen in calibration."""
+
+import cv2
+import numpy as np
+
+from tracker.binarize.layout import GREY, NEVER, Layout
+from tracker.types import Array
+
+# A touch starts above the highest of these three.
+NOISES = 9  # times the median size of the response on an empty surface
+FLOOR_GREY = 3.0  # compressed video can look noise-free, and still jump by a grey level or two
+FINGER_SHARE = 0.3  # of the response to the finger that calibrated
+
+KEEP_SHARE = 0.6  # a touch lasts while it stays above this share of its start
+PERIOD_S = 0.25
+SURGE = 1.7  # noise that grows by this factor is measured again at once
+MOST_LOCAL = 4  # times the noise of the whole picture
+
+
+class Thresholds:
+    """`plane` is what the binarizer applies: the level that keeps a touch."""
+
+    def __init__(self, layout: Layout, watched: Array, finger_grey: Array | None, fixed_grey: float | None):
+        self._layout, self._fixed = layout, fixed_grey
+        least = np.full((layout.height, layout.width), fixed_grey or FLOOR_GREY)
+        if finger_grey is not None and not fixed_grey:
+            least = np.maximum(least, FINGER_SHARE * finger_grey)
+        least[[0, -1]] *= 1.5  # padding repeats the outermost pixels, so the blur calms them less
+        least[:, [0, -1]] *= 1.5
+        self._least = np.where(watched, np.minimum(least * KEEP_SHARE * GREY, NEVER), NEVER).astype(np.int16)
+        self._local = np.ones(layout.probe_shape, np.float32)
+        self._measured_at = 0.0
+        self.noise = FLOOR_GREY * GREY / NOISES
+        self.plane = np.full(layout.plane_shape, NEVER, np.int16)
+
+    @property
+    def clear_change(self) -> int:
+        """A difference from the background that noise does not explain."""
+        return round(NOISES * self.noise)
+
+    def update(self, probes: Array, t: float, afresh: bool) -> bool:
+        """Follow the noise in this frame's probes. Return whether the plane changed."""
+        sizes = np.abs(probes[0])
+        surge = 2 * np.count_nonzero(sizes > int(SURGE * self.noise)) > sizes.size
+        if not (afresh or surge or t - self._measured_at >= PERIOD_S):
+            return False
+        self._measured_at = t
+        noise = max(median(sizes), FLOOR_GREY * GREY / NOISES)
+        if afresh or surge:
+            self.noise = noise
+        else:
+            self.noise += (noise - self.noise) / 2
+            self._follow_local(sizes, probes[1])
+        self._draw()
+        return True
+
+    def _follow_local(self, sizes: Array, differences: Array) -> None:
+        hands = np.abs(differences - median(differences)) > 2 * self.clear_change
+        empty = cv2.dilate(hands.view(np.uint8), None) == 0
+        ratio = np.minimum(sizes / self.noise, 3 * MOST_LOCAL)
+        self._local += empty * (ratio - self._local) / 4
+
+    def _draw(self) -> None:
+        layout = self._layout
+        picture = self.plane[layout.picture]
+        if self._fixed:
+            picture[:] = self._least
+            return
+        # A mean size runs about a fifth above the median.
+        local = np.clip(cv2.medianBlur(self._local, 5) / 1.2, 1, MOST_LOCAL)
+        coarse = np.minimum(local * (KEEP_SHARE * NOISES * self.noise), NEVER - 1).astype(np.int16)
+        np.maximum(cv2.resize(coarse, (layout.width, layout.height)), self._least, out=picture)
+
+
+def light_jumped(probes: Array) -> bool:
+    """Whether most of the picture has left the background: a lamp, a flash, a covered lens."""
+    _, differences, background = probes
+    # An eighth is more than mains flicker.
+    changed = np.abs(differences) > np.maximum(background >> 3, 4 * GREY)
+    return bool(3 * np.count_nonzero(changed) > 2 * changed.size)
+
+
+def median(values: Array) -> float:
+    return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])

@@ -1,0 +1,51 @@
+"""The child process that lists the OpenCL devices or, given a number, proves one."""
+
+import contextlib
+import json
+import shutil
+import sys
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+
+from tracker.binarize.layout import Layout
+from tracker.binarize.opencl import OpenCLBackend
+from tracker.binarize.opencv import OpenCVBackend
+
+
+def all_devices() -> list[Any]:
+    devices = []
+    with contextlib.suppress(cl.Error):  # no driver at all
+        for platform in cl.get_platforms():
+            with contextlib.suppress(cl.Error):  # a driver whose hardware is absent
+                devices += platform.get_devices()
+    return devices
+
+
+def open_device(number: int) -> OpenCLBackend:
+    return OpenCLBackend(all_devices()[number])
+
+
+def _prove(number: int) -> None:
+    if "Portable" in all_devices()[number].platform.name and not shutil.which("ld"):
+        print("PoCL needs the linker ld: install binutils", file=sys.stderr)  # the last words, if it aborts
+    layout = Layout.plan((64, 48), shrink=2, finger_px=9)
+    frame = np.random.default_rng(0).integers(0, 256, (48, 64), np.uint8)
+    results = []
+    for backend in (open_device(number), OpenCVBackend()):
+        binarizer = backend.binarizer(layout, 0)
+        binarizer.submit(frame)
+        results.append(binarizer.collect().probes)
+    if not np.array_equal(*results):
+        sys.exit("it computes wrong results")
+
+
+if __name__ == "__main__":
+    if not all_devices():
+        sys.exit("no OpenCL driver is installed")
+    if sys.argv[1:]:
+        _prove(int(sys.argv[1]))
+    else:
+        kinds = [(device.name.strip(), bool(device.type & cl.device_type.GPU)) for device in all_devices()]
+        print(json.dumps([(number, *kind) for number, kind in enumerate(kinds)]))

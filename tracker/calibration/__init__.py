@@ -1,0 +1,1 @@
+"""Learning where each camera looks, from a finger on known targets."""

@@ -1,0 +1,45 @@
+"""The grid of targets."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from tracker.config import Surface
+from tracker.errors import InputError
+
+
+def parse_pair(text: str, option: str, example: str) -> tuple[int, int]:
+    """Read two whole numbers joined by an x."""
+    if not (found := re.fullmatch(r"(\d{1,5})[xX](\d{1,5})", text.strip())):
+        raise InputError(f'{option} takes two numbers like {example}, not "{text}".')
+    return int(found[1]), int(found[2])
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: int = 9
+    rows: int = 5
+    margin: float = 0.05
+
+    def __post_init__(self) -> None:
+        if not (2 <= self.columns <= 30 and 2 <= self.rows <= 30):
+            raise InputError(f"A grid has 2 to 30 columns and rows, not {self.columns}x{self.rows}.")
+        if not 0 <= self.margin <= 0.4:
+            raise InputError(f"The margin is a share of the surface from 0 to 0.4, not {self.margin}.")
+
+    def __len__(self) -> int:
+        return self.columns * self.rows
+
+    def shares(self) -> list[tuple[float, float]]:
+        """Return the targets in the order of touching, from 0 to 1 across and down."""
+        across, down = (
+            np.linspace(self.margin, 1 - self.margin, n).tolist() for n in (self.columns, self.rows)
+        )
+        return [(x, y) for y in down for x in across]
+
+    def targets_mm(self, surface: Surface) -> list[tuple[float, float]]:
+        return [(x * surface.width_mm, y * surface.height_mm) for x, y in self.shares()]
+
+    def name(self, index: int) -> str:
+        return f"target {index + 1} (row {index // self.columns + 1}, column {index % self.columns + 1})"

@@ -1,0 +1,119 @@
+"""The config file. `config/twintouch.toml` explains each key."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, StrictBool, ValidationError, field_validator
+
+from tracker.errors import InputError
+from tracker.files import Record, complaints, read_text
+from tracker.types import MAX_CAMERAS
+
+MAX_SIDE_PX = 8192
+
+
+def _number(low: float, high: float) -> Any:
+    return Field(ge=low, le=high, strict=True)
+
+
+def _has_area(box: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    if box[0] >= box[2] or box[1] >= box[3]:
+        raise ValueError("should be [left, top, right, bottom], with left < right and top < bottom")
+    return box
+
+
+Side = Annotated[int, _number(1, MAX_SIDE_PX)]
+Share = Annotated[float, _number(0, 1)]
+Region = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_has_area)]
+Rotation = Literal[0, 90, 180, 270]
+BackendName = Literal["auto", "opencl", "opencv"]
+
+
+class Surface(Record):
+    width_mm: Annotated[float, _number(20, 20_000)] = 940
+    height_mm: Annotated[float, _number(20, 20_000)] = 530
+
+
+class Detection(Record):
+    polarity: Literal["bright", "dark"] = "bright"
+    backend: BackendName = "auto"
+    device: str | None = None
+    threshold: Annotated[float, _number(0.5, 255)] | None = None
+    finger_mm: Annotated[float, _number(3, 40)] = 11
+
+
+class Background(Record):
+    model: Literal["adaptive", "mean", "window", "median"] = "adaptive"
+    window_s: Annotated[float, _number(0.5, 3600)] = 8
+    samples: Annotated[int, _number(3, 100_000)] = 16
+    absorb_after_s: Annotated[float, _number(1, 1e7)] = 600
+
+
+class Tracking(Record):
+    min_cutoff_hz: Annotated[float, _number(0.01, 1000)] = 1
+    beta: Annotated[float, _number(0, 100)] = 0.7
+    predict_ms: Annotated[float, _number(0, 50)] = 0
+    optical_flow: StrictBool = False
+
+
+class Camera(Record):
+    name: str | None = None
+    device: str | None = None
+    size: tuple[Side, Side] = (640, 480)
+    fps: Annotated[float, _number(1, 1000)] = 60
+    format: Literal["MJPG", "YUYV", "GREY"] = "MJPG"
+    exposure_ms: Annotated[float, _number(0.1, 1000)] | None = None
+    gain: Annotated[int, _number(0, 65_535)] | None = None
+    ignore: tuple[Region, ...] = ()
+    flip: StrictBool = False
+    rotation: Rotation = 0
+    shrink: Literal[1, 2, 4, 8] | None = None
+
+
+class Output(Record):
+    targets: list[str] = Field(default_factory=list)
+    baud: Annotated[int, _number(9600, 12_000_000)] = 115_200
+    display_rotation: Rotation = 0
+
+
+class Config(Record):
+    surface: Surface = Surface()
+    detection: Detection = Detection()
+    background: Background = Background()
+    tracking: Tracking = Tracking()
+    camera: list[Camera] = Field(default_factory=list, max_length=MAX_CAMERAS)
+    output: Output = Output()
+
+    @field_validator("camera", mode="before")
+    @classmethod
+    def _double_brackets(cls, value: object) -> object:
+        if isinstance(value, dict):
+            raise ValueError("write [[camera]], in double brackets, once for each camera")
+        return value
+
+    def camera_at(self, index: int) -> Camera:
+        return self.camera[index] if index < len(self.camera) else Camera()
+
+    def camera_name(self, index: int) -> str:
+        return self.camera_at(index).name or str(index + 1)
+
+    def with_backend(self, backend: str | None, device: str | None = None) -> "Config":
+        """Return this config with the choices of a flag or an argument, where one is given."""
+        given = {key: value for key, value in (("backend", backend), ("device", device)) if value}
+        try:
+            detection = Detection.model_validate(self.detection.model_dump() | given)
+        except ValidationError as error:
+            raise InputError(complaints(error, Detection)[0]) from error
+        return self.model_copy(update={"detection": detection})
+
+
+def load_config(path: Path | None) -> Config:
+    if path is None:
+        return Config()
+    try:
+        return Config.model_validate(tomllib.loads(read_text(path, "config")))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"The config {path} is not valid TOML: {error}. Correct that line.") from error
+    except ValidationError as error:
+        raise InputError("\n  ".join([f"Correct the config {path}:", *complaints(error, Config)])) from error

@@ -1,0 +1,1 @@
+"""From lit patches to fingertips."""

@@ -1,0 +1,13 @@
+"""Errors whose message is meant for a person: it names the cause and the remedy."""
+
+
+class InputError(ValueError):
+    """A file, setting or argument is wrong. Commands exit 2."""
+
+
+class RunError(RuntimeError):
+    """Something failed while running. Commands exit 1."""
+
+
+class DeviceError(RunError):
+    """The OpenCL device failed."""

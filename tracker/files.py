@@ -1,0 +1,104 @@
+"""Reading the user's files with clear errors, and writing ours without risk."""
+
+import difflib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from tracker.errors import InputError
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Record(BaseModel):
+    """A table of one of our files."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def read_text(path: Path, what: str) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read the {what} {path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"The {what} {path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read_versioned(path: Path, model: type[M], what: str, remedy: str) -> M:
+    """Read a JSON file that twintouch wrote, this release or an earlier one."""
+    try:
+        data = json.loads(read_text(path, what))
+        version = data.get("version") if isinstance(data, dict) else None
+        known = model.model_fields["version"].default
+        if isinstance(version, int) and version > known:
+            raise InputError(
+                f"The {what} {path} has format {version}, and this twintouch reads up to {known}. "
+                "Upgrade twintouch."
+            )
+        return model.model_validate(data)
+    except json.JSONDecodeError as error:
+        raise InputError(f"The {what} {path} is damaged ({error}). {remedy}") from error
+    except ValidationError as error:
+        raise InputError(f"The {what} {path} is damaged ({complaints(error, model)[0]}). {remedy}") from error
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """After a crash or a full disk, `path` is whole: the old file or the new."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        if partial.exists():
+            partial.unlink()
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def check_writable(path: Path) -> None:
+    """Fail before long work whose result would have nowhere to go."""
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: its folder is missing or read-only. Choose another place.")
+
+
+def complaints(error: ValidationError, model: type[BaseModel]) -> list[str]:
+    return [_complaint(problem, model) for problem in error.errors()]
+
+
+def _complaint(problem: Mapping[str, Any], model: type[BaseModel]) -> str:
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])[1:]
+    if problem["type"] == "extra_forbidden":
+        return f"{key} is not a known key{_suggestion(problem['loc'], model)}"
+    message = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    if problem["type"] == "model_type":
+        message = "should be a table"
+    if isinstance(problem["input"], str | int | float):
+        message += f", not {json.dumps(problem['input'])}"
+    return f"{key}: {message}" if key else message
+
+
+def _suggestion(location: tuple[str | int, ...], model: type[BaseModel]) -> str:
+    *table, name = (part for part in location if isinstance(part, str))
+    keys = list(_keys(model))
+    for candidates in ([key for key in keys if list(key[:-1]) == table], keys):
+        by_name = {key[-1]: ".".join(key) for key in candidates}
+        if close := difflib.get_close_matches(name.lower(), by_name, n=1):
+            return f"; did you mean {by_name[close[0]]}?"
+    return ""
+
+
+def _keys(model: type[BaseModel]) -> Iterator[tuple[str, ...]]:
+    for name, field in model.model_fields.items():
+        yield (name,)
+        for inner in (field.annotation, *get_args(field.annotation)):
+            if inner in Record.__subclasses__():
+                yield from ((name, *key) for key in _keys(inner))

@@ -1,0 +1,1 @@
+"""From blobs in millimetres to touches with identities."""

@@ -1,0 +1,49 @@
+"""Which of a camera's blobs continues which track."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from tracker.touches.track import Track
+from tracker.types import Blob, Flaw, Sight
+
+FADED = 0.5  # a blob below this share of its best may be the rim of a palm by now
+FUSED_MM = (8, 16)  # fingers this far apart may show as one blob; nearer, it is one finger
+
+
+def match(tracks: list[Track], expected_mm: list[complex], sight: Sight) -> dict[int, int]:
+    """Return the index of a blob for the index of each track that has one."""
+    if not (tracks and sight.blobs):
+        return {}
+    distances = np.abs(np.array(expected_mm)[:, None] - np.array([blob.centre_mm for blob in sight.blobs]))
+    gates = np.array([track.gate_mm(sight.t) for track in tracks])[:, None]
+    gains = np.maximum(1 - (distances / gates) ** 2, 0)
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    pairs = zip(rows.tolist(), columns.tolist(), gains[rows, columns].tolist(), strict=True)
+    return {row: column for row, column, gain in pairs if gain and _fits(tracks[row], sight, column)}
+
+
+def _fits(track: Track, sight: Sight, index: int) -> bool:
+    blob = sight.blobs[index]
+    if sight.camera not in track.last_seen:
+        return blob.flaw() in (None, Flaw.UNSETTLED)
+    doubtful = blob.weak or blob.strength < FADED * track.strongest[sight.camera]
+    return not doubtful or blob.flaw() not in (Flaw.BROAD, Flaw.HOLE)
+
+
+def share_fused(tracks: list[Track], expected_mm: list[complex], blobs: dict[int, Blob], camera: int) -> None:
+    """Where one blob stands midway between two tracks, give each its part of it.
+
+    If one of the two had lifted, the blob would stand where the other is expected.
+    """
+    for index, track in enumerate(tracks):
+        if index in blobs or camera not in track.seen:
+            continue
+        for other, blob in list(blobs.items()):
+            half = (expected_mm[index] - expected_mm[other]) / 2
+            off_middle = abs(blob.centre_mm - expected_mm[other] - half)
+            if FUSED_MM[0] < 2 * abs(half) < FUSED_MM[1] and off_middle < abs(half) / 2:
+                blobs[index] = replace(blob, centre_mm=blob.centre_mm + half, trust=blob.trust / 100)
+                blobs[other] = replace(blob, centre_mm=blob.centre_mm - half, trust=blob.trust / 100)
+                break

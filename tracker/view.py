@@ -1,0 +1,118 @@
+"""One camera's part of the pipeline: its frames in, blobs in surface millimetres out."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from tracker.binarize.background import BackgroundModel, ring_samples
+from tracker.binarize.contract import Backend, Lit
+from tracker.binarize.layout import GREY, Layout, shrink_for
+from tracker.binarize.thresholds import KEEP_SHARE, Thresholds, light_jumped
+from tracker.calibration.file import CameraCalibration
+from tracker.config import Config
+from tracker.contours.centres import CentreFinder, Peak
+from tracker.contours.shape import ShapeTests, size_flaw
+from tracker.geometry.placement import Placement, typical_pitch_mm
+from tracker.types import Array, Blob, Flaw, Sight, Size
+
+CORE_SHARE = 0.8  # of a finger's width responds at half height or more
+WEAK = 2.5  # times the level that keeps a touch
+HAND_MM = 150
+HOVER_SHARE = 0.2  # a tip this much fainter than another of the same hand is in the air
+COVER_SHARE = 0.8  # where a tip was, this much of its brightness all round is a palm
+
+
+class View:
+    lit: Lit
+
+    def __init__(
+        self, index: int, frame_size: Size, fitted: CameraCalibration, config: Config, backend: Backend
+    ):
+        self.index, self.frame_size = index, frame_size
+        settings, detection = config.camera_at(index), config.detection
+        pitch_mm = typical_pitch_mm(fitted.mapping, config.surface)
+        reduced = round(fitted.mapping.size[0] / frame_size[0])  # by the JPEG decoder
+        shrink = max((settings.shrink or shrink_for(pitch_mm, detection.finger_mm)) // reduced, 1)
+        finger_px = detection.finger_mm / pitch_mm / reduced
+        self.layout = layout = Layout.plan(frame_size, shrink, finger_px, detection.polarity == "dark")
+        size, targets_mm = (layout.width, layout.height), [sample.target_mm for sample in fitted.samples]
+        self.placement = place = Placement(
+            fitted.mapping, config.surface, size, layout.shrink * reduced, targets_mm
+        )
+
+        x, y = np.meshgrid(np.arange(layout.width), np.arange(layout.height))
+        watched = place.in_view.copy()
+        for left, top, right, bottom in settings.ignore:
+            across, down = (x + 0.5) / layout.width, (y + 0.5) / layout.height
+            watched &= (across < left) | (across > right) | (down < top) | (down > bottom)
+        finger_grey = fitted.finger_strength(place.to_frame(x), place.to_frame(y))
+        self._core_mm = fitted.core_mm or CORE_SHARE * detection.finger_mm
+
+        self.binarizer = backend.binarizer(layout, ring_samples(config.background))
+        self.background = BackgroundModel(config.background, layout, self.binarizer)
+        self.thresholds = Thresholds(layout, watched, finger_grey, detection.threshold)
+        self.shapes, self._centres = ShapeTests(layout), CentreFinder(layout)
+        self.peaks: list[Peak] = []
+        self.blobs: list[Blob] = []
+        self._started = self._unsettled = False
+
+    def look(self, t: float) -> Sight:
+        """Return the blobs of the frame that the binarizer was given."""
+        self.lit = lit = self.binarizer.collect()
+        if light_jumped(lit.probes):
+            self.background.restart()
+        samples = self.background.samples
+        self._unsettled = lit.flooded or samples == 0
+        if self._started and self.thresholds.update(lit.probes, t, afresh=self.background.settling):
+            self.binarizer.set_thresholds(self.thresholds.plane)
+        self._started = True
+
+        level, trust, to_mm = self.thresholds.plane.item, self.placement.trust.item, self.placement.to_mm
+        heights = lit.difference[:, lit.difference.shape[1] // 2].tolist()
+        self.peaks = [
+            peak for peak in self._centres.find(lit) if peak.response > level(lit.peaks[peak.patch])
+        ]
+        self.blobs = [
+            Blob(
+                peak.centre_px,
+                complex(*to_mm(peak.centre_px.real, peak.centre_px.imag)),
+                peak.response / GREY,
+                heights[peak.patch] / GREY,
+                peak.response < WEAK * level(lit.peaks[peak.patch]),
+                trust(peak.y, peak.x),
+                partial(self._flaw, index),
+            )
+            for index, peak in enumerate(self.peaks)
+        ]
+        return Sight(self.index, t, self.blobs, self._hidden)
+
+    def learn(self, t: float, held_px: Sequence[complex]) -> None:
+        self.background.learn(t, self.lit.probes[1], held_px, self.thresholds.clear_change)
+
+    def _flaw(self, index: int) -> Flaw | None:
+        lit, peak, blob = self.lit, self.peaks[index], self.blobs[index]
+        if self.shapes.is_broad(lit, peak.patch, peak.response):
+            return Flaw.BROAD
+        if self.shapes.is_hole(lit, peak.patch, peak.response):
+            return Flaw.HOLE
+        if KEEP_SHARE * peak.response < self.thresholds.plane.item(lit.peaks[peak.patch]) or any(
+            blob.strength < HOVER_SHARE * other.strength and abs(other.centre_mm - blob.centre_mm) < HAND_MM
+            for other in self.blobs
+        ):
+            return Flaw.FAINT
+        if not self.placement.on_surface(blob.centre_mm):
+            return Flaw.OUTSIDE
+        if self.shapes.is_scenery(lit, peak.patch, peak.response):
+            return Flaw.SCENERY
+        pitch_mm = self.placement.pitch_mm.item(peak.y, peak.x)
+        width_px, length_px = self.shapes.core_px(lit, peak.patch)
+        flaw = size_flaw(width_px * pitch_mm, length_px * pitch_mm, self._core_mm)
+        return flaw or (Flaw.UNSETTLED if self._unsettled else None)
+
+    def _hidden(self, blob: Blob) -> bool:
+        spacing = self.layout.radius
+        row, column = max(int(blob.centre_px.imag) // spacing, 0), max(int(blob.centre_px.real) // spacing, 0)
+        around = self.lit.probes[1, row : row + 2, column : column + 2]
+        covered = around.size and around.min() > COVER_SHARE * GREY * max(blob.height, blob.strength)
+        return self._unsettled or bool(covered)
