@@ -1,14 +1,16 @@
 """The config file. `config/twintouch.toml` explains each key."""
 
+import os
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, StrictBool, ValidationError, field_validator
+from pydantic import AfterValidator, Field, StrictBool, ValidationError, ValidationInfo, field_validator
 
 from tracker.errors import InputError
 from tracker.files import Record, complaints, read_text
-from tracker.types import MAX_CAMERAS
+from tracker.types import MAX_CAMERAS, Size
 
 MAX_SIDE_PX = 8192
 
@@ -23,10 +25,16 @@ def _has_area(box: tuple[float, float, float, float]) -> tuple[float, float, flo
     return box
 
 
+def _beside_config(name: str, info: ValidationInfo) -> str:
+    return str(Path(info.context or "", os.path.expanduser(name)))  # noqa: PTH111 - it never raises
+
+
+File = Annotated[str, Field(pattern=r"^[^\x00]+$"), AfterValidator(_beside_config)]
 Side = Annotated[int, _number(1, MAX_SIDE_PX)]
 Share = Annotated[float, _number(0, 1)]
 Region = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_has_area)]
 Rotation = Literal[0, 90, 180, 270]
+Format = Literal["MJPG", "YUYV", "GREY"]
 BackendName = Literal["auto", "opencl", "opencv"]
 
 
@@ -38,7 +46,7 @@ class Surface(Record):
 class Detection(Record):
     polarity: Literal["bright", "dark"] = "bright"
     backend: BackendName = "auto"
-    device: str | None = None
+    device: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
     threshold: Annotated[float, _number(0.5, 255)] | None = None
     finger_mm: Annotated[float, _number(3, 40)] = 11
 
@@ -59,22 +67,32 @@ class Tracking(Record):
 
 class Camera(Record):
     name: str | None = None
-    device: str | None = None
+    device: File | None = None
     size: tuple[Side, Side] = (640, 480)
     fps: Annotated[float, _number(1, 1000)] = 60
-    format: Literal["MJPG", "YUYV", "GREY"] = "MJPG"
+    format: Format = "MJPG"
     exposure_ms: Annotated[float, _number(0.1, 1000)] | None = None
     gain: Annotated[int, _number(0, 65_535)] | None = None
     ignore: tuple[Region, ...] = ()
     flip: StrictBool = False
     rotation: Rotation = 0
     shrink: Literal[1, 2, 4, 8] | None = None
+    lens: File | None = None
+
+    def decoder_shrink(self, size: Size) -> int:
+        """How far a JPEG of this size may be shrunk as it is decoded."""
+        return (self.shrink or 1) if size == self.size else 1
 
 
 class Output(Record):
     targets: list[str] = Field(default_factory=list)
     baud: Annotated[int, _number(9600, 12_000_000)] = 115_200
     display_rotation: Rotation = 0
+
+
+class Daemon(Record):
+    keep_last_s: Annotated[float, _number(0, 600)] = 0
+    keep_at_most_mb: Annotated[float, _number(1, 100_000)] = 200
 
 
 class Config(Record):
@@ -84,6 +102,7 @@ class Config(Record):
     tracking: Tracking = Tracking()
     camera: list[Camera] = Field(default_factory=list, max_length=MAX_CAMERAS)
     output: Output = Output()
+    daemon: Daemon = Daemon()
 
     @field_validator("camera", mode="before")
     @classmethod
@@ -98,6 +117,9 @@ class Config(Record):
     def camera_name(self, index: int) -> str:
         return self.camera_at(index).name or str(index + 1)
 
+    def with_targets(self, targets: Sequence[str]) -> "Config":
+        return self.model_copy(update={"output": self.output.model_copy(update={"targets": list(targets)})})
+
     def with_backend(self, backend: str | None, device: str | None = None) -> "Config":
         """Return this config with the choices of a flag or an argument, where one is given."""
         given = {key: value for key, value in (("backend", backend), ("device", device)) if value}
@@ -109,10 +131,12 @@ class Config(Record):
 
 
 def load_config(path: Path | None) -> Config:
-    if path is None:
-        return Config()
+    return parse_config(read_text(path, "config"), path) if path else Config()
+
+
+def parse_config(text: str, path: Path) -> Config:
     try:
-        return Config.model_validate(tomllib.loads(read_text(path, "config")))
+        return Config.model_validate(tomllib.loads(text), context=path.absolute().parent)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"The config {path} is not valid TOML: {error}. Correct that line.") from error
     except ValidationError as error:

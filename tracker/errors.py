@@ -11,3 +11,7 @@ class RunError(RuntimeError):
 
 class DeviceError(RunError):
     """The OpenCL device failed."""
+
+
+class CameraError(InputError):
+    """A camera cannot be used now, and may be later. The message follows the camera's name."""

@@ -1,5 +1,6 @@
 """Reading the user's files with clear errors, and writing ours without risk."""
 
+import contextlib
 import difflib
 import json
 import os
@@ -62,12 +63,28 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
 
+def make_parent(path: Path) -> None:
+    with contextlib.suppress(OSError):  # writing will say what is wrong
+        path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def make_empty_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise InputError(f"The folder {folder} is not empty. Name a new one.")
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}. Name another.") from error
+
+
 def check_writable(path: Path) -> None:
     """Fail before long work whose result would have nowhere to go."""
     if path.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
-    if not os.access(path.parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: its folder is missing or read-only. Choose another place.")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(
+            f"Cannot write {path}: it is read-only, or its folder is missing. Choose another place."
+        )
 
 
 def complaints(error: ValidationError, model: type[BaseModel]) -> list[str]:

@@ -1,5 +1,7 @@
 """Checking the frames that callers hand in."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -11,12 +13,26 @@ from tracker.types import Array, Size
 def check_size(size: Size, source: str) -> None:
     if not 0 < min(size) <= max(size) <= MAX_SIDE_PX:
         raise InputError(
-            f"{source} is {size[0]}x{size[1]} pixels, and a side may be 1 to {MAX_SIDE_PX}. Use another size."
+            f"{source} is {size_text(size)} pixels, and a side may be 1 to {MAX_SIDE_PX}. Use another size."
         )
 
 
 def size_of(frame: Array) -> Size:
     return frame.shape[1], frame.shape[0]
+
+
+def reduced_size(size: Size, shrink: int | None) -> Size:
+    """Return the size of a frame that the JPEG decoder has shrunk."""
+    return math.ceil(size[0] / (shrink or 1)), math.ceil(size[1] / (shrink or 1))
+
+
+def full_size(frame_size: Size, expected: Size, shrink: int | None) -> Size:
+    """Return the size of a frame as the camera took it."""
+    return expected if frame_size == reduced_size(expected, shrink) else frame_size
+
+
+def size_text(size: Size) -> str:
+    return f"{size[0]}x{size[1]}"
 
 
 def grey(frame: Array) -> Array:

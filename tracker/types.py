@@ -33,6 +33,8 @@ class Shot(NamedTuple):
 
     frames: Sequence[Array | None]
     times: Sequence[float]
+    born: float | None = None  # live: when the oldest of the frames was taken, by time.monotonic
+    dropped: Sequence[int] = ()  # live: for each camera, the frames lost since its last one
 
 
 class Flaw(StrEnum):

@@ -1,0 +1,140 @@
+"""A recording folder: every frame that the tracker was given, with its settings. See `docs/formats.md`."""
+
+import logging
+import queue
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Literal
+
+import cv2
+from pydantic import Field, ValidationError
+
+from tracker.calibration.file import Calibration
+from tracker.capture.images import read_image
+from tracker.errors import InputError, RunError
+from tracker.files import Record, make_empty_folder, make_parent, read_text, read_versioned, write_atomically
+from tracker.types import MAX_CAMERAS, Array, Shot
+
+log = logging.getLogger(__name__)
+
+HEADER, INDEX, CONFIG, CALIBRATION = "recording.json", "shots.jsonl", "config.toml", "calibration.json"
+MOST_WAITING = 16  # shots
+
+
+class Header(Record):
+    version: Literal[1] = 1
+    cameras: int = Field(ge=1, le=MAX_CAMERAS)
+
+
+class Line(Record):
+    times: list[float]
+    new: list[bool]
+    dropped: list[int] = Field(default_factory=list)
+
+
+def _frame_path(folder: Path, camera: int, shot: int) -> Path:
+    return folder / f"camera-{camera + 1}" / f"{shot:08}.png"
+
+
+def is_recording(path: Path) -> bool:
+    return (path / HEADER).is_file()
+
+
+class Recorder:
+    """Writes on its own thread. If that falls behind, `add` waits: the cameras drop frames, not the file."""
+
+    def __init__(self, folder: Path, cameras: int, config_text: str, calibration: Calibration | None) -> None:
+        self._folder, self.count = folder, 0
+        self._error: OSError | None = None
+        make_empty_folder(folder)
+        for camera in range(cameras):
+            make_parent(_frame_path(folder, camera, 0))
+        write_atomically(folder / CONFIG, config_text.encode())
+        if calibration:
+            write_atomically(folder / CALIBRATION, calibration.to_json())
+        write_atomically(folder / HEADER, Header(cameras=cameras).model_dump_json().encode())
+        self._shots: queue.Queue[Shot | None] = queue.Queue(MOST_WAITING)
+        self._thread = threading.Thread(target=self._serve, name="recorder", daemon=True)
+        self._thread.start()
+
+    def add(self, shot: Shot) -> None:
+        self._raise_error()
+        self._shots.put(shot)
+
+    def close(self) -> None:
+        self._shots.put(None)
+        self._thread.join()
+        self._raise_error()
+
+    def _raise_error(self) -> None:
+        if self._error:
+            raise RunError(
+                f"Cannot write to {self._folder}: {self._error.strerror}. What was written still plays."
+            )
+
+    def _serve(self) -> None:
+        shots = iter(self._shots.get, None)
+        try:
+            with (
+                (self._folder / INDEX).open("w", encoding="utf-8", buffering=1) as index,
+                ThreadPoolExecutor() as pool,
+            ):
+                for shot in shots:
+                    list(pool.map(self._write_frame, range(len(shot.frames)), shot.frames))
+                    # The line comes last, so every shot that is listed is whole.
+                    new = [frame is not None for frame in shot.frames]
+                    line = Line(
+                        times=list(shot.times),
+                        new=new,
+                        dropped=list(shot.dropped) if any(shot.dropped) else [],
+                    )
+                    index.write(line.model_dump_json(exclude_defaults=True) + "\n")
+                    self.count += 1
+        except OSError as error:
+            self._error = error
+            for _ in shots:
+                pass
+
+    def _write_frame(self, camera: int, frame: Array | None) -> None:
+        if frame is not None:
+            _frame_path(self._folder, camera, self.count).write_bytes(cv2.imencode(".png", frame)[1])
+
+
+class Recording:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.cameras = read_versioned(folder / HEADER, Header, "recording", "Record it again.").cameras
+        self._lines = list(self._read_lines())
+        if not self._lines:
+            raise InputError(f"The recording {folder} has no frames. Record it again.")
+        self.length = len(self._lines)
+        seconds = max(self._lines[-1].times) - max(self._lines[0].times)
+        self.fps = min(max((self.length - 1) / seconds, 1), 240) if seconds > 0 else 60.0
+        if dropped := sum(sum(line.dropped) for line in self._lines):
+            log.warning("%d frames were dropped while %s was recorded.", dropped, folder)
+
+    def __iter__(self) -> Iterator[Shot]:
+        start = max(self._lines[0].times)
+        for number, line in enumerate(self._lines):
+            frames = [self._frame(camera, number) if new else None for camera, new in enumerate(line.new)]
+            yield Shot(frames, [t - start for t in line.times])
+
+    def _frame(self, camera: int, number: int) -> Array | None:
+        path = _frame_path(self._folder, camera, number)
+        frame = read_image(path) if path.is_file() else None
+        if frame is None:
+            log.warning("%s is missing or damaged, and is left out.", path)
+        return frame
+
+    def _read_lines(self) -> Iterator[Line]:
+        for number, text in enumerate(read_text(self._folder / INDEX, "recording").splitlines()):
+            try:
+                line = Line.model_validate_json(text)
+            except ValidationError:
+                line = None
+            if not line or not len(line.times) == len(line.new) == self.cameras:
+                log.warning("%s is cut short at shot %d. It plays as far as that.", self._folder, number)
+                return
+            yield line

@@ -1,0 +1,76 @@
+"""Recorded cameras, paired by their timestamps. No frame is skipped."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from tracker.capture.clips import Clip, Frames
+from tracker.types import Array, Shot
+
+log = logging.getLogger(__name__)
+
+LONGEST_WAIT_S = 1  # a recording's clock may jump
+
+
+class Replay:
+    def __init__(self, clips: Sequence[Clip]) -> None:
+        self._clips, self.cameras = clips, len(clips)
+        self.fps = max(clip.fps for clip in clips)
+        self.length = round(max(clip.length / clip.fps for clip in clips) * self.fps)
+
+    def __iter__(self) -> Iterator[Shot]:
+        streams = [_timed(clip) for clip in self._clips]
+        heads, warned = [next(stream, None) for stream in streams], False
+        while any(heads):
+            first = min(head[0] for head in heads if head)
+            if not (all(heads) or warned):
+                ended, warned = self._clips[heads.index(None)], True
+                log.warning(
+                    "%s ends at %.2f s, before the others. They play on without it.", ended.path, first
+                )
+            due = [head if head and head[0] - first < 0.4 / self.fps else None for head in heads]
+            yield Shot(
+                [head[1] if head else None for head in due], [head[0] if head else first for head in due]
+            )
+            heads = [
+                next(stream, None) if used else head
+                for stream, head, used in zip(streams, heads, due, strict=True)
+            ]
+
+
+def _timed(clip: Clip) -> Iterator[tuple[float, Array | None]]:
+    for number, frame in enumerate(_ahead(clip.frames())):
+        if frame is None:
+            log.warning("Frame %d of %s is damaged, and is left out.", number, clip.path)
+        yield number / clip.fps, frame
+
+
+def _ahead(frames: Frames) -> Iterator[Array | None]:
+    """Decode the next frame while this one is tracked."""
+    numbered = enumerate(frames)
+    with ThreadPoolExecutor(1) as decoder:
+        pending = decoder.submit(next, numbered, None)
+        while item := pending.result():
+            pending = decoder.submit(next, numbered, None)
+            yield item[1]
+
+
+class Pace:
+    """Holds each moment of a recording back until it is due."""
+
+    def __init__(self) -> None:
+        self._due: float | None = None
+        self._t = 0.0
+
+    def wait(self, t: float) -> None:
+        now, step_s = time.monotonic(), min(max(t - self._t, 0), LONGEST_WAIT_S)
+        self._due, self._t = now if self._due is None else max(self._due + step_s, now - LONGEST_WAIT_S), t
+        time.sleep(max(self._due - now, 0))
+
+
+def paced(shots: Iterable[Shot]) -> Iterator[Shot]:
+    pace = Pace()
+    for shot in shots:
+        pace.wait(max(shot.times))
+        yield shot
