@@ -1,0 +1,111 @@
+"""The thread behind one line: paced to it, never behind it, and back on it after a fault."""
+
+import logging
+import threading
+import time
+
+from tracker.errors import InputError
+from tracker.meters import Durations
+from tracker.output import wire
+from tracker.output.contract import Update
+from tracker.output.dialects import Dialect
+from tracker.output.ledger import Ledger
+from tracker.output.links import Link, LinkError
+
+log = logging.getLogger(__name__)
+
+RETRY_S = 0.25
+
+
+class Sender:
+    def __init__(self, name: str, link: Link, dialect: Dialect, patient: bool = False) -> None:
+        """A patient sender waits for a line that is absent."""
+        self.name, self._link, self._dialect = name, link, dialect
+        self.problem: str | None = None
+        self.latency, self.bytes_sent = Durations(), 0
+        self.ready = threading.Event()
+        self._ledger = Ledger(dialect.capacity, dialect.slots)
+        self._changed, self._stopping = threading.Condition(), threading.Event()
+        self._update, self._updated_at, self._unsent = Update(0, 0, (), 0), 0.0, False
+        try:
+            link.open()
+        except LinkError as error:
+            if not patient:
+                raise
+            self._complain(error)
+        self._thread = threading.Thread(target=self._serve, name=f"sender {name}", daemon=True)
+        self._thread.start()
+
+    def send(self, update: Update) -> None:
+        with self._changed:
+            self._updated_at = time.monotonic()
+            if update.touches:
+                self._update, self._unsent = update, True
+                self._ledger.update(update.touches)
+                if not self.ready.is_set():
+                    self._ledger.forget_ended()
+                self._changed.notify()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._ledger.cancel_all()
+            self._stopping.set()
+            self._changed.notify()
+
+    def close(self, deadline: float) -> None:
+        self._thread.join(deadline - time.monotonic())
+
+    def _serve(self) -> None:
+        while not self.problem or self._reopen():
+            try:
+                if not self._stopping.wait(self._link.quiet_s):
+                    self._talk()
+                return
+            except LinkError as error:
+                self._complain(error)
+            finally:
+                self.ready.clear()
+                self._link.close()
+
+    def _reopen(self) -> bool:
+        while not self._stopping.wait(RETRY_S):
+            try:
+                self._link.open()
+            except InputError:
+                continue
+            return True
+        return False
+
+    def _talk(self) -> None:
+        with self._changed:
+            self._ledger.forget_ended()
+            self.ready.set()
+        repeat_at = 0.0
+        while True:
+            with self._changed:
+                self._changed.wait_for(self._has_work, repeat_at - time.monotonic())
+                if time.monotonic() - self._updated_at > wire.SILENCE_S:
+                    self._ledger.cancel_all()
+                listed, update, fresh = self._ledger.report(), self._update, self._unsent
+                done, self._unsent = self._stopping.is_set() and not self._ledger.has_news, False
+            data = self._dialect.encode(listed, update.t)
+            line_s = self._link.write(data)
+            now = time.monotonic()
+            repeat_at = now + wire.REPEAT_S
+            self.bytes_sent += len(data)
+            if fresh:
+                self.latency.add(now + line_s - update.born)
+            if self.problem:
+                self.problem = None
+                log.info("%s works.", self.name)
+            time.sleep(line_s)  # the kernel would queue a third of a second of stale touches
+            if done:
+                return
+
+    def _has_work(self) -> bool:
+        return self._ledger.has_news or self._stopping.is_set()
+
+    def _complain(self, error: LinkError) -> None:
+        if not self.problem:
+            log.warning("%s Waiting for it.", error)
+        self.problem = str(error)
