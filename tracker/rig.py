@@ -1,16 +1,19 @@
 """The set of cameras: checks their frames against the calibration, and makes each one's view."""
 
-import math
+import logging
 from collections.abc import Sequence
 
 from tracker.binarize.contract import Backend
+from tracker.binarize.opencv import OpenCVBackend
 from tracker.calibration.file import Calibration, CameraCalibration
 from tracker.config import Config
-from tracker.errors import InputError
-from tracker.frames import grey, size_of
+from tracker.errors import DeviceError, InputError
+from tracker.frames import full_size, grey, size_of, size_text
 from tracker.geometry.mapping import tiled
 from tracker.types import MAX_CAMERAS, Array, Size
 from tracker.view import View
+
+log = logging.getLogger(__name__)
 
 
 class Rig:
@@ -19,6 +22,7 @@ class Rig:
         self.calibration, self.backend = calibration, backend
         self.count = len(calibration.cameras) if calibration else 0
         self.views: dict[int, View] = {}
+        self.fault: str | None = None
 
     def admit(self, frames: Sequence[Array | None]) -> list[tuple[View, Array]]:
         """Return each new frame, in grey, with its camera's view."""
@@ -31,13 +35,11 @@ class Rig:
             frame = grey(frame)
             size, view = size_of(frame), self.views.get(index)
             if view is None:
-                view = self.views[index] = View(
-                    index, size, self._fitted(index, size), self.config, self.backend
-                )
+                view = self.views[index] = self.new_view(index, size)
             elif size != view.frame_size:
                 raise InputError(
-                    f'Camera "{self.config.camera_name(index)}" changed from {_text(view.frame_size)} to '
-                    f"{_text(size)} pixels. All its frames must have one size."
+                    f'Camera "{self.config.camera_name(index)}" changed from {size_text(view.frame_size)} '
+                    f"to {size_text(size)} pixels. All its frames must have one size."
                 )
             shots.append((view, frame))
         return shots
@@ -57,22 +59,34 @@ class Rig:
                 f"There were {self.count} camera(s), and now {count}. Pass None for a missing frame."
             )
 
+    def new_view(self, index: int, size: Size) -> View:
+        return View(index, size, self._fitted(index, size), self.config, self.backend)
+
+    def renewed(self, calibration: Calibration | None) -> "Rig":
+        """Return this rig with nothing learnt yet."""
+        rig = Rig(self.config, calibration, self.backend)
+        rig.count, rig.fault = self.count, self.fault
+        return rig
+
     def _fitted(self, index: int, size: Size) -> CameraCalibration:
+        """Return the calibration for frames of this size, or a guess where there is none."""
         settings = self.config.camera_at(index)
-        whole = self.calibration.cameras[index].mapping.size if self.calibration else settings.size
-        if size != tuple(
-            math.ceil(side / (settings.shrink or 1)) for side in whole
-        ):  # as a JPEG decoder shrinks
-            if self.calibration and size != whole:
-                raise InputError(
-                    f'Camera "{self.config.camera_name(index)}" was calibrated at {_text(whole)} pixels, and its '
-                    f"frames are {_text(size)}. Check the order and size of the cameras, or calibrate again."
-                )
-            whole = size
-        if self.calibration:
-            return self.calibration.cameras[index]
-        return CameraCalibration(mapping=tiled(self.config.surface, settings, whole, index, self.count))
+        if not self.calibration:
+            whole = full_size(size, settings.size, settings.shrink)
+            return CameraCalibration(mapping=tiled(self.config.surface, settings, whole, index, self.count))
+        whole = self.calibration.cameras[index].mapping.size
+        if full_size(size, whole, settings.shrink) != whole:
+            raise InputError(
+                f'Camera "{self.config.camera_name(index)}" was calibrated at {size_text(whole)} pixels, '
+                f"and its frames are {size_text(size)}. "
+                "Check the order and size of the cameras, or calibrate again."
+            )
+        return self.calibration.cameras[index]
 
-
-def _text(size: Size) -> str:
-    return f"{size[0]}x{size[1]}"
+    def give_up_device(self, error: DeviceError) -> None:
+        """Start afresh on OpenCV, unless OpenCL was demanded."""
+        if self.config.detection.backend == "opencl":
+            raise error
+        log.error("%s. The touches are cancelled, and tracking goes on with OpenCV.", error)
+        self.backend, self.fault = OpenCVBackend(), f"{error}. Tracking with OpenCV."
+        self.views.clear()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tracker.binarize.contract import Backend
 from tracker.binarize.opencv import OpenCVBackend
+from tracker.config import Detection
 from tracker.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -28,13 +29,13 @@ class TrialFailed(Exception):
     pass
 
 
-def choose_backend(backend: str, device: str | None = None) -> Backend:
-    if backend == "opencv":
+def choose_backend(settings: Detection) -> Backend:
+    if settings.backend == "opencv":
         return OpenCVBackend()
     try:
-        return _first_working(device)
+        return _first_working(settings.device)
     except TrialFailed as reason:
-        if backend == "opencl":
+        if settings.backend == "opencl":
             raise InputError(f"OpenCL does not work: {reason}. Use --backend opencv or auto.") from reason
         log.warning("Using OpenCV, since OpenCL does not work: %s.", reason)
         return OpenCVBackend()

@@ -37,7 +37,7 @@ def _prove(number: int) -> None:
         binarizer = backend.binarizer(layout, 0)
         binarizer.submit(frame)
         results.append(binarizer.collect().probes)
-    if not np.array_equal(*results):
+    if not np.array_equal(results[0], results[1]):
         sys.exit("it computes wrong results")
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from tracker.config import Config
@@ -18,19 +18,19 @@ ECHO_MM = 25  # how far a camera may misplace a finger where it is least trusted
 
 
 class Follower:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, ids: Iterator[int] | None = None) -> None:
         self._config = config
-        self._ids = itertools.count(1)
+        self._ids = ids or itertools.count(1)
         self.tracks: list[Track] = []
-        self.crumbs: list[Track] = []  # what the last step cancelled for never stirring
 
     def see(self, sight: Sight, shifts_mm: Mapping[int, complex] | None = None) -> None:
         """Take in one camera's blobs. `shifts_mm` is the measured motion of some touches, by id."""
         tracks, camera, t = self.tracks, sight.camera, sight.t
         expected_mm = [track.predict(t) for track in tracks]
-        for index, track in enumerate(tracks if shifts_mm else ()):
-            if shifts_mm and track.id in shifts_mm and camera in track.seen:
-                expected_mm[index] = track.seen[camera][0].centre_mm + shifts_mm[track.id]
+        if shifts_mm:
+            for index, track in enumerate(tracks):
+                if track.id in shifts_mm:
+                    expected_mm[index] = track.seen[camera][0].centre_mm + shifts_mm[track.id]
         pairs = match(tracks, expected_mm, sight)
         blobs = {index: sight.blobs[column] for index, column in pairs.items()}
         share_fused(tracks, expected_mm, blobs, camera)
@@ -49,7 +49,7 @@ class Follower:
 
     def step(self, t: float) -> list[Touch]:
         """Report every touch, once all the cameras that have a new frame are seen."""
-        touches, living, self.crumbs = [], [], []
+        touches, living = [], []
         for track in self.tracks:
             for camera in [camera for camera, (_, then) in track.seen.items() if t - then >= SILENCE_S]:
                 del track.seen[camera]
@@ -67,6 +67,18 @@ class Follower:
         self.tracks = living
         return touches
 
+    def crumbs(self, t: float) -> list[Track]:
+        """Return the contacts that have not stirred for too long. The next step cancels them."""
+        since = t - self._config.background.absorb_after_s
+        found = [track for track in self.tracks if track.seen and track.rest_since <= since]
+        for track in found:
+            track.crumb = True
+            log.warning(
+                "A contact at (%.0f, %.0f) mm has not stirred for %.0f s. It is ignored from now on.",
+                *(track.position_mm.real, track.position_mm.imag, t - track.rest_since),
+            )
+        return found
+
     def cancel_all(self) -> list[Touch]:
         touches = [self._touch(track, "up", cancelled=True) for track in self.tracks if track.id]
         self.tracks = []
@@ -77,16 +89,7 @@ class Follower:
             if max(track.misses.values(), default=0) > 1 and t - track.t > LIFT_S:
                 return "cancel" if track.lost else "lift"
             return "cancel" if t - track.t >= SILENCE_S else None
-        if t - track.rest_since < self._config.background.absorb_after_s:
-            return None
-        log.warning(
-            "A contact at (%.0f, %.0f) mm has not stirred for %.0f s. It is taken for a crumb and ignored.",
-            track.position_mm.real,
-            track.position_mm.imag,
-            t - track.rest_since,
-        )
-        self.crumbs.append(track)
-        return "cancel"
+        return "cancel" if track.crumb else None
 
     def _is_echo(self, blob: Blob, sight: Sight) -> bool:
         """Whether this is a finger that another camera already follows, and places better."""
@@ -112,4 +115,5 @@ class Follower:
 
 def held_px(tracks: Sequence[Track], camera: int) -> list[complex]:
     """Return where this camera's background must not learn."""
-    return [track.last_seen[camera][0].centre_px for track in tracks if camera in track.last_seen]
+    sightings = (track.seen.get(camera) or track.last_seen.get(camera) for track in tracks)
+    return [sighting[0].centre_px for sighting in sightings if sighting]

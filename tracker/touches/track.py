@@ -27,6 +27,7 @@ class Track:
         self.strongest = {camera: blob.strength}
         self.misses: dict[int, int] = {}  # frames in which each camera has lacked it
         self.lost = False  # it vanished for another reason than a lift
+        self.crumb = False
         self.rest_mm, self.rest_since = blob.centre_mm, t
         self._moves: list[tuple[complex, float]] = []
 

@@ -1,0 +1,34 @@
+"""Where the files are when nobody says: the user's XDG folders, then the service's."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+NAME = "twintouch"
+SERVICE_CONFIG = Path("/etc/twintouch/config.toml")
+SERVICE_CALIBRATION = Path("/var/lib/twintouch/calibration.json")
+SERVICE_SOCKET = Path("/run/twintouch/control")
+
+
+def user_config() -> Path:
+    return platformdirs.user_config_path(NAME) / "config.toml"
+
+
+def find_config() -> Path | None:
+    return next((path for path in (user_config(), SERVICE_CONFIG) if os.access(path, os.F_OK)), None)
+
+
+def calibration_for(config: Path | None) -> Path:
+    """Return where the calibration that goes with this config is, or will be."""
+    if config == SERVICE_CONFIG:
+        return SERVICE_CALIBRATION
+    return platformdirs.user_data_path(NAME) / "calibration.json"
+
+
+def state_folder() -> Path:
+    return Path(os.environ.get("STATE_DIRECTORY") or platformdirs.user_state_path(NAME))
+
+
+def own_socket() -> Path:
+    return Path(os.environ.get("RUNTIME_DIRECTORY") or state_folder()) / "control"

@@ -1,0 +1,57 @@
+"""Optical flow as a cue to where each finger went, on a small patch around it."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from tracker.geometry.placement import Placement
+from tracker.touches.track import Track
+from tracker.types import Array
+
+REACH_MM = 70  # 2 m/s at 30 fps
+PATCH_PX = 64
+CONTRAST_GREY = 8  # a patch with less holds no finger
+FARNEBACK = {"pyr_scale": 0.5, "levels": 3, "winsize": 15, "iterations": 3, "poly_n": 7, "poly_sigma": 1.5}
+MATCH = 0.7  # how well the finger must look like itself at the place where the flow leads
+TIP = np.s_[PATCH_PX // 2 - 5 : PATCH_PX // 2 + 5]
+
+
+class FlowCue:
+    def __init__(self) -> None:
+        self._before: dict[int, Array] = {}
+
+    def measure(
+        self, camera: int, frame: Array, placement: Placement, tracks: Sequence[Track]
+    ) -> dict[int, complex]:
+        """Return, by id, how far each touch has moved since this camera's last frame, if that is sure."""
+        before, self._before[camera] = self._before.get(camera), frame.copy()
+        shifts_mm = {}
+        for track in tracks:
+            if before is not None and track.id and camera in track.seen:
+                blob = track.seen[camera][0]
+                centre = blob.centre_px
+                reach_px = REACH_MM / placement.pitch_mm[int(centre.imag), int(centre.real)]
+                scale = placement.scale * frame.shape[1] / placement.mapping.size[0]
+                at = ((centre.real + 0.5) * scale - 0.5, (centre.imag + 0.5) * scale - 0.5)
+                side = min(round(2 * reach_px * scale), max(frame.shape))
+                if (shift := _shift(_patch(before, at, side), _patch(frame, at, side))) is not None:
+                    moved = centre + shift * side / PATCH_PX / scale
+                    shifts_mm[track.id] = complex(*placement.to_mm(moved.real, moved.imag)) - blob.centre_mm
+        return shifts_mm
+
+
+def _patch(frame: Array, centre: tuple[float, float], side: int) -> Array:
+    whole = cv2.getRectSubPix(frame, (side, side), centre)
+    return np.asarray(cv2.resize(whole, (PATCH_PX, PATCH_PX), interpolation=cv2.INTER_AREA))
+
+
+def _shift(before: Array, after: Array) -> complex | None:
+    if np.ptp(before) < CONTRAST_GREY:
+        return None
+    flow = cv2.calcOpticalFlowFarneback(before, after, None, flags=0, **FARNEBACK)
+    dx, dy = flow[TIP, TIP].mean(axis=(0, 1)).tolist()
+    middle = (PATCH_PX - 1) / 2
+    found = cv2.getRectSubPix(after, before[TIP, TIP].shape, (middle + dx, middle + dy))
+    alike = cv2.matchTemplate(found, before[TIP, TIP], cv2.TM_CCOEFF_NORMED).item()
+    return complex(dx, dy) if alike > MATCH else None
