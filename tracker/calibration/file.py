@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 
 from tracker.config import Config, Surface
 from tracker.errors import InputError
-from tracker.files import Record, read_versioned, write_atomically
+from tracker.files import Record, make_parent, read_versioned, write_atomically
 from tracker.geometry.mapping import Mapping
 from tracker.types import MAX_CAMERAS, Array
 
@@ -81,12 +81,15 @@ class Calibration(Record):
     surface: Surface
     cameras: tuple[CameraCalibration, ...] = Field(min_length=1, max_length=MAX_CAMERAS)
 
+    def to_json(self) -> bytes:
+        return self.model_dump_json(indent=1).encode() + b"\n"
+
     def applied_to(self, config: Config) -> Config:
         """Return the config with the surface that these millimetres were measured on."""
         if "surface" in config.model_fields_set and config.surface != self.surface:
             raise InputError(
-                f"The calibration is for a surface of {self.surface.width_mm:g} x {self.surface.height_mm:g} mm, "
-                f"and the config says {config.surface.width_mm:g} x {config.surface.height_mm:g}. "
+                f"The calibration is for a surface of {self.surface.width_mm:g} x {self.surface.height_mm:g} "
+                f"mm, and the config says {config.surface.width_mm:g} x {config.surface.height_mm:g}. "
                 "Correct the config, or calibrate again."
             )
         return config.model_copy(update={"surface": self.surface})
@@ -106,8 +109,9 @@ def load_calibration(path: Path) -> Calibration:
 
 def save_calibration(calibration: Calibration, path: Path) -> None:
     """Write the file, and keep the one that it replaces beside it."""
+    make_parent(path)
     if path.is_file():
         earlier = path.with_name(path.name + ".previous")
         write_atomically(earlier, path.read_bytes())
         log.info("The earlier calibration is kept as %s.", earlier)
-    write_atomically(path, calibration.model_dump_json(indent=1).encode() + b"\n")
+    write_atomically(path, calibration.to_json())

@@ -10,7 +10,7 @@ import numpy as np
 from tracker.binarize.contract import Backend
 from tracker.calibration.file import CameraCalibration, thumbnail_of
 from tracker.config import Camera, Config, Surface
-from tracker.frames import size_of
+from tracker.frames import full_size, size_of
 from tracker.geometry.mapping import tiled
 from tracker.touches.follower import Follower, held_px
 from tracker.types import Array, Shot
@@ -53,12 +53,12 @@ class PressFinder:
     def held_share(self) -> float:
         """How much of the time that a press needs the finger has now rested."""
         return min(
-            max((watcher.resting_s for watcher in self.watchers.values()), default=0) / self._hold_s, 1
+            max((watcher.resting_s for watcher in self.watchers.copy().values()), default=0) / self._hold_s, 1
         )
 
     def process(self, shot: Shot) -> Press | None:
         """Return a press once its finger has lifted."""
-        for index, (frame, t) in enumerate(zip(*shot, strict=True)):
+        for index, (frame, t) in enumerate(zip(shot.frames, shot.times, strict=True)):
             if frame is None:
                 continue
             if index not in self.watchers:
@@ -84,7 +84,8 @@ class PressFinder:
 
 class _Watcher:
     def __init__(self, index: int, count: int, frame: Array, config: Config, backend: Backend) -> None:
-        size = size_of(frame)
+        settings = config.camera_at(index)
+        self.size = size = full_size(size_of(frame), settings.size, settings.shrink)
         area_mm2 = (
             config.surface.width_mm * config.surface.height_mm * (VIEW_SHARE / count if count > 1 else 1.4)
         )
@@ -92,7 +93,11 @@ class _Watcher:
         guess = Surface.model_construct(width_mm=size[0] * pitch_mm, height_mm=size[1] * pitch_mm)
         config = config.model_copy(update={"surface": guess})
         self.view = View(
-            index, size, CameraCalibration(mapping=tiled(guess, Camera(), size, 0, 1)), config, backend
+            index,
+            size_of(frame),
+            CameraCalibration(mapping=tiled(guess, Camera(), size, 0, 1)),
+            config,
+            backend,
         )
         self.thumbnail = thumbnail_of(frame)
         self.resting_s = 0.0

@@ -1,6 +1,8 @@
 """One pass over the targets, from the first press to the finished calibration."""
 
 import math
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +10,11 @@ import numpy as np
 from tracker.binarize.contract import Backend
 from tracker.calibration.file import Calibration, CameraCalibration, Sample, encode_thumbnail
 from tracker.calibration.fit import FEWEST_TARGETS, FEWEST_WITH_LENS, fit_camera, spans_area
+from tracker.calibration.lens_file import load_lens
 from tracker.calibration.presses import Press, PressFinder
 from tracker.calibration.targets import Grid
 from tracker.config import Config, Surface
 from tracker.errors import InputError
-from tracker.geometry.lens import Lens
 from tracker.types import Shot
 
 RECORDED_HOLD_S = 0.2
@@ -25,23 +27,20 @@ class Result(NamedTuple):
     calibration: Calibration
     notes: list[str]  # slips that were mended
     faults: list[str]  # reasons not to use it
-    left_out: dict[int, float]  # by how many millimetres each dropped target was missed
+    gaps: list[str]  # what no camera sees
+    left_out: dict[tuple[float, float], float]  # by how many millimetres each dropped target was missed
 
 
 class Session:
-    def __init__(
-        self,
-        config: Config,
-        grid: Grid,
-        backend: Backend,
-        hold_s: float,
-        lenses: dict[int, Lens] | None = None,
-    ) -> None:
-        self.config, self.grid, self._lenses = config, grid, lenses or {}
+    def __init__(self, config: Config, grid: Grid, backend: Backend, hold_s: float) -> None:
+        self.config, self.grid = config, grid
+        self._lenses = {
+            index: load_lens(Path(each.lens)) for index, each in enumerate(config.camera) if each.lens
+        }
         self.finder = PressFinder(config, backend, hold_s)
         self.presses: list[Press] = []
         self.notes: list[str] = []
-        self._cameras = 0
+        self._cameras, self._t, self._undone_at = 0, 0.0, -math.inf
 
     @property
     def complete(self) -> bool:
@@ -49,19 +48,22 @@ class Session:
 
     def process(self, shot: Shot) -> bool:
         """Return whether this shot ended a press."""
-        self._cameras = len(shot.frames)
+        self._cameras, self._t = len(shot.frames), max(shot.times)
         return self._add(self.finder.process(shot))
 
     def undo(self) -> None:
+        """Forget the last press, and any that has begun: that one was aimed at the next target."""
         del self.presses[-1:]
+        self._undone_at = self._t
 
     def finish(self) -> Result:
         self._add(self.finder.flush())
         grid = self.grid
         if len(self.presses) != len(grid):
             raise InputError(
-                f"Found {len(self.presses)} touches, and a {grid.columns}x{grid.rows} grid has {len(grid)} targets. "
-                "Check --grid and detection.polarity. Touch each target once, with one finger, for half a second."
+                f"Found {len(self.presses)} touches, and a {grid.columns}x{grid.rows} grid "
+                f"has {len(grid)} targets. Check --grid and detection.polarity. "
+                "Touch each target once, with one finger, for half a second."
             )
         left_out: dict[int, float] = {}
         cameras = tuple(self._fit(index, left_out) for index in range(self._cameras))
@@ -76,15 +78,16 @@ class Session:
             for index, camera in enumerate(cameras)
             if camera.error_mm > POOR_MM
         ]
-        return Result(
-            calibration, self.notes + notes, faults or _blind_parts(cameras, self.config.surface), left_out
-        )
+        gaps = [] if faults else _blind_parts(cameras, self.config.surface)
+        targets_mm = grid.targets_mm(self.config.surface)
+        missed = {targets_mm[index]: mm for index, mm in left_out.items()}
+        return Result(calibration, self.notes + notes, faults, gaps, missed)
 
     def _add(self, press: Press | None) -> bool:
-        if press is None:
+        if press is None or press.start < self._undone_at:
             return False
         if self.presses and _same_place(press, self.presses[-1]):
-            self.undo()
+            self.presses.pop()
             self.notes.append(f"Took the second of two touches on {self.grid.name(len(self.presses))}.")
         self.presses.append(press)
         return True
@@ -103,7 +106,7 @@ class Session:
             )
         watcher = self.finder.watchers[camera]
         pixels = np.array([spot[:2] for spot in spots.values()])
-        fit = fit_camera(watcher.view.frame_size, pixels, targets_mm, lens)
+        fit = fit_camera(watcher.size, pixels, targets_mm, lens.as_lens(watcher.size) if lens else None)
         samples = []
         pitches_mm = fit.mapping.pitch_mm(*pixels.T)
         for n, (index, spot) in enumerate(spots.items()):
@@ -112,7 +115,7 @@ class Session:
                 continue
             sample = Sample(
                 target=index + 1,
-                target_mm=targets_mm[n].round(3).tolist(),
+                target_mm=targets_mm[n].tolist(),
                 centre_px=pixels[n].round(3).tolist(),
                 strength=round(spot.strength, 2),
                 core_mm=round(spot.core_px * pitches_mm[n], 2) or 0.01,
@@ -121,6 +124,13 @@ class Session:
             samples.append(sample)
         thumbnail = encode_thumbnail(watcher.thumbnail)
         return CameraCalibration(mapping=fit.mapping, samples=tuple(samples), thumbnail=thumbnail)
+
+
+def calibrate_recorded(shots: Iterable[Shot], config: Config, grid: Grid, backend: Backend) -> Result:
+    session = Session(config, grid, backend, RECORDED_HOLD_S)
+    for shot in shots:
+        session.process(shot)
+    return session.finish()
 
 
 def _same_place(a: Press, b: Press) -> bool:
@@ -142,5 +152,6 @@ def _blind_parts(cameras: tuple[CameraCalibration, ...], surface: Surface) -> li
     row, column = np.argwhere(~seen)[np.count_nonzero(~seen) // 2]
     x_mm, y_mm = (column + 0.5) * surface.width_mm / shape[1], (row + 0.5) * surface.height_mm / shape[0]
     return [
-        f"No camera sees {1 - seen.mean():.1%} of the surface, near ({x_mm:.0f}, {y_mm:.0f}) mm. Aim one there."
+        f"No camera sees {1 - seen.mean():.1%} of the surface, near ({x_mm:.0f}, {y_mm:.0f}) mm. "
+        "Aim one there."
     ]

@@ -1,0 +1,125 @@
+"""Measuring a lens from views of a chessboard."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.spatial.transform import Rotation
+
+from tracker.calibration.lens_file import LensFile, Model
+from tracker.errors import InputError
+from tracker.types import Array, Size
+
+log = logging.getLogger(__name__)
+
+FEWEST_VIEWS = 4
+FOLDS = 4
+STOP = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_MAX_ITER, 100, 1e-6)
+
+
+class _Fit(NamedTuple):
+    matrix: Array
+    distortion: Array
+    rms_px: float
+    poses: Array  # for each view, a rotation vector and a translation
+
+
+def find_corners(picture: Array, board: Size) -> Array | None:
+    found, corners = cv2.findChessboardCorners(picture, board)
+    if not found:
+        found, corners = cv2.findChessboardCornersSB(picture, board)
+    if not found:
+        return None
+    grid = corners.reshape(board[1], board[0], 2)
+    square_px = min(np.linalg.norm(np.diff(grid, axis=axis), axis=2).min() for axis in (0, 1))
+    window = int(np.clip(square_px / 3, 2, 11))  # it must not reach the next corner
+    corners = cv2.cornerSubPix(picture, corners.reshape(-1, 1, 2), (window, window), (-1, -1), STOP)
+    return np.asarray(corners.reshape(-1, 2), float)
+
+
+def fit_lens(views: Sequence[Array], board: Size, size: Size) -> LensFile:
+    """Fit both models, and return the one that better predicts views that it was not shown."""
+    if len(views) < FEWEST_VIEWS:
+        raise InputError(
+            f"The board is whole in {len(views)} views, and {FEWEST_VIEWS} are needed; 15 are better. "
+            "--board counts inner corners: a board of 10 by 7 squares is 9x6."
+        )
+    corners = np.array([(x, y, 0) for y in range(board[1]) for x in range(board[0])], float)
+    lenses = []
+    for model in FITTERS:
+        try:
+            lenses.append(_measure(model, views, corners, size))
+        except (cv2.error, ValueError):
+            log.info("The %s model does not fit.", model)
+        else:
+            log.info(
+                "The %s model: %.2f px RMS, %.2f px on held-out views.",
+                model,
+                lenses[-1].rms_px,
+                lenses[-1].held_out_px,
+            )
+    if not lenses:
+        raise InputError("No lens fits these views. Tilt the board in different ways, all over the picture.")
+    return min(lenses, key=lambda lens: lens.held_out_px or 0)
+
+
+def _measure(model: Model, views: Sequence[Array], corners: Array, size: Size) -> LensFile:
+    whole, misses_px = FITTERS[model](views, corners, size), []
+    for fold in range(FOLDS):
+        part = FITTERS[model]([view for n, view in enumerate(views) if n % FOLDS != fold], corners, size)
+        lens = LensFile.of_matrix(model, size, part.matrix, part.distortion)
+        misses_px += [
+            _miss_px(lens, corners, views[n], whole.poses[n]) for n in range(fold, len(views), FOLDS)
+        ]
+    held_out_px = float(np.sqrt(np.mean(np.square(misses_px))))
+    errors = {"rms_px": round(whole.rms_px, 4), "held_out_px": round(held_out_px, 4)}
+    return LensFile.of_matrix(model, size, whole.matrix, whole.distortion, **errors)
+
+
+def _miss_px(lens: LensFile, corners: Array, view: Array, pose: Array) -> float:
+    """Return the RMS error in one view, once the board is placed as well as this lens allows."""
+
+    def misses(pose: Array) -> Array:
+        return np.ravel(lens.project(Rotation.from_rotvec(pose[:3]).apply(corners) + pose[3:]) - view)
+
+    return float(np.sqrt(2 * least_squares(misses, pose, method="lm").cost / len(view)))
+
+
+def _standard(views: Sequence[Array], corners: Array, size: Size) -> _Fit:
+    known, seen = [corners.astype(np.float32)] * len(views), [view.astype(np.float32) for view in views]
+    return _as_fit(*cv2.calibrateCamera(known, seen, size, None, None))
+
+
+def _fisheye(views: Sequence[Array], corners: Array, size: Size) -> _Fit:
+    home = cv2.fisheye if hasattr(cv2.fisheye, "CALIB_FIX_SKEW") else cv2  # OpenCV 5 moved the flags
+    flags = home.CALIB_RECOMPUTE_EXTRINSIC | home.CALIB_FIX_SKEW | home.CALIB_USE_INTRINSIC_GUESS
+    fits = []
+    for share in (0.25, 0.4, 0.7):  # it converges only from near the true focal length
+        guess = np.array(
+            [[share * max(size), 0, size[0] / 2], [0, share * max(size), size[1] / 2], [0, 0, 1]]
+        )
+        known, seen = [corners[None]] * len(views), [view[None] for view in views]
+        try:
+            fits.append(
+                _as_fit(
+                    *cv2.fisheye.calibrate(known, seen, size, guess, np.zeros(4), flags=flags, criteria=STOP)
+                )
+            )
+        except cv2.error:
+            continue
+    return min(fits, key=lambda fit: np.nan_to_num(fit.rms_px, nan=np.inf))
+
+
+def _as_fit(rms_px: float, matrix: Array, distortion: Array, turns: Array, shifts: Array) -> _Fit:
+    return _Fit(
+        matrix, distortion, rms_px, np.hstack([np.reshape(turns, (-1, 3)), np.reshape(shifts, (-1, 3))])
+    )
+
+
+FITTERS: dict[Model, Callable[[Sequence[Array], Array, Size], _Fit]] = {
+    "standard": _standard,
+    "fisheye": _fisheye,
+}
