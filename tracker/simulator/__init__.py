@@ -1,0 +1,1 @@
+"""A simulated table: scripted hands, filmed by simulated cameras."""
