@@ -1,0 +1,1 @@
+"""What keeps the tracker running with nobody beside it."""

@@ -1,0 +1,61 @@
+"""Ending a hung process, and remembering that it died on OpenCL.
+
+`faulthandler` needs neither the interpreter nor a living main thread. It writes to the note only on
+a fatal signal or a hang, so a power cut or `kill -9` is not blamed on the driver.
+"""
+
+import faulthandler
+import logging
+from pathlib import Path
+from typing import TextIO
+
+from tracker.binarize.contract import Backend
+from tracker.binarize.devices import choose_backend
+from tracker.binarize.opencv import OpenCVBackend
+from tracker.config import Detection
+from tracker.errors import InputError
+
+log = logging.getLogger(__name__)
+
+HANG_S = 20
+STDERR = 2
+
+
+class CrashGuard:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "opencl-crash.txt"
+        self._note: TextIO | None = None
+        self.problem: str | None = None
+
+    def choose_backend(self, settings: Detection) -> Backend:
+        if settings.backend == "opencv" or not (self._path.is_file() and self._path.stat().st_size):
+            self.problem = None
+            return choose_backend(settings)
+        cause = f"An earlier run hung or crashed while it used OpenCL. Delete {self._path} to try it again."
+        if settings.backend == "opencl":
+            raise InputError(cause)
+        self.problem = f"Using OpenCV. {cause}"
+        log.warning("%s", self.problem)
+        return OpenCVBackend()
+
+    def beat(self, backend: Backend) -> None:
+        """Promise to call again within HANG_S."""
+        file = None if isinstance(backend, OpenCVBackend) else self._open_note()
+        faulthandler.enable(file or STDERR)
+        faulthandler.dump_traceback_later(HANG_S, exit=True, file=file or STDERR)
+
+    def close(self) -> None:
+        faulthandler.cancel_dump_traceback_later()
+        faulthandler.disable()
+        if self._note:
+            self._note.close()
+            self._note = None
+
+    def _open_note(self) -> TextIO | None:
+        if not self._note:
+            try:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._note = self._path.open("a", encoding="utf-8")
+            except OSError as error:
+                log.warning("A driver crash cannot be noted in %s: %s.", self._path, error.strerror)
+        return self._note
