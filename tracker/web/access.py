@@ -1,0 +1,59 @@
+"""Who may see the page: this machine, or whoever has the link with the token."""
+
+import ipaddress
+import secrets
+import socket
+
+from aiohttp import web
+
+from tracker.errors import InputError
+
+
+class Access:
+    def __init__(self, address: str) -> None:
+        host, _, port = address.rpartition(":")
+        if not (port.isdecimal() and int(port) < 65_536):
+            raise InputError(f'--web takes PORT or HOST:PORT, such as 8080 or 0.0.0.0:8080, not "{address}".')
+        self.host, self.port = host.strip("[]") or "127.0.0.1", int(port)
+        self._token = None if _is_loopback(self.host) else secrets.token_urlsafe(12)
+
+    @property
+    def link(self) -> str:
+        host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
+        query = f"?token={self._token}" if self._token else ""
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/{query}"
+
+    def check(self, request: web.Request) -> None:
+        try:
+            name = request.url.host or ""
+        except ValueError:
+            name = ""
+        if not (_is_loopback(name) or name in self._own_names(request)):
+            raise web.HTTPForbidden(text="This is not a name of the tracker. Use its address.")
+        if request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
+            raise web.HTTPForbidden(text="Other sites may not use this page.")
+        given = request.query.get("token") or request.cookies.get(self._cookie, "")
+        if self._token and not secrets.compare_digest(given.encode(errors="replace"), self._token.encode()):
+            raise web.HTTPForbidden(text="Open the link that twintouch printed, with its token.")
+
+    def remember(self, response: web.StreamResponse) -> None:
+        """Let the page load its scripts and its socket."""
+        if self._token:
+            response.set_cookie(self._cookie, self._token, httponly=True, samesite="Strict")
+
+    @property
+    def _cookie(self) -> str:
+        return f"twintouch-{self.port}"
+
+    def _own_names(self, request: web.Request) -> tuple[str, ...]:
+        if not self._token:
+            return ()
+        machine, arrived_at = socket.gethostname().lower(), request.get_extra_info("sockname", ("",))[0]
+        return self.host.lower(), machine, f"{machine}.local", arrived_at
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

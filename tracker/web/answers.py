@@ -1,0 +1,53 @@
+"""The tracker's state as the page wants it. Points are [x, y], from 0 to 1."""
+
+import base64
+from typing import Any
+
+import cv2
+
+from tracker.calibration.guide import Guide
+from tracker.output.contract import Update
+from tracker.pictures.still import Layer, Still
+from tracker.pictures.surface import coverage
+from tracker.pictures.targets import target_errors
+from tracker.types import Array
+
+Answer = dict[str, Any]
+
+LONGEST_PX = 560
+
+
+def touches_answer(update: Update) -> list[Answer]:
+    return [{"id": each.id, "x": each.x, "y": each.y} for each in update.touches if each.state != "up"]
+
+
+def camera_answer(index: int, still: Still, layer: Layer) -> Answer:
+    jpeg = cv2.imencode(".jpg", still.picture(layer, LONGEST_PX), [cv2.IMWRITE_JPEG_QUALITY, 75])[1]
+    return {
+        "index": index,
+        "name": still.name,
+        "picture": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}",
+        "spots": [{"outline": _points(still.outline(spot)), "flaw": spot.flaw} for spot in still.spots],
+        "coverage": _points(coverage(still.placement)),
+    }
+
+
+def calibration_answer(guide: Guide | None) -> Answer | None:
+    if not guide:
+        return None
+    answer: Answer = {"phase": guide.phase, "messages": guide.messages}
+    if (target := guide.target) is not None:
+        session = guide.session
+        answer |= {"target": target, "targets": session.grid.shares(), "held": session.finder.held_share}
+    elif result := guide.result:
+        surface = result.calibration.surface
+        answer["errors"] = [
+            {"x": x_mm / surface.width_mm, "y": y_mm / surface.height_mm, "mm": mm}
+            for (x_mm, y_mm), mm in target_errors(result).items()
+        ]
+    return answer
+
+
+def _points(points: Array) -> list[list[float]]:
+    pairs: list[list[float]] = points.astype(complex).view(float).reshape(-1, 2).round(4).tolist()
+    return pairs

@@ -1,0 +1,102 @@
+"""The page's server, on its own thread. Viewers ask and it answers, so nothing piles up for a slow one."""
+
+import asyncio
+import contextlib
+import logging
+import threading
+from collections.abc import Awaitable, Callable
+from importlib.resources import files
+from typing import Self
+
+from aiohttp import WSMsgType, web
+
+from tracker.errors import InputError
+from tracker.web.access import Access
+from tracker.web.service import Service
+
+log = logging.getLogger(__name__)
+
+MOST_VIEWERS = 8
+LONGEST_REQUEST = 1024  # bytes
+PAUSE_S = 0.015  # after each answer, so that no viewer can keep the interpreter busy
+HEARTBEAT_S = 10
+TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+class Server:
+    def __init__(self, address: str, service: Service) -> None:
+        self.access, self._service = Access(address), service
+        self._files = {file.name: file.read_bytes() for file in (files("tracker.web") / "page").iterdir()}
+        self._viewers: set[web.WebSocketResponse] = set()
+        self._events = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._events.run_forever, name="page", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        try:
+            asyncio.run_coroutine_threadsafe(self._start(), self._events).result()
+        except (OSError, UnicodeError) as error:
+            self._events.call_soon_threadsafe(self._events.stop)
+            place = f"{self.access.host}:{self.access.port}"
+            cause = getattr(error, "strerror", error)
+            raise InputError(f"Cannot serve the page at {place}: {cause}. Give --web another.") from error
+        log.info("The page is at %s", self.access.link)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with contextlib.suppress(TimeoutError):
+            asyncio.run_coroutine_threadsafe(self._stop(), self._events).result(0.15)
+        self._events.call_soon_threadsafe(self._events.stop)
+
+    async def _start(self) -> None:
+        @web.middleware
+        async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+            self.access.check(request)
+            return await handler(request)
+
+        app = web.Application(middlewares=[guard], client_max_size=LONGEST_REQUEST)
+        app.add_routes([web.get("/socket", self._converse), web.get("/{name:.*}", self._send_file)])
+        strangers = logging.Logger("page", logging.CRITICAL)  # aiohttp logs a traceback for each bad request
+        self._runner = web.AppRunner(app, access_log=None, logger=strangers)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, self.access.host, self.access.port).start()
+        self.access.port = self._runner.addresses[0][1]
+
+    async def _stop(self) -> None:
+        await asyncio.gather(*(site.stop() for site in self._runner.sites))
+        await asyncio.gather(*(viewer.close() for viewer in self._viewers))
+        await self._runner.cleanup()
+
+    async def _send_file(self, request: web.Request) -> web.StreamResponse:
+        name = request.match_info["name"] or "index.html"
+        if name not in self._files:
+            raise web.HTTPNotFound
+        kind = TYPES[name.rpartition(".")[2]]
+        response = web.Response(body=self._files[name], content_type=kind, charset="utf-8", headers=HEADERS)
+        self.access.remember(response)
+        return response
+
+    async def _converse(self, request: web.Request) -> web.StreamResponse:
+        if len(self._viewers) >= MOST_VIEWERS:
+            raise web.HTTPServiceUnavailable(text=f"{MOST_VIEWERS} viewers are watching already.")
+        viewer = web.WebSocketResponse(max_msg_size=LONGEST_REQUEST, heartbeat=HEARTBEAT_S, compress=False)
+        self._viewers.add(viewer)
+        try:
+            await viewer.prepare(request)
+            with contextlib.suppress(ConnectionError, TimeoutError):
+                async for message in viewer:
+                    if message.type == WSMsgType.TEXT:
+                        answer = await self._service.answer(message.data)
+                        await asyncio.wait_for(viewer.send_json(answer), HEARTBEAT_S)
+                        await asyncio.sleep(PAUSE_S)
+        finally:
+            self._viewers.discard(viewer)
+        return viewer
