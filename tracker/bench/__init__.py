@@ -1,0 +1,1 @@
+"""Measuring speed on the user's own board."""

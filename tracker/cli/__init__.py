@@ -1,0 +1,67 @@
+"""The command line: its log, its signals and its exit status."""
+
+import contextlib
+import logging
+import os
+import signal
+import sys
+import threading
+from typing import NoReturn
+
+from tracker.errors import InputError, RunError
+from tracker.logs import log_to_stderr
+
+log = logging.getLogger(__name__)
+
+SWITCH_S = 0.0005  # how long the page's thread can keep the interpreter from the tracker's
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # OpenCV reads these as it loads. Our messages say what its own would.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    sys.setswitchinterval(SWITCH_S)
+    log_to_stderr()
+    thread_died = _stop_when_a_thread_dies()
+    status = _run()
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status or thread_died.is_set())  # a camera or a driver may be stuck, and must not be waited for
+
+
+def _run() -> int:
+    try:
+        from tracker.cli.app import app
+
+        app(prog_name="twintouch")
+    except SystemExit as request:
+        return int(request.code or 0)
+    except KeyboardInterrupt:
+        pass
+    except (InputError, RunError) as error:
+        log.error("%s", error)
+        return 2 if isinstance(error, InputError) else 1
+    except Exception as error:
+        _report("twintouch", error)
+        return 1
+    return 0
+
+
+def _stop_when_a_thread_dies() -> threading.Event:
+    died = threading.Event()
+
+    def stop(failure: threading.ExceptHookArgs) -> None:
+        _report(f'The thread "{threading.current_thread().name}"', failure.exc_value)
+        died.set()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.excepthook = stop
+    return died
+
+
+def _report(who: str, error: BaseException | None) -> None:
+    if os.environ.get("TWINTOUCH_DEBUG"):
+        log.error("%s failed.", who, exc_info=error)
+    else:
+        log.error("%s failed: %s: %s. TWINTOUCH_DEBUG=1 shows where.", who, type(error).__name__, error)

@@ -1,0 +1,57 @@
+"""The list of commands."""
+
+import contextlib
+import functools
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from tracker.cli.bench import bench
+from tracker.cli.board import mock_board, send_test
+from tracker.cli.calibrate import calibrate, targets
+from tracker.cli.demo import demo
+from tracker.cli.doctor import doctor, init
+from tracker.cli.lens import lens
+from tracker.cli.record import record
+from tracker.cli.replay import replay
+from tracker.cli.run import run, status
+from tracker.cli.snapshot import snapshot
+
+COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Track": [demo, run, status, replay, record],
+    "Set up": [init, doctor, calibrate, targets, lens, snapshot],
+    "Test": [send_test, mock_board, bench],
+}
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"twintouch {version('twintouch')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _twintouch(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Cameras in, touches out of a UART. Start with `twintouch demo`."""
+
+
+def _ending_quietly(command: Callable[..., None]) -> Callable[..., None]:
+    """Ctrl-C and a closed pipe are how a command is told to stop. Typer would count them as failures."""
+
+    @functools.wraps(command)
+    def quiet(**options: object) -> None:
+        with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
+            command(**options)
+
+    return quiet
+
+
+for _panel, _commands in COMMANDS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_ending_quietly(_command))

@@ -1,0 +1,93 @@
+"""`calibrate` and `targets`."""
+
+import itertools
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tracker import places
+from tracker.binarize.devices import choose_backend
+from tracker.calibration.guide import Guide
+from tracker.calibration.keeping import check_place, describe, keep
+from tracker.calibration.session import calibrate_recorded
+from tracker.calibration.targets import Grid, parse_pair
+from tracker.capture.recording import is_recording
+from tracker.cli import options
+from tracker.cli.guidance import Terminal
+from tracker.cli.running import page_at, stop_on_signals, with_progress
+from tracker.cli.sources import make_rig, open_live, open_recorded, refuse_overwriting
+from tracker.config import Output
+from tracker.files import write_atomically
+from tracker.frames import check_size
+from tracker.health import health_of
+from tracker.loop import Loop
+from tracker.output.outputs import Outputs
+from tracker.pictures.drawing import check_png, png
+from tracker.pictures.targets import targets_picture
+from tracker.settings import Flags, Settings
+
+log = logging.getLogger(__name__)
+
+
+def calibrate(
+    videos: options.Videos = None,
+    config: options.Config = None,
+    grid: options.GridSize = "9x5",
+    margin: options.Margin = 0.05,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Else where `run` looks for it.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Save even a poor fit.")] = False,
+    web: options.Web = None,
+    fps: options.Fps = None,
+    backend: options.Backend = None,
+    device: options.Device = None,
+) -> None:
+    """Fit each camera's lens and perspective to one pass over the targets, row by row from the top left."""
+    targets, flags = options.grid_of(grid, margin), Flags(config, None, backend, device, [], config_only=True)
+    if not (videos and any(map(is_recording, videos))):
+        flags = flags.in_usual_places()
+    out = out or places.calibration_for(flags.config)
+    check_place(out)
+    refuse_overwriting([out], [*(videos or ()), flags.config])
+    if not videos:
+        _calibrate_live(flags.load(), targets, out, force, web)
+        return
+    source, (settings, *_) = open_recorded(videos, flags, fps)
+    shots = with_progress(source, source.length, "Finding the touches")
+    result = calibrate_recorded(shots, settings, targets, choose_backend(settings.detection))
+    print(*describe(result, settings), sep="\n", flush=True)
+    log.info("%s", "\n".join(keep(result, out, force)))
+
+
+def _calibrate_live(settings: Settings, targets: Grid, out: Path, force: bool, web: str | None) -> None:
+    with open_live(settings.config) as cameras:
+        loop = Loop(make_rig(settings, len(cameras.feeds)), Outputs(Output()))
+        guide = Guide(loop, out, lambda fitted: loop.use(loop.rig.renewed(fitted)), force)
+        Terminal(guide)
+        with page_at(web, loop, guide, lambda: health_of(loop, cameras.feeds)):
+            stop_on_signals(loop)
+            if web:
+                log.info("Press Calibrate on the page. Ctrl-C ends this command.")
+                loop.run(cameras)
+            else:
+                guide.start(targets)
+                loop.run(itertools.takewhile(lambda _: guide.running, cameras))
+    if guide.phase == "failed":
+        raise typer.Exit(2)
+
+
+def targets(
+    size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="The display, in pixels.")] = "1920x1080",
+    grid: options.GridSize = "9x5",
+    margin: options.Margin = 0.05,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The PNG to write.")] = Path("targets.png"),
+) -> None:
+    """Draw the numbered targets, to show full screen on the display while `calibrate` guides."""
+    pixels = parse_pair(size, "--size", "1920x1080")
+    check_size(pixels, "The display")
+    check_png(out)
+    write_atomically(out, png(targets_picture(options.grid_of(grid, margin), pixels)))
+    log.info(
+        "Wrote %s. Show it full screen, then: twintouch calibrate --grid %s --margin %g", out, grid, margin
+    )

@@ -1,0 +1,53 @@
+"""`doctor` and `init`."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tracker import places
+from tracker.cli import options
+from tracker.config import Surface
+from tracker.daemon.control import refuse_held
+from tracker.doctor.checks import examine
+from tracker.doctor.hardware import Hardware
+from tracker.doctor.starter import starting_config
+from tracker.errors import InputError
+from tracker.files import make_parent, write_atomically
+from tracker.settings import Flags
+
+log = logging.getLogger(__name__)
+
+COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
+
+
+def doctor(
+    config: options.Config = None, calibration: options.Calibration = None, as_json: options.Json = False
+) -> None:
+    """Check the cameras, OpenCL, ports, config and calibration. Exits 1 if there is a problem."""
+    findings = []
+    for finding in examine(Flags(config, calibration).in_usual_places(), Hardware()):
+        findings.append(finding)
+        if not as_json:
+            level = typer.style(f"{finding.level:<8}", fg=COLOURS[finding.level])
+            typer.echo(f"{level} {finding.topic:<12} {finding.text}")
+    if as_json:
+        print(json.dumps([finding._asdict() for finding in findings]))
+    raise typer.Exit(any(finding.level == "problem" for finding in findings))
+
+
+def init(
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Else where `run` looks for it.")] = None,
+    width_mm: Annotated[float, options.number(20, 20_000, "The width of the display's picture.")] = 940,
+    height_mm: Annotated[float, options.number(20, 20_000, "Its height.")] = 530,
+) -> None:
+    """Write a starting config from the cameras and ports that are plugged in."""
+    out, hardware = out or places.user_config(), Hardware()
+    if out.exists():
+        raise InputError(f"{out} exists already. Edit it, remove it, or give another --out.")
+    refuse_held([str(path) for path in hardware.cameras()])
+    make_parent(out)
+    write_atomically(out, starting_config(hardware, Surface(width_mm=width_mm, height_mm=height_mm)).encode())
+    log.info("Wrote %s. Check the surface's size and the port in it, then run `twintouch doctor`.", out)

@@ -1,0 +1,52 @@
+"""A live calibration as the terminal shows and steers it."""
+
+import contextlib
+import os
+import signal
+import sys
+import threading
+
+from tracker.calibration.guide import Guide
+
+STDIN = 0
+
+
+class Terminal:
+    def __init__(self, guide: Guide) -> None:
+        self._guide, self._phase = guide, guide.phase
+        self._keys = threading.Thread(target=self._listen, name="keyboard", daemon=True)
+        guide.on_change = self._show
+
+    def _show(self) -> None:
+        guide = self._guide
+        if guide.phase == "touching" and self._phase != "touching":
+            _say("Hold one finger on each target for half a second, then lift it.")
+            _say("Type u and Enter to undo a target, or c and Enter to cancel.")
+            self._start_listening()
+        self._phase = guide.phase
+        for message in guide.messages:
+            _say(message)
+        if guide.target is not None:
+            grid = guide.session.grid
+            x_mm, y_mm = grid.targets_mm(guide.session.config.surface)[guide.target]
+            _say(f"Touch {grid.name(guide.target)} of {len(grid)}: {x_mm:.0f} mm across, {y_mm:.0f} mm down.")
+        elif guide.phase == "fitting":
+            _say("Fitting the lenses.")
+
+    def _start_listening(self) -> None:
+        if not self._keys.ident:
+            signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or a job in the background would be stopped
+            self._keys.start()
+
+    def _listen(self) -> None:
+        actions = {b"u": self._guide.undo, b"c": self._guide.cancel}
+        with contextlib.suppress(OSError):
+            while typed := os.read(STDIN, 256):
+                for word in typed.lower().split():
+                    if action := actions.get(word[:1]):
+                        self._guide.loop.ask(action)
+
+
+def _say(text: str) -> None:
+    with contextlib.suppress(OSError):
+        print(text, file=sys.stderr, flush=True)

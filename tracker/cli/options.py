@@ -1,0 +1,47 @@
+"""The flags that several commands share."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tracker.calibration.targets import Grid, parse_pair
+from tracker.output.outputs import FORMS
+
+
+def number(low: float, high: float, help: str) -> Any:
+    return typer.Option(min=low, max=high, callback=_not_nan, metavar="NUMBER", help=help)
+
+
+def _not_nan(value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise typer.BadParameter("nan is not a number.")
+    return value
+
+
+def grid_of(text: str, margin: float) -> Grid:
+    return Grid(*parse_pair(text, "--grid", "9x5"), margin)
+
+
+Videos = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[VIDEO]...",
+        help="A video or image folder for each camera, or one recording. Without any, the live cameras.",
+    ),
+]
+Config = Annotated[Path | None, typer.Option(metavar="FILE", help="The config, in TOML.")]
+Calibration = Annotated[Path | None, typer.Option(metavar="FILE", help="What `calibrate` wrote.")]
+Backend = Annotated[str | None, typer.Option(metavar="auto|opencl|opencv", help="What binarizes the frames.")]
+Device = Annotated[str | None, typer.Option(metavar="NAME", help="An OpenCL device: its number or name.")]
+Outputs = Annotated[list[str] | None, typer.Option(metavar="SPEC", help=f"{FORMS}. Repeat it for several.")]
+Web = Annotated[str | None, typer.Option(metavar="[HOST:]PORT", help="Serve the live page here.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Fps = Annotated[float | None, number(0.01, 1000, "The frame rate of image folders, or of videos that lie.")]
+Seconds = Annotated[float | None, number(0, 1e9, "Stop after this many seconds.")]
+Annotate = Annotated[Path | None, typer.Option(metavar="OUT.mp4", help="Write a video of what is tracked.")]
+Scale = Annotated[float, number(0.25, 8, "Enlarge the picture by this factor.")]
+GridSize = Annotated[str, typer.Option(metavar="COLUMNSxROWS", help="The grid of targets.")]
+Margin = Annotated[float, typer.Option(metavar="SHARE", help="From each edge to the outermost targets.")]
+Baud = Annotated[int | None, number(9600, 12_000_000, "The baud rate; else the config's, or 115200.")]

@@ -1,0 +1,57 @@
+"""`record`."""
+
+import contextlib
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tracker.capture.recording import Recorder
+from tracker.cli import options
+from tracker.cli.running import stop_on_signals, until
+from tracker.cli.sources import make_rig, open_live
+from tracker.daemon.control import ask
+from tracker.errors import InputError, RunError
+from tracker.health import closing_lines
+from tracker.loop import Loop
+from tracker.output.outputs import Outputs
+from tracker.settings import Flags
+
+log = logging.getLogger(__name__)
+
+
+def record(
+    folder: Annotated[Path | None, typer.Argument(help="A new folder for the recording.")] = None,
+    seconds: options.Seconds = None,
+    last: Annotated[
+        bool, typer.Option("--last", help="Have the running daemon save its last seconds, and print where.")
+    ] = False,
+    config: options.Config = None,
+    calibration: options.Calibration = None,
+    output: options.Outputs = None,
+    backend: options.Backend = None,
+    device: options.Device = None,
+) -> None:
+    """Record the cameras without loss, with their settings, for `replay` or a bug report."""
+    if last == bool(folder):
+        raise InputError("Give either a new folder to record into, or --last.")
+    if not folder:
+        if not (answer := ask("save", timeout_s=None)):
+            raise RunError(
+                "No daemon is running, so there are no last seconds. Give a folder to record into."
+            )
+        print(answer["folder"])
+        return
+    settings = Flags(config, calibration, backend, device, output or []).in_usual_places().load()
+    with open_live(settings.config) as cameras, Outputs(settings.config.output) as outputs:
+        loop = Loop(make_rig(settings, len(cameras.feeds)), outputs)
+        stop_on_signals(loop)
+        recorder = Recorder(folder, len(cameras.feeds), settings.config_text, settings.calibration)
+        with contextlib.closing(recorder):
+            specs = [*settings.config.output.targets, f"jsonl:{folder / 'touches.jsonl'}"]
+            outputs.use(settings.config.with_targets(specs).output)
+            loop.watchers.append(lambda shot, _: recorder.add(shot))
+            log.info("Recording into %s. Ctrl-C ends it.", folder)
+            loop.run(until(seconds, cameras))
+    log.info("%s", "\n".join(closing_lines(loop, cameras.feeds)))

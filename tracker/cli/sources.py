@@ -1,0 +1,57 @@
+"""Where a command's frames and settings come from."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tracker.binarize.devices import choose_backend
+from tracker.capture import recording
+from tracker.capture.clips import open_clip
+from tracker.capture.live import LiveCameras
+from tracker.capture.recording import Recording, is_recording
+from tracker.capture.replay import Replay
+from tracker.config import Config
+from tracker.daemon.control import refuse_held
+from tracker.errors import InputError
+from tracker.rig import Rig
+from tracker.settings import Flags, Settings
+
+
+def open_recorded(
+    videos: Sequence[Path], flags: Flags, fps: float | None
+) -> tuple[Replay | Recording, Settings]:
+    if not any(map(is_recording, videos)):
+        settings = flags.load()
+        clips = [open_clip(path, settings.config.camera_at(index), fps) for index, path in enumerate(videos)]
+        return Replay(clips), settings
+    if len(videos) > 1:
+        raise InputError("A folder from `twintouch record` holds all the cameras. Give it alone.")
+    (folder,) = videos
+    if not flags.config:  # it may come from another machine, whose ports and devices are not ours
+        flags = replace(flags, config=folder / recording.CONFIG, foreign=True)
+    if not flags.calibration:
+        flags = replace(flags, calibration=folder / recording.CALIBRATION, calibration_optional=True)
+    return Recording(folder), flags.load()
+
+
+@contextlib.contextmanager
+def open_live(config: Config) -> Iterator[LiveCameras]:
+    """Return the cameras once each has sent a frame."""
+    refuse_held([camera.device for camera in config.camera])
+    with LiveCameras(config, patient=False) as cameras:
+        cameras.wait_for_all()
+        yield cameras
+
+
+def make_rig(settings: Settings, cameras: int) -> Rig:
+    rig = Rig(settings.config, settings.calibration, choose_backend(settings.config.detection))
+    rig.expect(cameras)
+    return rig
+
+
+def refuse_overwriting(written: Iterable[Path | None], read: Iterable[Path | None]) -> None:
+    inputs = [path for path in read if path and path.exists()]
+    for path in written:
+        if path and path.exists() and any(map(path.samefile, inputs)):
+            raise InputError(f"{path} is an input of this command. Write to another file.")
