@@ -14,7 +14,7 @@ from tracker.config import Config
 from tracker.contours.centres import CentreFinder, Peak
 from tracker.contours.shape import ShapeTests, size_flaw
 from tracker.geometry.placement import Placement, typical_pitch_mm
-from tracker.types import Array, Blob, Flaw, Sight, Size
+from tracker.types import Blob, Flaw, Sight, Size
 
 CORE_SHARE = 0.8  # of a finger's width responds at half height or more
 WEAK = 2.5  # times the level that keeps a touch

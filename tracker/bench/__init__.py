@@ -1,1 +1,1 @@
-"""Measuring speed on the user's own board."""
+"""Benchmarks. `docs/performance.md` has their method and figures."""

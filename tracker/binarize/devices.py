@@ -54,7 +54,7 @@ def prove(device: Device) -> None:
         raise TrialFailed(f"{device.name} failed a trial launch ({reason})") from reason
 
 
-def _first_working(wanted: str | None) -> Backend:
+def matching_devices(wanted: str | None) -> list[Device]:
     devices = list_devices()
     matches = [device for device in devices if wanted is None or _is(device, wanted)]
     if not matches:
@@ -62,8 +62,12 @@ def _first_working(wanted: str | None) -> Backend:
         raise InputError(
             f'There is no OpenCL device "{wanted}". Give a number or part of a name from {known}.'
         )
+    return matches
+
+
+def _first_working(wanted: str | None) -> Backend:
     reasons = []
-    for device in sorted(matches, key=lambda device: not device.gpu):
+    for device in sorted(matching_devices(wanted), key=lambda device: not device.gpu):
         try:
             prove(device)
         except TrialFailed as reason:

@@ -41,7 +41,7 @@ class OpenCLBackend:
         self.device, self.context = device, cl.Context([device])
         self.by_rows = not device.type & cl.device_type.GPU if by_rows is None else by_rows
         self.lanes = 16 if self.by_rows else 4
-        self.profile: list[tuple[str, Any]] | None = None  # a list here collects each command's event
+        self.profile: list[tuple[str, Any, int]] | None = None  # collects each command's event and bytes
         self._programs: dict[int, Any] = {}
 
     @_on_device
@@ -60,7 +60,7 @@ class OpenCLBackend:
                 "NEVER": NEVER,
                 "GREY": GREY,
             }
-            options = ["-cl-std=CL1.2", *(f"-D{name}={value}" for name, value in macros.items())]
+            options = ["-cl-std=CL1.2", "-w", *(f"-D{name}={value}" for name, value in macros.items())]
             with warnings.catch_warnings(action="ignore"):  # drivers chat in their build logs
                 self._programs[shrink] = cl.Program(self.context, source).build(options)
         return self._programs[shrink]
@@ -182,14 +182,16 @@ class OpenCLBinarizer:
         def launch(keep: object = arguments) -> None:  # a kernel does not keep its buffers alive
             event = cl.enqueue_nd_range_kernel(queue, kernel, grid, group)
             if backend.profile is not None:
-                backend.profile.append((name, event))
+                backend.profile.append((name, event, 0))
 
         return launch
 
     def _copy(self, purpose: str, target: Any, source: Any) -> None:
         self._copies.append(cl.enqueue_copy(self._queue, target, source, is_blocking=False))
         if self._backend.profile is not None:
-            self._backend.profile.append((purpose, self._copies[-1]))
+            self._backend.profile.append(
+                (purpose, self._copies[-1], getattr(source, "nbytes", None) or target.nbytes)
+            )
 
     def _download(self, patches: int) -> None:
         self._copy("download", self._host[: self._patches_at + patches * self._record], self._packet)

@@ -1,2 +1,161 @@
-def bench() -> None:
-    """x"""
+"""`bench`."""
+
+import json
+import math
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tracker.bench import trials
+from tracker.bench.report import print_table
+from tracker.bench.subject import Candidate, candidates
+from tracker.bench.timing import Figures, apart
+from tracker.bench.workload import Workload
+from tracker.calibration.targets import parse_pair
+from tracker.cli import options
+from tracker.cli.running import with_progress
+from tracker.cli.sources import open_live, open_recorded
+from tracker.errors import InputError
+from tracker.frames import check_size
+from tracker.settings import Flags
+from tracker.types import Size
+
+SIZES = {"480p": (640, 480), "720p": (1280, 720), "1080p": (1920, 1080)}
+
+
+def bench(
+    videos: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[VIDEO]...", help="Your recordings; else simulated fingers."),
+    ] = None,
+    size: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WIDTHxHEIGHT", help="Or 480p, 720p, 1080p. Repeat it for several."),
+    ] = None,
+    frames: Annotated[int, options.number(10, 1e6, "Frame pairs to time.")] = 500,
+    live: Annotated[bool, typer.Option("--live", help="Time the live cameras, capture included.")] = False,
+    endurance: Annotated[
+        int | None, options.number(10, 1e9, "Also compare the ends of this many pairs.")
+    ] = None,
+    scaling: Annotated[
+        bool, typer.Option("--scaling", help="Also try ten times the pixels and fingers.")
+    ] = False,
+    viewer: Annotated[
+        bool, typer.Option("--viewer", help="Also time what a viewer of the page costs.")
+    ] = False,
+    config: options.Config = None,
+    calibration: options.Calibration = None,
+    fps: options.Fps = None,
+    backend: options.Backend = None,
+    device: options.Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Time each back end on this machine, stage by stage, and name the one to use."""
+    flags, sizes = (
+        Flags(config, calibration, backend or "auto", device, []),
+        [*map(_parse_size, size or SIZES)],
+    )
+    survey = _Survey(candidates(flags.load().config.detection), as_json)
+    with tempfile.TemporaryDirectory() as folder:
+        if live:
+            _time_live(survey, flags, frames)
+        for workload in () if live else _workloads(Path(folder), videos, flags, fps, sizes):
+            _time_workload(survey, workload, frames, endurance, viewer)
+        if scaling:
+            _time_scaling(survey, Path(folder), frames)
+    survey.conclude()
+
+
+class _Survey:
+    def __init__(self, backends: Sequence[Candidate], as_json: bool) -> None:
+        self.backends, self._as_json = backends, as_json
+        self._results: list[Figures] = []
+        self._total_ms = dict.fromkeys(backends, 0.0)
+
+    def add(self, trial: str, workload: str, measure: Callable[[Candidate], Figures]) -> None:
+        results = {}
+        for each in with_progress(self.backends, len(self.backends), f"Timing {trial}"):
+            figures = results[f"{each.name} (device {each.number})" if each.number else each.name] = measure(
+                each
+            )
+            self._results.append({"trial": trial, "workload": workload, "backend": each.name} | figures)
+            self._total_ms[each] += figures.get("median_ms", 0)
+        if not self._as_json:
+            print_table(f"{trial.capitalize()}: {workload}", results)
+
+    def conclude(self) -> None:
+        best = min(self.backends, key=self._total_ms.__getitem__)
+        if self._as_json:
+            print(json.dumps({"results": self._results, "use": best.name, "setting": best.setting}))
+        else:
+            print(f"Use {best.name}. Under [detection]: {best.setting}")
+
+
+def _parse_size(text: str) -> Size:
+    size = SIZES.get(text) or parse_pair(text, "--size", "1280x720")
+    check_size(size, "--size")
+    if min(size) < 120:
+        raise InputError(f"The simulated cameras need 120 pixels a side or more, not {text}.")
+    return size
+
+
+def _workloads(
+    folder: Path, videos: Sequence[Path] | None, flags: Flags, fps: float | None, sizes: Sequence[Size]
+) -> Iterator[Workload]:
+    if videos:
+        source, settings = open_recorded(videos, flags, fps)
+        yield Workload.recorded(folder, source, settings.config, settings.calibration)
+    else:
+        yield from (Workload.simulated(folder, size) for size in sizes)
+
+
+def _time_workload(
+    survey: _Survey, workload: Workload, frames: int, endurance: int | None, viewer: bool
+) -> None:
+    def speed(each: Candidate) -> Figures:
+        return apart(trials.speed, workload, each, frames) | apart(
+            trials.profile, workload, each, min(frames, 500)
+        )
+
+    survey.add("speed", workload.name, speed)
+    if endurance:
+        survey.add(
+            "endurance", workload.name, lambda each: apart(trials.endurance, workload, each, endurance)
+        )
+    if viewer:
+        from tracker.bench import paced  # aiohttp is slow to load
+
+        survey.add("viewer", workload.name, lambda each: paced.viewer(workload, each))
+
+
+def _time_live(survey: _Survey, flags: Flags, frames: int) -> None:
+    from tracker.bench import paced
+
+    settings = flags.in_usual_places().load()
+    with open_live(settings.config) as cameras:
+        survey.add(
+            "live", f"{len(cameras.feeds)} cameras", lambda each: paced.live(cameras, settings, each, frames)
+        )
+
+
+def _time_scaling(survey: _Survey, folder: Path, frames: int) -> None:
+    usual = SIZES["480p"]
+    large = round(usual[0] * math.sqrt(10)), round(usual[1] * math.sqrt(10))
+    medians_ms = []
+    for size, fingers in ((usual, 10), (large, 10), (usual, 100)):
+        workload = Workload.simulated(folder, size, fingers)
+        medians_ms.append(
+            {each: apart(trials.speed, workload, each, frames)["median_ms"] for each in survey.backends}
+        )
+    base, pixels, blobs = medians_ms
+    survey.add(
+        "scaling",
+        "against 2 x 640x480 with 10 fingers",
+        lambda each: {
+            "pixels": round(pixels[each] / base[each], 2),
+            "blobs": round(blobs[each] / base[each], 2),
+        },
+    )
