@@ -7,13 +7,13 @@ typedef struct {
 } Lesson;
 
 // `holds` is their number, then x, y, level and absorb for each.
-inline Lesson lesson_at(int x, int y, shortv difference, __global const int *holds, int radius) {
+HELPER Lesson lesson_at(int x, int y, shortv difference, __global const int *holds, int radius) {
     Lesson lesson = {difference, (shortv)0, (shortv)0};
     for (int n = 0; n < holds[0]; n++) {
         __global const int *hold = holds + 1 + 4 * n;
-        if (abs(y - hold[1]) > radius) continue;
-        const shortv inside = abs(load(LANE) + (short)(x - hold[0])) <= (ushort)radius;
-        lesson.step = select(lesson.step, (shortv)((short)hold[2]), inside);
+        if (y < hold[1] - radius || y > hold[1] + radius) continue;
+        const shortv off = LANE + (short)(x - hold[0]), inside = (off >= (short)-radius) & (off <= (short)radius);
+        lesson.step = inside ? (shortv)((short)hold[2]) : lesson.step;
         lesson.held |= inside;
         if (hold[3]) lesson.absorb |= inside;
     }
@@ -36,16 +36,16 @@ __kernel void blend(LAYOUT, __global const short *smooth, __global const short *
         const shortv seen = load(smooth + i), change = load(difference + i);
         const Lesson lesson = lesson_at(x, y, change, pace + 3, RADIUS);
         const shortv sunk = (change < (short)-heal) & ~lesson.held & (load(thresholds + i) < (short)NEVER);
-        intv moved = load(state + i) + clamp(to(int, lesson.step) * rate, -limit, limit);
-        if (any(sunk)) {
+        intv moved = load(state + i) + within(to(int, lesson.step) * rate, (intv)(-limit), (intv)limit);
+        if (some(sunk)) {
             // A bright thing has left if the frame is now level with the surroundings; a shadow is darker.
             // The drop fades in gradually, since a hard edge in the background would look like a finger.
-            const shortv around =
-                min(min(OLD(i - RADIUS), OLD(i + RADIUS)), min(OLD(i - RADIUS * stride), OLD(i + RADIUS * stride)));
-            const shortv drop = -change - heal - (short)2 * max(around - seen, (short)0);
-            moved -= to(int, max(drop, (short)0) & sunk) << 16;
+            const shortv beside = smaller(OLD(i - RADIUS), OLD(i + RADIUS));
+            const shortv around = smaller(beside, smaller(OLD(i - RADIUS * stride), OLD(i + RADIUS * stride)));
+            const shortv drop = -change - heal - (short)2 * larger(around - seen, (shortv)0);
+            moved -= to(int, larger(drop, (shortv)0) & sunk) << 16;
         }
-        const intv next = select(moved, to(int, seen) << 16, to(int, lesson.absorb));
+        const intv next = to(int, lesson.absorb) ? to(int, seen) << 16 : moved;
         save(next, state + i);
         save(to(short, (next + 32768) >> 16), background + i);
     }

@@ -1,10 +1,10 @@
 // frame -> shrink -> smooth and subtract -> respond and threshold -> gather what is lit
 
-inline ushortv shrink_1(__global const uchar *at, int pitch) { return to(ushort, load(at)); }
+HELPER ushortv shrink_1(__global const uchar *at, int pitch) { return to(ushort, load(at)); }
 
 // Each halving rounds, as cv2.resize does.
 #define HALVING(whole, part) \
-    inline ushortv shrink_##whole(__global const uchar *at, int pitch) { \
+    HELPER ushortv shrink_##whole(__global const uchar *at, int pitch) { \
         __global const uchar *next = at + part * LANES; \
         const ushortv a = shrink_##part(at, pitch) + shrink_##part(at + part * pitch, pitch); \
         const ushortv b = shrink_##part(next, pitch) + shrink_##part(next + part * pitch, pitch); \
@@ -16,31 +16,42 @@ HALVING(8, 4)
 
 // Shrinks the frame into its padded plane. Dark fingers are made bright by `invert`.
 // The frame's buffer has one vector to spare, for pictures narrower than that.
-__kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const int invert,
-                     __global uchar *small, __global int *count) {
+__kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
+                     const int invert, __global uchar *small, __global int *count) {
     const int y = get_global_id(1);
     if (y >= ROWS) return;
     if (y == 0 && get_global_id(0) == 0) *count = 0;
-    __global const uchar *row = frame + clamp(y - MARGIN, 0, height - 1) * SHRINK * pitch;
+    __global const uchar *row = frame + within(y - MARGIN, 0, height - 1) * factor * pitch;
     EACH_VECTOR(x) {
-        const int wanted = x - MARGIN, start = clamp(wanted, 0, max(width - LANES, 0));
-        ushortv value = JOIN(shrink_, SHRINK)(row + start * SHRINK, pitch);
+        const int wanted = x - MARGIN, start = within(wanted, 0, larger(width - LANES, 0));
+        __global const uchar *at = row + start * factor;
+        ushortv value;
+        switch (factor) {
+            case 1: value = shrink_1(at, pitch); break;
+            case 2: value = shrink_2(at, pitch); break;
+            case 4: value = shrink_4(at, pitch); break;
+            default: value = shrink_8(at, pitch);
+        }
         if (wanted < 0 || wanted + LANES > width) {
-            const shortv column = clamp(load(LANE) + (short)wanted, (short)0, (short)(width - 1));
+            const shortv column = within(LANE + (short)wanted, (shortv)0, (shortv)((short)(width - 1)));
             value = shuffle(value, to(ushort, column - (short)start));
         }
         save(to(uchar, value ^ (ushort)invert), small + y * stride + x);
     }
 }
 
-#define TAPS(f, at, step) \
-    (outer * (f(at - 2 * step) + f(at + 2 * step)) + inner * (f(at - step) + f(at + step)) + middle * f(at))
-#define PIXELS(at) to(ushort, load(at))
-#define ACROSS(at) blur_across(at, outer, inner, middle)
+#define BLUR(a, b, c, d, e) (outer * ((a) + (e)) + inner * ((b) + (d)) + middle * (c))
+#define ROW(at, n) to(ushort, load((at) + (n) * stride))
+#define BLUR_DOWN(at) BLUR(ROW(at, -2), ROW(at, -1), ROW(at, 0), ROW(at, 1), ROW(at, 2))
 
-inline ushortv blur_across(__global const uchar *at, ushort outer, ushort inner, ushort middle) {
-    return TAPS(PIXELS, at, 1);
-}
+// Between a vector and the one that starts four pixels later lie three more, which need no loading.
+#if LANES == 4
+#define BETWEEN(a, b) (ushort4)(a.s123, b.s0), (ushort4)(a.s23, b.s01), (ushort4)(a.s3, b.s012)
+#else
+#define BETWEEN(a, b) \
+    (ushort16)(a.s123, b.lo, b.s89ab, b.sc), (ushort16)(a.s23, b.lo, b.s89ab, b.scd), \
+    (ushort16)(a.s3, b.lo, b.s89ab, b.scde)
+#endif
 
 __kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap, const int inner_tap,
                        __global const short *background, __global short *smooth, __global short *difference) {
@@ -49,7 +60,9 @@ __kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap,
     const ushort outer = outer_tap, inner = inner_tap, middle = 16 - 2 * (outer_tap + inner_tap);
     EACH_VECTOR(x) {
         const int i = y * stride + x;
-        const shortv value = to(short, (TAPS(ACROSS, small + i, stride) + (ushort)4) >> (ushort)3);
+        const ushortv left = BLUR_DOWN(small + i - 2), right = BLUR_DOWN(small + i + 2);
+        const ushortv near[] = {BETWEEN(left, right)};
+        const shortv value = to(short, (BLUR(left, near[0], near[1], near[2], right) + (ushort)4) >> (ushort)3);
         save(value, smooth + i);
         save(value - load(background + i), difference + i);
     }
@@ -66,18 +79,18 @@ __kernel void respond(LAYOUT, __global const short *difference, const int diagon
     EACH_VECTOR(x) {
         const int i = y * stride + x;
         __global const short *at = difference + i;
-        const shortv straight = max(OPPOSITES(reach), OPPOSITES(reach * stride));
-        const shortv slanted = max(OPPOSITES(diagonal * (stride + 1)), OPPOSITES(diagonal * (stride - 1)));
-        const shortv value = load(at) - (max(straight, slanted) >> (short)1);
+        const shortv straight = larger(OPPOSITES(reach), OPPOSITES(reach * stride));
+        const shortv slanted = larger(OPPOSITES(diagonal * (stride + 1)), OPPOSITES(diagonal * (stride - 1)));
+        const shortv value = load(at) - (larger(straight, slanted) >> (short)1);
         save(value, response + i);
         save(to(char, value > load(thresholds + i)), mask + i);
     }
 }
 
 // Of equal neighbours, the first in reading order is the peak.
-inline bool is_peak(__global const short *at, int stride) {
-    const short before = max(max(at[-stride - 1], at[-stride]), max(at[-stride + 1], at[-1]));
-    const short after = max(max(at[1], at[stride - 1]), max(at[stride], at[stride + 1]));
+HELPER bool is_peak(__global const short *at, int stride) {
+    const short before = larger(larger(at[-stride - 1], at[-stride]), larger(at[-stride + 1], at[-1]));
+    const short after = larger(larger(at[1], at[stride - 1]), larger(at[stride], at[stride + 1]));
     return *at > before && *at >= after;
 }
 
@@ -88,7 +101,7 @@ __kernel void find_peaks(LAYOUT, __global const char *mask, __global const short
     if (y < MARGIN || y >= MARGIN + height) return;
     EACH_VECTOR(x) {
         const int first = y * stride + x;
-        if (!any(load(mask + first))) continue;
+        if (!some(load(mask + first))) continue;
         for (int i = first; i < first + LANES; i++) {
             if (!mask[i] || !is_peak(response + i, stride)) continue;
             const int slot = atomic_inc(found);
@@ -97,7 +110,7 @@ __kernel void find_peaks(LAYOUT, __global const char *mask, __global const short
     }
 }
 
-inline __global short *copy_square(__global const short *centre, int stride, int radius, __global short *out) {
+HELPER __global short *copy_square(__global const short *centre, int stride, int radius, __global short *out) {
     const int side = 2 * radius + 1;
     for (int row = get_global_id(0); row < side; row += get_global_size(0))
         for (int column = 0; column < side; column++)

@@ -1,4 +1,4 @@
-// OpenCL C 1.2. The host defines LANES, SHRINK, MAX_PEAKS, NEVER and GREY.
+// OpenCL C 1.2. The host defines LANES (4 or 16), MAX_PEAKS, NEVER and GREY.
 //
 // Planes are padded pictures whose stride is a multiple of LANES (see binarize/layout.py).
 // A work item takes every get_global_size(0)-th vector of one row, so the launch picks the shape:
@@ -6,15 +6,40 @@
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
+#define HELPER static inline __attribute__((always_inline))
 
 typedef JOIN(ushort, LANES) ushortv;
 typedef JOIN(short, LANES) shortv;
 typedef JOIN(int, LANES) intv;
 typedef JOIN(float, LANES) floatv;
 
+#if LANES == 16 && defined(__clang__)
+// PoCL leaves built-in functions as calls on processors that it does not know exactly: four times slower.
+#define ACCESS(type) \
+    typedef type##16 loose_##type __attribute__((aligned(1))); \
+    HELPER __attribute__((overloadable)) type##16 load(__global const type *at) { \
+        return *(__global const loose_##type *)at; \
+    } \
+    HELPER __attribute__((overloadable)) void save(type##16 value, __global type *at) { \
+        *(__global loose_##type *)at = value; \
+    }
+ACCESS(char) ACCESS(uchar) ACCESS(short) ACCESS(int)
+#define to(type, value) __builtin_convertvector(value, type##16)
+#define some(mask) (as_ulong2(to(char, mask)).x | as_ulong2(to(char, mask)).y)
+#else
 #define load(pointer) JOIN(vload, LANES)(0, pointer)
 #define save(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
 #define to(type, value) JOIN(convert_##type, LANES)(value)
+#define some(mask) any(mask)
+#endif
+
+#define larger(a, b) ((a) > (b) ? (a) : (b))
+#define smaller(a, b) ((a) < (b) ? (a) : (b))
+#define within(value, low, high) smaller(larger(value, low), high)
+
+#define LANE_4 (short4)(0, 1, 2, 3)
+#define LANE_16 (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define LANE JOIN(LANE_, LANES)
 
 #define EACH_VECTOR(x) for (int x = get_global_id(0) * LANES; x < stride; x += get_global_size(0) * LANES)
 
@@ -23,5 +48,3 @@ typedef JOIN(float, LANES) floatv;
 #define RADIUS (2 * reach)
 #define MARGIN (RADIUS + 3)
 #define ROWS (height + 2 * MARGIN)
-
-__constant short LANE[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

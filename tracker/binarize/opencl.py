@@ -42,7 +42,6 @@ class OpenCLBackend:
         self.by_rows = not device.type & cl.device_type.GPU if by_rows is None else by_rows
         self.lanes = 16 if self.by_rows else 4
         self.profile: list[tuple[str, Any, int]] | None = None  # collects each command's event and bytes
-        self._programs: dict[int, Any] = {}
 
     @_on_device
     def binarizer(self, layout: Layout, ring_samples: int) -> "OpenCLBinarizer":
@@ -50,20 +49,13 @@ class OpenCLBackend:
         check_ring_fits(layout, ring_samples, room, self.name)
         return OpenCLBinarizer(self, layout, ring_samples)
 
-    def program(self, shrink: int) -> Any:
-        if shrink not in self._programs:
-            source = "\n".join(files("tracker.kernels").joinpath(name).read_text() for name in SOURCES)
-            macros = {
-                "LANES": self.lanes,
-                "SHRINK": shrink,
-                "MAX_PEAKS": MAX_PEAKS,
-                "NEVER": NEVER,
-                "GREY": GREY,
-            }
-            options = ["-cl-std=CL1.2", "-w", *(f"-D{name}={value}" for name, value in macros.items())]
-            with warnings.catch_warnings(action="ignore"):  # drivers chat in their build logs
-                self._programs[shrink] = cl.Program(self.context, source).build(options)
-        return self._programs[shrink]
+    @functools.cached_property
+    def program(self) -> Any:
+        source = "\n".join(files("tracker.kernels").joinpath(name).read_text() for name in SOURCES)
+        macros = {"LANES": self.lanes, "MAX_PEAKS": MAX_PEAKS, "NEVER": NEVER, "GREY": GREY}
+        options = ["-cl-std=CL1.2", "-w", *(f"-D{name}={value}" for name, value in macros.items())]
+        with warnings.catch_warnings(action="ignore"):  # drivers chat in their build logs
+            return cl.Program(self.context, source).build(options)
 
 
 class OpenCLBinarizer:
@@ -95,7 +87,7 @@ class OpenCLBinarizer:
 
         kernel, pace = self._kernel, self._pace
         self._each_frame = [
-            kernel("shrink", self._frame, layout.frame_size[0], 255 * layout.dark, small, found),
+            kernel("shrink", self._frame, layout.frame_size[0], layout.shrink, 255 * layout.dark, small, found),
             kernel("subtract", small, *layout.taps[:2], background, smooth, difference),
             kernel("respond", difference, layout.diagonal, self._thresholds, response, self._mask),
             kernel("find_peaks", self._mask, response, found),
@@ -169,7 +161,7 @@ class OpenCLBinarizer:
     def _kernel(self, name: str, *arguments: Any) -> Callable[[], None]:
         """Return a function that launches this kernel over the planes, in the shape that suits the device."""
         backend, layout, queue = self._backend, self._layout, self._queue
-        kernel = cl.Kernel(backend.program(layout.shrink), name)
+        kernel = cl.Kernel(backend.program, name)
         arguments = (layout.width, layout.height, layout.stride, layout.reach, *arguments)
         for index, argument in enumerate(arguments):
             kernel.set_arg(index, np.int32(argument) if isinstance(argument, int) else argument)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 
-from tracker.binarize.layout import Layout
+from tracker.binarize.contract import FULL_RATE
+from tracker.binarize.layout import NEVER, Layout
 from tracker.binarize.opencl import OpenCLBackend
 from tracker.binarize.opencv import OpenCVBackend
 
@@ -35,6 +36,10 @@ def _prove(number: int) -> None:
     results = []
     for backend in (open_device(number), OpenCVBackend()):
         binarizer = backend.binarizer(layout, 0)
+        for _ in range(2):  # this also leaves the compiled kernels in the driver's cache
+            binarizer.submit(frame)
+            binarizer.collect()
+            binarizer.blend([], FULL_RATE // 2, 1 << 30, NEVER)
         binarizer.submit(frame)
         results.append(binarizer.collect().probes)
     if not np.array_equal(results[0], results[1]):
