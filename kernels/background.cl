@@ -28,10 +28,9 @@ HELPER Lesson lesson_at(int x, int y, shortv difference, __global const int *hol
 __kernel void blend(LAYOUT, __global const short *smooth, __global const short *difference,
                     __global const short *thresholds, __global const int *pace,
                     __global int *state, __global short *background) {
-    const int y = get_global_id(1), rate = pace[0], limit = pace[1];
+    const int rate = pace[0], limit = pace[1];
     const short heal = pace[2];
-    if (y < 3 || y >= ROWS - 3) return;
-    EACH_VECTOR(x) {
+    EACH_VECTOR(x, y, 3, ROWS - 3) {
         const int i = y * stride + x;
         const shortv seen = load(smooth + i), change = load(difference + i);
         const Lesson lesson = lesson_at(x, y, change, pace + 3, RADIUS);
@@ -54,17 +53,14 @@ __kernel void blend(LAYOUT, __global const short *smooth, __global const short *
 #define SAMPLE(n) (ring + (size_t)(n) * ROWS * stride + y * stride + x)
 
 __kernel void fill_ring(LAYOUT, __global const short *background, const int samples, __global short *ring) {
-    const int y = get_global_id(1);
-    if (y >= ROWS) return;
-    EACH_VECTOR(x) for (int n = 0; n < samples; n++) save(load(background + y * stride + x), SAMPLE(n));
+    EACH_VECTOR(x, y, 0, ROWS)
+        for (int n = 0; n < samples; n++) save(load(background + y * stride + x), SAMPLE(n));
 }
 
 // `pace` starts with the slot.
 __kernel void store(LAYOUT, __global const short *difference, __global const short *background,
                     __global const int *pace, __global short *ring) {
-    const int y = get_global_id(1);
-    if (y >= ROWS) return;
-    EACH_VECTOR(x) {
+    EACH_VECTOR(x, y, 0, ROWS) {
         const int i = y * stride + x;
         const Lesson lesson = lesson_at(x, y, load(difference + i), pace + 3, RADIUS);
         save(load(background + i) + lesson.step, SAMPLE(pace[0]));
@@ -75,9 +71,7 @@ __kernel void store(LAYOUT, __global const short *difference, __global const sho
 // `pace` is the first row, the row after the last, and the number of steps.
 __kernel void estimate(LAYOUT, __global const short *ring, const int samples, __global const int *pace,
                        __global int *state, __global short *background) {
-    const int y = get_global_id(1);
-    if (y < pace[0] || y >= pace[1]) return;
-    EACH_VECTOR(x) {
+    EACH_VECTOR(x, y, pace[0], pace[1]) {
         floatv middle = 0.0f;
         for (int n = 0; n < samples; n++) middle += to(float, load(SAMPLE(n)));
         middle /= (float)samples;

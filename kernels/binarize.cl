@@ -18,13 +18,10 @@ HALVING(8, 4)
 // The frame's buffer has one vector to spare, for pictures narrower than that.
 __kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
                      const int invert, __global uchar *small, __global int *count) {
-    const int y = get_global_id(1);
-    if (y >= ROWS) return;
-    if (y == 0 && get_global_id(0) == 0) *count = 0;
-    __global const uchar *row = frame + within(y - MARGIN, 0, height - 1) * factor * pitch;
-    EACH_VECTOR(x) {
+    if (get_global_id(0) == 0 && get_global_id(1) == 0) *count = 0;
+    EACH_VECTOR(x, y, 0, ROWS) {
         const int wanted = x - MARGIN, start = within(wanted, 0, larger(width - LANES, 0));
-        __global const uchar *at = row + start * factor;
+        __global const uchar *at = frame + (within(y - MARGIN, 0, height - 1) * pitch + start) * factor;
         ushortv value;
         switch (factor) {
             case 1: value = shrink_1(at, pitch); break;
@@ -55,10 +52,8 @@ __kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const
 
 __kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap, const int inner_tap,
                        __global const short *background, __global short *smooth, __global short *difference) {
-    const int y = get_global_id(1);
-    if (y < 3 || y >= ROWS - 3) return;
     const ushort outer = outer_tap, inner = inner_tap, middle = 16 - 2 * (outer_tap + inner_tap);
-    EACH_VECTOR(x) {
+    EACH_VECTOR(x, y, 3, ROWS - 3) {
         const int i = y * stride + x;
         const ushortv left = BLUR_DOWN(small + i - 2), right = BLUR_DOWN(small + i + 2);
         const ushortv near[] = {BETWEEN(left, right)};
@@ -74,9 +69,7 @@ __kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap,
 // Slopes, edges and the ridge of a finger give nothing; its tip does.
 __kernel void respond(LAYOUT, __global const short *difference, const int diagonal,
                       __global const short *thresholds, __global short *response, __global char *mask) {
-    const int y = get_global_id(1);
-    if (y < MARGIN - reach || y >= MARGIN + height + reach) return;
-    EACH_VECTOR(x) {
+    EACH_VECTOR(x, y, MARGIN - reach, MARGIN + height + reach) {
         const int i = y * stride + x;
         __global const short *at = difference + i;
         const shortv straight = larger(OPPOSITES(reach), OPPOSITES(reach * stride));
@@ -97,9 +90,7 @@ HELPER bool is_peak(__global const short *at, int stride) {
 // `found` is the number of peaks, then their offsets in no particular order.
 __kernel void find_peaks(LAYOUT, __global const char *mask, __global const short *response,
                          __global int *found) {
-    const int y = get_global_id(1);
-    if (y < MARGIN || y >= MARGIN + height) return;
-    EACH_VECTOR(x) {
+    EACH_VECTOR(x, y, MARGIN, MARGIN + height) {
         const int first = y * stride + x;
         if (!some(load(mask + first))) continue;
         for (int i = first; i < first + LANES; i++) {
@@ -148,4 +139,19 @@ __kernel void gather(LAYOUT, __global const int *found, __global const short *re
         out = copy_square(difference + i, stride, RADIUS, out);
         copy_square(background + i, stride, RADIUS, out);
     }
+}
+
+// All five, for a single work item. On a CPU, waking threads for each costs more than they save,
+// and the cameras still run side by side.
+__kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
+                         const int invert, const int outer_tap, const int inner_tap, const int diagonal,
+                         __global const short *background, __global const short *thresholds,
+                         __global uchar *small, __global short *smooth, __global short *difference,
+                         __global short *response, __global char *mask, __global int *found,
+                         __global int *packet) {
+    shrink(SAME_LAYOUT, frame, pitch, factor, invert, small, found);
+    subtract(SAME_LAYOUT, small, outer_tap, inner_tap, background, smooth, difference);
+    respond(SAME_LAYOUT, difference, diagonal, thresholds, response, mask);
+    find_peaks(SAME_LAYOUT, mask, response, found);
+    gather(SAME_LAYOUT, found, response, difference, background, packet);
 }

@@ -1,8 +1,8 @@
 // OpenCL C 1.2. The host defines LANES (4 or 16), MAX_PEAKS, NEVER and GREY.
 //
 // Planes are padded pictures whose stride is a multiple of LANES (see binarize/layout.py).
-// A work item takes every get_global_size(0)-th vector of one row, so the launch picks the shape:
-// a whole row for each item on a CPU, a single vector on a GPU.
+// Work items stride over the rows and their vectors, so the launch picks the shape:
+// one item for the whole picture on a CPU, one for each vector on a GPU.
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
@@ -41,10 +41,13 @@ ACCESS(char) ACCESS(uchar) ACCESS(short) ACCESS(int)
 #define LANE_16 (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 #define LANE JOIN(LANE_, LANES)
 
-#define EACH_VECTOR(x) for (int x = get_global_id(0) * LANES; x < stride; x += get_global_size(0) * LANES)
+#define EACH_VECTOR(x, y, first_row, end_row) \
+    for (int y = (first_row) + get_global_id(1); y < (end_row); y += get_global_size(1)) \
+        for (int x = get_global_id(0) * LANES; x < stride; x += get_global_size(0) * LANES)
 
 // Every kernel starts with these.
 #define LAYOUT const int width, const int height, const int stride, const int reach
+#define SAME_LAYOUT width, height, stride, reach
 #define RADIUS (2 * reach)
 #define MARGIN (RADIUS + 3)
 #define ROWS (height + 2 * MARGIN)

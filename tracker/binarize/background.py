@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from tracker.binarize.contract import FULL_RATE, Binarizer, Hold
 from tracker.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
 from tracker.binarize.thresholds import median
@@ -21,9 +19,7 @@ WEISZFELD_STEPS = 8
 RING_SLICES = 8  # the ring is re-read over this many frames, so that no one frame is slow
 
 # The twelve probes that surround a hold, as rows and columns from the probe above and left of it.
-AROUND = np.array(
-    [(row, column) for row in range(-1, 3) for column in range(-1, 3) if {row, column} - {0, 1}]
-).T
+AROUND = [(row, column) for row in range(-1, 3) for column in range(-1, 3) if {row, column} - {0, 1}]
 
 
 def ring_samples(settings: Background) -> int:
@@ -98,13 +94,12 @@ class BackgroundModel:
 
     def _holds(self, differences: Array, held_px: Sequence[complex]) -> list[Hold]:
         """Under a finger the background follows its surroundings, so that it is still right at the lift."""
-        if not held_px:
-            return []
-        layout = self._layout
-        points = np.array(held_px[:MAX_PEAKS])[:, None]
-        x = np.clip(points.real.round().astype(int), 0, layout.width - 1)
-        y = np.clip(points.imag.round().astype(int), 0, layout.height - 1)
-        rows = np.clip(y // layout.radius + AROUND[0], 0, differences.shape[0] - 1)
-        columns = np.clip(x // layout.radius + AROUND[1], 0, differences.shape[1] - 1)
-        levels = np.sort(differences[rows, columns])[:, 5:7].mean(axis=1, keepdims=True).round().astype(int)
-        return [Hold(*hold) for hold in np.hstack([x + layout.margin, y + layout.margin, levels]).tolist()]
+        layout, holds = self._layout, []
+        rows, columns = ([0, *range(count), count - 1, count - 1] for count in differences.shape)  # from -1
+        for point in held_px[:MAX_PEAKS]:
+            x = min(max(round(point.real), 0), layout.width - 1)
+            y = min(max(round(point.imag), 0), layout.height - 1)
+            row, column = y // layout.radius + 1, x // layout.radius + 1
+            levels = sorted([differences.item(rows[row + i], columns[column + j]) for i, j in AROUND])
+            holds.append(Hold(x + layout.margin, y + layout.margin, (levels[5] + levels[6]) // 2))
+        return holds

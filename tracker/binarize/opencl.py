@@ -36,11 +36,11 @@ def _on_device(method: Callable[P, R]) -> Callable[P, R]:
 
 class OpenCLBackend:
     @_on_device
-    def __init__(self, device: Any, by_rows: bool | None = None) -> None:
+    def __init__(self, device: Any, cpu_shape: bool | None = None) -> None:
         self.name = f"OpenCL: {device.name.strip()}"
         self.device, self.context = device, cl.Context([device])
-        self.by_rows = not device.type & cl.device_type.GPU if by_rows is None else by_rows
-        self.lanes = 16 if self.by_rows else 4
+        self.cpu_shape = not device.type & cl.device_type.GPU if cpu_shape is None else cpu_shape
+        self.lanes = 16 if self.cpu_shape else 4
         self.profile: list[tuple[str, Any, int]] | None = None  # collects each command's event and bytes
 
     @_on_device
@@ -86,13 +86,20 @@ class OpenCLBinarizer:
         self._pace = self._buffer(4 + 4 * MAX_PEAKS, np.int32)
 
         kernel, pace = self._kernel, self._pace
-        self._each_frame = [
-            kernel("shrink", self._frame, layout.frame_size[0], layout.shrink, 255 * layout.dark, small, found),
-            kernel("subtract", small, *layout.taps[:2], background, smooth, difference),
-            kernel("respond", difference, layout.diagonal, self._thresholds, response, self._mask),
-            kernel("find_peaks", self._mask, response, found),
-            kernel("gather", found, response, difference, background, self._packet),
-        ]
+        source, taps = (self._frame, layout.frame_size[0], layout.shrink, 255 * layout.dark), layout.taps[:2]
+        if backend.cpu_shape:
+            planes = background, self._thresholds, small, smooth, difference, response, self._mask
+            self._each_frame = [
+                kernel("all_stages", *source, *taps, layout.diagonal, *planes, found, self._packet)
+            ]
+        else:
+            self._each_frame = [
+                kernel("shrink", *source, small, found),
+                kernel("subtract", small, *taps, background, smooth, difference),
+                kernel("respond", difference, layout.diagonal, self._thresholds, response, self._mask),
+                kernel("find_peaks", self._mask, response, found),
+                kernel("gather", found, response, difference, background, self._packet),
+            ]
         self._blend = kernel("blend", smooth, difference, self._thresholds, pace, state, background)
         if ring_samples:
             ring = self._buffer(pixels * ring_samples, np.int16)
@@ -165,11 +172,12 @@ class OpenCLBinarizer:
         arguments = (layout.width, layout.height, layout.stride, layout.reach, *arguments)
         for index, argument in enumerate(arguments):
             kernel.set_arg(index, np.int32(argument) if isinstance(argument, int) else argument)
-        limit = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, backend.device)
-        across = 1 if backend.by_rows else min(limit, 32)
-        group = (across, min(limit // across, 64 // across))
-        items = (1 if backend.by_rows else layout.stride // backend.lanes, layout.plane_shape[0])
-        grid = tuple(math.ceil(count / size) * size for count, size in zip(items, group, strict=True))
+        grid = group = (1, 1)
+        if not backend.cpu_shape:
+            limit = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, backend.device)
+            group = min(limit, 32), 2 if limit >= 64 else 1
+            across, down = layout.stride // backend.lanes, layout.plane_shape[0]
+            grid = across + -across % group[0], down + -down % group[1]
 
         def launch(keep: object = arguments) -> None:  # a kernel does not keep its buffers alive
             event = cl.enqueue_nd_range_kernel(queue, kernel, grid, group)

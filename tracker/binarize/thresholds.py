@@ -14,6 +14,7 @@ FINGER_SHARE = 0.3  # of the response to the finger that calibrated
 KEEP_SHARE = 0.6  # a touch lasts while it stays above this share of its start
 PERIOD_S = 0.25
 SURGE = 1.7  # noise that grows by this factor is measured again at once
+JUMP_GREY = 4
 MOST_LOCAL = 4  # times the noise of the whole picture
 
 
@@ -40,11 +41,11 @@ class Thresholds:
 
     def update(self, probes: Array, t: float, afresh: bool) -> bool:
         """Follow the noise in this frame's probes. Return whether the plane changed."""
-        sizes = np.abs(probes[0])
-        surge = 2 * np.count_nonzero(sizes > int(SURGE * self.noise)) > sizes.size
+        loud = SURGE * self.noise
+        surge = _mean_size(probes[0]) > loud and median(np.abs(probes[0])) > loud
         if not (afresh or surge or t - self._measured_at >= PERIOD_S):
             return False
-        self._measured_at = t
+        self._measured_at, sizes = t, np.abs(probes[0])
         noise = max(median(sizes), FLOOR_GREY * GREY / NOISES)
         if afresh or surge:
             self.noise = noise
@@ -74,10 +75,16 @@ class Thresholds:
 
 def light_jumped(probes: Array) -> bool:
     """Whether most of the picture has left the background: a lamp, a flash, a covered lens."""
+    if _mean_size(probes[1]) < 2 / 3 * JUMP_GREY * GREY:  # the usual case, and much quicker to tell
+        return False
     _, differences, background = probes
     # An eighth is more than mains flicker.
-    changed = np.abs(differences) > np.maximum(background >> 3, 4 * GREY)
+    changed = np.abs(differences) > np.maximum(background >> 3, JUMP_GREY * GREY)
     return bool(3 * np.count_nonzero(changed) > 2 * changed.size)
+
+
+def _mean_size(values: Array) -> float:
+    return float(cv2.norm(values, cv2.NORM_L1) / values.size)
 
 
 def median(values: Array) -> float:

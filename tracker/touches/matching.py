@@ -14,14 +14,19 @@ FUSED_MM = (8, 16)  # fingers this far apart may show as one blob; nearer, it is
 
 def match(tracks: list[Track], expected_mm: list[complex], sight: Sight) -> dict[int, int]:
     """Return the index of a blob for the index of each track that has one."""
-    if not (tracks and sight.blobs):
-        return {}
-    distances = np.abs(np.array(expected_mm)[:, None] - np.array([blob.centre_mm for blob in sight.blobs]))
-    gates = np.array([track.gate_mm(sight.t) for track in tracks])[:, None]
-    gains = np.maximum(1 - (distances / gates) ** 2, 0)
-    rows, columns = linear_sum_assignment(gains, maximize=True)
-    pairs = zip(rows.tolist(), columns.tolist(), gains[rows, columns].tolist(), strict=True)
-    return {row: column for row, column, gain in pairs if gain and _fits(tracks[row], sight, column)}
+    centres_mm, gains = list(enumerate(blob.centre_mm for blob in sight.blobs)), {}
+    for row, (track, expected) in enumerate(zip(tracks, expected_mm, strict=True)):
+        gate_mm = track.gate_mm(sight.t)
+        for column, centre in centres_mm:
+            if (distance_mm := abs(centre - expected)) < gate_mm:
+                gains[row, column] = 1 - (distance_mm / gate_mm) ** 2
+    pairs = dict(gains.keys())
+    if len(set(pairs.values())) < len(gains):  # some are contested
+        table = np.zeros((len(tracks), len(centres_mm)))
+        table[*zip(*gains, strict=True)] = list(gains.values())
+        best = np.transpose(linear_sum_assignment(table, maximize=True)).tolist()
+        pairs = {row: column for row, column in best if (row, column) in gains}
+    return {row: column for row, column in pairs.items() if _fits(tracks[row], sight, column)}
 
 
 def _fits(track: Track, sight: Sight, index: int) -> bool:
