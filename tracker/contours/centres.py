@@ -6,10 +6,13 @@ import numpy as np
 
 from tracker.binarize.contract import Lit
 from tracker.binarize.layout import Layout
+from tracker.contours.neighbours import NeighbourRemover
 
 SKIRT = 0.4  # of a peak's height: the response below this has no say in its centre
 DIP = 0.7  # two peaks are two fingers if the response between them falls to this share of the lower
 RIVAL = 0.3  # a neighbour weaker than this share does not move a peak
+CLOSE_REACHES = 2.4  # nor does one that is farther off
+MOST_PUSH = 1 / 6  # of the reach
 
 
 class Peak(NamedTuple):
@@ -27,8 +30,7 @@ class CentreFinder:
         disc = x * x + y * y <= reach * reach
         self._moments = (np.stack([np.ones_like(x), x, y], axis=1) * disc[:, None]).astype(np.float32)
         self._middle = len(x) // 2
-        side = np.arange(-layout.radius, layout.radius + 1)
-        self._wide_px = (side + 1j * side[:, None]).ravel()
+        self._remover = NeighbourRemover(layout)
 
     def find(self, lit: Lit) -> list[Peak]:
         if not lit.peaks:
@@ -72,16 +74,15 @@ class CentreFinder:
         return [peak for peak in peaks if peak.patch not in spare]
 
     def _drawn_back(self, peak: Peak, other: Peak, lit: Lit) -> Peak:
-        """A close neighbour pushes the response away and pulls the light towards itself: take the middle."""
-        reach, apart_px = self._layout.reach, abs(other.centre_px - peak.centre_px)
-        closeness = min(2 * (2.2 - apart_px / reach), 1)
-        if closeness <= 0 or apart_px < 1:
+        reach, apart = self._layout.reach, other.centre_px - peak.centre_px
+        if not 1 < abs(apart) < CLOSE_REACHES * reach:
             return peak
-        towards = (other.centre_px - peak.centre_px) / apart_px
-        offsets = (self._wide_px + (complex(peak.x, peak.y) - peak.centre_px)) / towards
-        light = lit.difference[peak.patch]
-        level = (int(light[len(light) // 2]) + np.median(light)) / 2
-        own = np.clip(apart_px / 2 + 0.5 - offsets.real, 0, 1) * (abs(offsets) < 1.3 * reach)
-        weights = np.maximum(light - level, 0) * own
-        shift_px = float(weights @ offsets.real / (weights.sum() + 1))
-        return peak._replace(centre_px=peak.centre_px + towards * closeness * shift_px / 2)
+        corners = (complex(each.x, each.y) - self._layout.radius * (1 + 1j) for each in (peak, other))
+        patches = lit.difference[peak.patch], lit.difference[other.patch]
+        response = self._remover.response(*patches, *(other.centre_px - corner for corner in corners))
+        mass, along_x, along_y = (
+            np.maximum(response - SKIRT * response[self._middle], 0) @ self._moments
+        ).tolist()
+        alone = complex(peak.x, peak.y) + complex(along_x, along_y) / (mass + 1)
+        share = min(max(((alone - peak.centre_px) / apart).real, 0), MOST_PUSH * reach / abs(apart))
+        return peak._replace(centre_px=peak.centre_px + share * apart)
