@@ -1,0 +1,22 @@
+# shellcheck shell=sh
+# Sourced by the other scripts. It keeps a virtual environment in .venv up to date.
+root=$(cd "$(dirname "$0")/.." && pwd)
+venv=$root/.venv
+
+# provide [EXTRA]: install twintouch, with this extra of pyproject.toml.
+provide() {
+    stamp=$venv/installed-${1:-base}
+    cmp -s "$root/pyproject.toml" "$stamp" && return
+    echo "Installing into $venv. This is needed once." >&2
+    python=${PYTHON:-$(command -v python3.11 || echo python3)}
+    if ! "$python" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+        echo "twintouch needs Python 3.11 or later, with venv. On Debian: sudo apt install python3-venv" >&2
+        exit 2
+    fi
+    case $(uname -m) in
+        armv*) "$python" -m venv --system-site-packages "$venv" ;; # no wheels: see docs/boards.md
+        *) "$python" -m venv "$venv" ;;
+    esac
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
+    cp "$root/pyproject.toml" "$stamp"
+}
