@@ -13,6 +13,7 @@ from tracker.binarize.contract import FULL_RATE
 from tracker.binarize.layout import NEVER, Layout
 from tracker.binarize.opencl import OpenCLBackend
 from tracker.binarize.opencv import OpenCVBackend
+from tracker.errors import DeviceError
 
 
 def all_devices() -> list[Any]:
@@ -50,7 +51,11 @@ if __name__ == "__main__":
     if not all_devices():
         sys.exit("no OpenCL driver is installed")
     if sys.argv[1:]:
-        _prove(int(sys.argv[1]))
+        try:
+            _prove(int(sys.argv[1]))
+        except DeviceError as error:
+            lines = str(error).splitlines()
+            sys.exit(next((line for line in lines if "error:" in line), lines[0]))  # of a whole build log
     else:
         kinds = [(device.name.strip(), bool(device.type & cl.device_type.GPU)) for device in all_devices()]
         print(json.dumps([(number, *kind) for number, kind in enumerate(kinds)]))

@@ -6,6 +6,7 @@ a fatal signal or a hang, so a power cut or `kill -9` is not blamed on the drive
 
 import faulthandler
 import logging
+import sys
 from pathlib import Path
 from typing import TextIO
 
@@ -18,7 +19,6 @@ from tracker.errors import InputError
 log = logging.getLogger(__name__)
 
 HANG_S = 20
-STDERR = 2
 
 
 class CrashGuard:
@@ -40,9 +40,9 @@ class CrashGuard:
 
     def beat(self, backend: Backend) -> None:
         """Promise to call again within HANG_S."""
-        file = None if isinstance(backend, OpenCVBackend) else self._open_note()
-        faulthandler.enable(file or STDERR)
-        faulthandler.dump_traceback_later(HANG_S, exit=True, file=file or STDERR)
+        note = None if isinstance(backend, OpenCVBackend) else self._open_note()
+        faulthandler.enable(note or sys.stderr)
+        faulthandler.dump_traceback_later(HANG_S, exit=True, file=note or sys.stderr)
 
     def close(self) -> None:
         faulthandler.cancel_dump_traceback_later()

@@ -68,7 +68,7 @@ class Simulator(Script):
         paths = [Path(folder, f"{name}-{n + 1}.avi") for n in range(len(self._cameras))]
         fourcc = cv2.VideoWriter.fourcc(*"MJPG")
         writers = [
-            cv2.VideoWriter(str(path), cv2.CAP_OPENCV_MJPEG, fourcc, self.fps, self.size, False)
+            cv2.VideoWriter(str(path.absolute()), cv2.CAP_FFMPEG, fourcc, self.fps, self.size, False)
             for path in paths
         ]
         if not all(writer.isOpened() for writer in writers):
