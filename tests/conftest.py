@@ -1,0 +1,55 @@
+import os
+import tempfile
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+from tracker.binarize.devices import choose_backend
+from tracker.binarize.opencv import OpenCVBackend
+from tracker.config import Detection
+from tracker.errors import InputError
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_places(monkeypatch):
+    """Keep the user's own config and daemon out of it. The folder is short enough for a socket."""
+    with tempfile.TemporaryDirectory() as home:
+        for kind in ("CONFIG", "DATA", "STATE"):
+            monkeypatch.setenv(f"XDG_{kind}_HOME", f"{home}/{kind.lower()}")
+        for name in ("RUNTIME_DIRECTORY", "STATE_DIRECTORY", "NOTIFY_SOCKET", "TWINTOUCH_DEBUG"):
+            monkeypatch.delenv(name, raising=False)
+        yield Path(home)
+
+
+@pytest.fixture(scope="session")
+def opencl():
+    """TWINTOUCH_TEST_DEVICE names a device. Then it must work."""
+    device = os.environ.get("TWINTOUCH_TEST_DEVICE")
+    try:
+        return choose_backend(Detection(backend="opencl", device=device))
+    except InputError as error:
+        if device:
+            raise
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session", params=["cpu shape", "gpu shape"])
+def shaped(request, opencl):
+    return type(opencl)(opencl.device, cpu_shape=request.param == "cpu shape")
+
+
+@pytest.fixture(params=["opencl", "opencv"])
+def backend(request):
+    return request.getfixturevalue("opencl") if request.param == "opencl" else OpenCVBackend()
+
+
+@pytest.fixture
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "reference").is_dir():
+        pytest.skip("needs other people's data, in ../shared")
+    return folder
