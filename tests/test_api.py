@@ -62,7 +62,9 @@ def test_a_frame_without_the_finger_is_no_lift(table):
 
 
 def test_missing_frames_are_no_lift(table):
-    assert track(table, spoil=lambda frames, t: [None] * 2 if 0.6 < t < 0.75 else frames).endings() == ["lift"]
+    assert track(table, spoil=lambda frames, t: [None] * 2 if 0.6 < t < 0.75 else frames).endings() == [
+        "lift"
+    ]
 
 
 def test_a_silent_camera_cancels_only_its_own_touches():
@@ -89,7 +91,9 @@ def test_cameras_that_expose_at_different_moments():
 def test_timestamps_that_jump(table, jump_s):
     table.tap((300, 100))
     follower = Tracker(rig_for(table))
-    result = Result(table, [(t, follower.process(frames, t + jump_s * (t > 1))) for frames, t in table.shots()])
+    result = Result(
+        table, [(t, follower.process(frames, t + jump_s * (t > 1))) for frames, t in table.shots()]
+    )
 
     assert result.endings() == ["lift"] * 2
     assert result.worst_mm() < 1.5

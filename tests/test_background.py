@@ -35,7 +35,9 @@ def test_mean(backend, levels):
 
 
 def test_window(backend, levels):
-    np.testing.assert_allclose(learnt(backend, levels, 1, model="window", **RING), levels[-9:].mean(0), atol=0.1)
+    np.testing.assert_allclose(
+        learnt(backend, levels, 1, model="window", **RING), levels[-9:].mean(0), atol=0.1
+    )
 
 
 def test_median_ignores_a_passing_hand(backend, levels):

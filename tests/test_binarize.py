@@ -53,7 +53,9 @@ def test_nothing_is_created_after_the_first_pair(shaped, monkeypatch, model):
     made = []
     for name in ("Buffer", "Kernel", "Program", "CommandQueue", "Context"):
         real = getattr(cl, name)
-        spy = type(name, (real,), {"__init__": lambda *a, _real=real, **k: made.append(_real.__init__(*a, **k))})
+        spy = type(
+            name, (real,), {"__init__": lambda *a, _real=real, **k: made.append(_real.__init__(*a, **k))}
+        )
         monkeypatch.setattr(cl, name, spy)
     table = small_table(fps=30)
     pinch(table)

@@ -83,9 +83,19 @@ def test_hovering_hands_and_palms_are_no_touches(table):
     assert result.worst_mm() < 1
 
 
-def test_a_finger_that_grows_into_a_palm_is_cancelled(table):
-    table.press((120, 130)).hold(0.4).lift()
-    table.palm((120, 130), t=0.8).hold(0.5).lift()
+def test_a_finger_that_is_covered_by_a_palm_is_cancelled(table):
+    table.press((120, 130)).hold(0.403).lift()
+    table.press((120, 130), t=0.903, radius_mm=35).hold(0.4).lift()
+
+    assert track(table).endings() == ["cancel"]
+
+
+@pytest.mark.parametrize("fps", [30, 60, 120])
+def test_a_finger_that_grows_into_a_palm_is_cancelled(fps):
+    table = small_table(fps=fps)
+    table.press((120, 130)).hold(0.403).lift()
+    for n in range(6):
+        table.press((120, 130), t=0.903 + 0.05 * n, radius_mm=7 + 5 * n).hold(0.05 if n < 5 else 0.4).lift()
 
     assert track(table).endings() == ["cancel"]
 

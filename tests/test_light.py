@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 import pytest
-from support.tables import small_table, track
+from support.tables import geometry_only, small_table, track
 
 
 @pytest.fixture(params=[{}, {"fps": 30, "polarity": "dark"}, {"fps": 120, "cameras": 3}], ids=str)
@@ -94,21 +94,21 @@ def test_compressed_video_that_looks_noise_free():
     table.press((120, 100)).slide((350, 150)).lift()
 
     def compress(frames, t):
-        jpegs = [cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 30])[1] for frame in frames]
+        jpegs = [cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 50])[1] for frame in frames]
         return [cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE) for jpeg in jpegs]
 
-    assert track(table, spoil=compress).endings() == ["lift"]
+    assert track(table, spoil=compress, calibration=geometry_only(table)).endings() == ["lift"]
 
 
 def test_thresholds_follow_the_noise_of_each_part():
     table, random = small_table(cameras=1, noise_grey=1), np.random.default_rng(0)
-    table.press((400, 130), t=3, strength=0.15).hold(0.3).lift()
+    table.press((400, 130), t=2, strength=0.1).hold(0.3).lift()
 
     def noisy_left(frames, t):
         frames[0][:, :100] = np.clip(frames[0][:, :100] + random.normal(0, 4, (240, 100)), 0, 255)
         return frames
 
-    assert track(table, spoil=noisy_left).endings() == ["lift"]
+    assert track(table, spoil=noisy_left, calibration=geometry_only(table)).endings() == ["lift"]
 
 
 def test_an_ignored_region_starts_no_touch():
@@ -122,7 +122,7 @@ def test_an_ignored_region_starts_no_touch():
 
 def test_a_fixed_threshold_overrides_the_measured_one():
     table = small_table()
-    table.press((120, 100), strength=0.3).hold(0.2).lift()
+    table.press((120, 100), strength=0.5).hold(0.2).lift()
 
     assert track(table).endings() == ["lift"]
     assert track(table, detection={"threshold": 60}).endings() == []

@@ -71,4 +71,4 @@ class Sight:
     camera: int
     t: float
     blobs: list[Blob]
-    hidden: Callable[[Blob], bool]  # whether an earlier blob is now covered up, and not lifted
+    hidden: Callable[[Blob, Blob], bool]  # given a finger's last and best blob: is it covered, not lifted?

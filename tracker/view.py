@@ -21,6 +21,7 @@ WEAK = 2.5  # times the level that keeps a touch
 HAND_MM = 150
 HOVER_SHARE = 0.2  # a tip this much fainter than another of the same hand is in the air
 COVER_SHARE = 0.8  # where a tip was, this much of its brightness all round is a palm
+SWOLLEN_SHARE = 0.3  # a tip that turns broad and dims by less than this has not lifted
 
 
 class View:
@@ -60,11 +61,12 @@ class View:
     def look(self, t: float) -> Sight:
         """Return the blobs of the frame that the binarizer was given."""
         self.lit = lit = self.binarizer.collect()
-        if light_jumped(lit.probes):
+        if light_jumped(lit.probes, self.layout.dark):
             self.background.restart()
         samples = self.background.samples
         self._unsettled = lit.flooded or samples == 0
-        if self._started and self.thresholds.update(lit.probes, t, afresh=self.background.settling):
+        young = samples if self.background.settling else None
+        if self._started and self.thresholds.update(lit.probes, t, young):
             self.binarizer.set_thresholds(self.thresholds.plane)
         self._started = True
 
@@ -110,9 +112,15 @@ class View:
         flaw = size_flaw(width_px * pitch_mm, length_px * pitch_mm, self._core_mm)
         return flaw or (Flaw.UNSETTLED if self._unsettled else None)
 
-    def _hidden(self, blob: Blob) -> bool:
+    def _hidden(self, blob: Blob, best: Blob) -> bool:
         spacing = self.layout.radius
         row, column = max(int(blob.centre_px.imag) // spacing, 0), max(int(blob.centre_px.real) // spacing, 0)
         around = self.lit.probes[1, row : row + 2, column : column + 2]
         covered = around.size and around.min() > COVER_SHARE * GREY * max(blob.height, blob.strength)
-        return self._unsettled or bool(covered)
+        swollen = (
+            other.height > best.height - SWOLLEN_SHARE * best.strength
+            and other.flaw() in (Flaw.BROAD, Flaw.LARGE)
+            for other in self.blobs
+            if abs(other.centre_px - blob.centre_px) < spacing
+        )
+        return self._unsettled or bool(covered) or any(swollen)

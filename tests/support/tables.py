@@ -26,6 +26,14 @@ def calibration_of(table):
     return _calibrations[key]
 
 
+def geometry_only(table):
+    """A calibration that knows nothing of the fingers."""
+    whole = calibration_of(table)
+    return whole.model_copy(
+        update={"cameras": [each.model_copy(update={"samples": ()}) for each in whole.cameras]}
+    )
+
+
 def rig_for(table, backend=None, calibration=None, **settings):
     settings["detection"] = {"polarity": table.polarity} | settings.get("detection", {})
     config = Config.model_validate(settings)
@@ -65,9 +73,13 @@ class Result:
     def errors_mm(self, id_):
         """From the one finger that this touch began on, so a swapped id shows."""
         t, first = self.lives[id_][0]
-        finger = min(self.table.fingers(t), key=lambda each: math.dist(each.position(t), self.place_mm(first)))
+        finger = min(
+            self.table.fingers(t), key=lambda each: math.dist(each.position(t), self.place_mm(first))
+        )
         return [
-            math.dist(finger.position(t), self.place_mm(touch)) for t, touch in self.lives[id_] if t < finger.end
+            math.dist(finger.position(t), self.place_mm(touch))
+            for t, touch in self.lives[id_]
+            if t < finger.end
         ]
 
     def worst_mm(self):

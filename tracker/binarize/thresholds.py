@@ -39,8 +39,12 @@ class Thresholds:
         """A difference from the background that noise does not explain."""
         return round(NOISES * self.noise)
 
-    def update(self, probes: Array, t: float, afresh: bool) -> bool:
-        """Follow the noise in this frame's probes. Return whether the plane changed."""
+    def update(self, probes: Array, t: float, young: int | None) -> bool:
+        """Follow the noise in this frame's probes. Return whether the plane changed.
+
+        `young` is the number of frames in a background that is still settling.
+        """
+        afresh = young is not None
         loud = SURGE * self.noise
         surge = _mean_size(probes[0]) > loud and median(np.abs(probes[0])) > loud
         if not (afresh or surge or t - self._measured_at >= PERIOD_S):
@@ -51,15 +55,16 @@ class Thresholds:
             self.noise = noise
         else:
             self.noise += (noise - self.noise) / 2
-            self._follow_local(sizes, probes[1])
+        if young or not (afresh or surge):
+            self._follow_local(sizes, probes[1], 1 / min(young or 4, 4))
         self._draw()
         return True
 
-    def _follow_local(self, sizes: Array, differences: Array) -> None:
+    def _follow_local(self, sizes: Array, differences: Array, rate: float) -> None:
         hands = np.abs(differences - median(differences)) > 2 * self.clear_change
         empty = cv2.dilate(hands.view(np.uint8), None) == 0
         ratio = np.minimum(sizes / self.noise, 3 * MOST_LOCAL)
-        self._local += empty * (ratio - self._local) / 4
+        self._local += empty * (ratio - self._local) * rate
 
     def _draw(self) -> None:
         layout = self._layout
@@ -73,13 +78,13 @@ class Thresholds:
         np.maximum(cv2.resize(coarse, (layout.width, layout.height)), self._least, out=picture)
 
 
-def light_jumped(probes: Array) -> bool:
+def light_jumped(probes: Array, dark: bool) -> bool:
     """Whether most of the picture has left the background: a lamp, a flash, a covered lens."""
     if _mean_size(probes[1]) < 2 / 3 * JUMP_GREY * GREY:  # the usual case, and much quicker to tell
         return False
     _, differences, background = probes
-    # An eighth is more than mains flicker.
-    changed = np.abs(differences) > np.maximum(background >> 3, JUMP_GREY * GREY)
+    light = 255 * GREY - background if dark else background
+    changed = np.abs(differences) > np.maximum(light >> 3, JUMP_GREY * GREY)  # an eighth is more than flicker
     return bool(3 * np.count_nonzero(changed) > 2 * changed.size)
 
 

@@ -20,6 +20,7 @@ from tracker.types import Shot
 RECORDED_HOLD_S = 0.2
 LIVE_HOLD_S = 0.5
 SAME_PLACE_CORES = 2  # a press this near the one before is the same target again
+GLIMPSE_SHARE = 0.2  # of a usual press
 POOR_MM = 3
 
 
@@ -96,6 +97,9 @@ class Session:
         spots = {
             index: press.spots[camera] for index, press in enumerate(self.presses) if camera in press.spots
         }
+        # A camera that does not see the finger may still see a knuckle of its hand.
+        faintest = GLIMPSE_SHARE * np.percentile([0, *(spot.strength for spot in spots.values())], 75)
+        spots = {index: spot for index, spot in spots.items() if spot.strength > faintest}
         targets_mm = np.array(self.grid.targets_mm(self.config.surface))[list(spots)]
         lens = self._lenses.get(camera)
         fewest = FEWEST_WITH_LENS if lens else FEWEST_TARGETS

@@ -60,6 +60,9 @@ class SimulatedCamera:
         ray = bent / abs(bent) * np.tan(np.minimum(BEND * abs(bent), 1.3)) / BEND
         return np.asarray(self._centre_mm + self._unit_mm * ray / (1 - (ray * self._tilt).real))
 
+    def finger_grey(self, x_px: float, y_px: float) -> float:
+        return float(FINGER_GREY * self._vignette[int(y_px), int(x_px)])
+
     def expose(self, marks: Iterable[Mark], ambient_grey: float, gain: float, dark: bool) -> Array:
         light = self._empty + np.float32(ambient_grey)
         for mark in marks:

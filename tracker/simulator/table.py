@@ -8,7 +8,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from tracker.calibration.file import Calibration, CameraCalibration
+from tracker.calibration.file import Calibration, CameraCalibration, Sample
 from tracker.calibration.fit import fit_camera
 from tracker.calibration.targets import Grid
 from tracker.config import Surface
@@ -21,6 +21,7 @@ from tracker.types import Array, Size
 OVERLAP_MM = 70  # each camera sees this far beyond its share
 EXPOSURE_S = 0.004
 HAND_MM = 15 + 65j  # from a fingertip to the middle of its hand
+TIP_SHARE, CORE_MM = 0.55, 9  # what a filmed calibration measures of a finger's light and width
 APPROACH_S = 0.2  # in diffuse light a hand glows for this long before it lands
 
 
@@ -119,7 +120,17 @@ def exact_calibration(table: Simulator) -> Calibration:
     for camera in table._cameras:
         pixels = camera.to_px(targets_mm @ [1, 1j]).view(float).reshape(-1, 2)
         seen = ((pixels >= 0) & (pixels < camera.size)).all(axis=1)
-        fitted.append(
-            CameraCalibration(mapping=fit_camera(camera.size, pixels[seen], targets_mm[seen]).mapping)
-        )
+        fit = fit_camera(camera.size, pixels[seen], targets_mm[seen])
+        samples = [
+            Sample(
+                target=n + 1,
+                target_mm=targets_mm[n].tolist(),
+                centre_px=pixels[n].tolist(),
+                strength=camera.finger_grey(*pixels[n]) * TIP_SHARE / (1 + table._diffuse),
+                core_mm=CORE_MM,
+                error_mm=error_mm,
+            )
+            for n, error_mm in zip(np.flatnonzero(seen).tolist(), fit.errors_mm, strict=True)
+        ]
+        fitted.append(CameraCalibration(mapping=fit.mapping, samples=tuple(samples)))
     return Calibration(surface=surface, cameras=tuple(fitted))

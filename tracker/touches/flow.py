@@ -12,7 +12,15 @@ from tracker.types import Array
 REACH_MM = 70  # 2 m/s at 30 fps
 PATCH_PX = 64
 CONTRAST_GREY = 8  # a patch with less holds no finger
-FARNEBACK = {"pyr_scale": 0.5, "levels": 3, "winsize": 15, "iterations": 3, "poly_n": 7, "poly_sigma": 1.5}
+FARNEBACK = {
+    "pyr_scale": 0.5,
+    "levels": 1,
+    "iterations": 3,
+    "poly_n": 7,
+    "poly_sigma": 1.5,
+    "flags": cv2.OPTFLOW_USE_INITIAL_FLOW,
+}
+ROUNDS = ((10, 31), (3, 15))  # blur and window: flow is found only where a spot overlaps its earlier self
 MATCH = 0.7  # how well the finger must look like itself at the place where the flow leads
 TIP = np.s_[PATCH_PX // 2 - 5 : PATCH_PX // 2 + 5]
 
@@ -46,11 +54,20 @@ def _patch(frame: Array, centre: tuple[float, float], side: int) -> Array:
     return np.asarray(cv2.resize(whole, (PATCH_PX, PATCH_PX), interpolation=cv2.INTER_AREA))
 
 
+def _spread(patch: Array, blur_px: int) -> Array:
+    spots = cv2.absdiff(patch, int(np.median(patch))).astype(np.float32) ** 2  # bright or dark
+    return np.asarray(cv2.normalize(cv2.GaussianBlur(spots, (0, 0), blur_px), None, 0, 255, cv2.NORM_MINMAX))
+
+
 def _shift(before: Array, after: Array) -> complex | None:
     if np.ptp(before) < CONTRAST_GREY:
         return None
-    flow = cv2.calcOpticalFlowFarneback(before, after, None, flags=0, **FARNEBACK)
-    dx, dy = flow[TIP, TIP].mean(axis=(0, 1)).tolist()
+    flow = np.zeros((PATCH_PX, PATCH_PX, 2), np.float32)
+    for blur_px, window_px in ROUNDS:
+        pair = [_spread(patch, blur_px) for patch in (before, after)]
+        cv2.calcOpticalFlowFarneback(*pair, flow, winsize=window_px, **FARNEBACK)
+        flow[:] = flow[TIP, TIP].mean(axis=(0, 1))
+    dx, dy = flow[0, 0].tolist()
     middle = (PATCH_PX - 1) / 2
     found = cv2.getRectSubPix(after, before[TIP, TIP].shape, (middle + dx, middle + dy))
     alike = cv2.matchTemplate(found, before[TIP, TIP], cv2.TM_CCOEFF_NORMED).item()

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from tracker.config import Config
-from tracker.touches.matching import match, share_fused
+from tracker.touches.matching import is_echo, match, share_fused
 from tracker.touches.track import Track
-from tracker.types import Blob, Sight, Touch
+from tracker.types import Sight, Touch
 
 log = logging.getLogger(__name__)
 
 LIFT_S = 0.025  # unseen for this long, and in more than one frame, is a lift
 SILENCE_S = 0.2
-ECHO_MM = 25  # how far a camera may misplace a finger where it is least trusted
 
 
 class Follower:
@@ -39,12 +38,16 @@ class Follower:
                 track.sighted(camera, blobs[index], t)
             elif camera in track.last_seen:
                 track.seen.pop(camera, None)
-                track.lost |= sight.hidden(track.last_seen[camera][0])
+                track.lost |= sight.hidden(track.last_seen[camera][0], track.strongest[camera])
                 track.misses[camera] = track.misses.get(camera, 0) + 1
         if len(pairs) < len(sight.blobs):
             taken = set(pairs.values())
             for column, blob in enumerate(sight.blobs):
-                if column not in taken and not self._is_echo(blob, sight) and not blob.flaw():
+                if (
+                    column not in taken
+                    and not any(is_echo(blob, sight, track) for track in tracks)
+                    and not blob.flaw()
+                ):
                     tracks.append(Track(camera, blob, t, self._config.tracking))
 
     def step(self, t: float) -> list[Touch]:
@@ -90,18 +93,6 @@ class Follower:
                 return "cancel" if track.lost else "lift"
             return "cancel" if t - track.t >= SILENCE_S else None
         return "cancel" if track.crumb else None
-
-    def _is_echo(self, blob: Blob, sight: Sight) -> bool:
-        """Whether this is a finger that another camera already follows, and places better."""
-        return any(
-            abs(track.predict(sight.t) - blob.centre_mm) < ECHO_MM
-            and sight.camera not in track.seen
-            and any(
-                4 * min(other.trust, blob.trust) < max(other.trust, blob.trust)
-                for other, _ in track.seen.values()
-            )
-            for track in self.tracks
-        )
 
     def _touch(self, track: Track, state: Literal["down", "move", "up"], cancelled: bool = False) -> Touch:
         point, surface = track.smooth.value, self._config.surface

@@ -10,6 +10,7 @@ from tracker.types import Blob, Flaw, Sight
 
 FADED = 0.5  # a blob below this share of its best may be the rim of a palm by now
 FUSED_MM = (8, 16)  # fingers this far apart may show as one blob; nearer, it is one finger
+ECHO_MM = 25  # how far a camera may misplace a finger where it is least trusted
 
 
 def match(tracks: list[Track], expected_mm: list[complex], sight: Sight) -> dict[int, int]:
@@ -33,8 +34,19 @@ def _fits(track: Track, sight: Sight, index: int) -> bool:
     blob = sight.blobs[index]
     if sight.camera not in track.last_seen:
         return blob.flaw() in (None, Flaw.UNSETTLED)
-    doubtful = blob.weak or blob.strength < FADED * track.strongest[sight.camera]
+    doubtful = blob.weak or blob.strength < FADED * track.strongest[sight.camera].strength
     return not doubtful or blob.flaw() not in (Flaw.BROAD, Flaw.HOLE)
+
+
+def is_echo(blob: Blob, sight: Sight, track: Track) -> bool:
+    """Whether a spare blob is this track's finger again."""
+    distance_mm = abs(track.predict(sight.t) - blob.centre_mm)
+    if sight.camera in track.seen:  # a tip that spreads has a ring of weak peaks
+        weak = blob.strength < FADED * track.strongest[sight.camera].strength
+        return distance_mm < FUSED_MM[weak]
+    return distance_mm < ECHO_MM and any(
+        4 * min(other.trust, blob.trust) < max(other.trust, blob.trust) for other, _ in track.seen.values()
+    )
 
 
 def share_fused(tracks: list[Track], expected_mm: list[complex], blobs: dict[int, Blob], camera: int) -> None:

@@ -9,7 +9,7 @@ SLACK_MM = 7
 ACCELERATION_MM_S2 = 12_000
 SURPRISE_MM = 9  # at most this much for acceleration: farther off, it is the next finger
 TIMING_S = 0.012  # cameras expose at different moments, and need not say so
-LANDING_MM_S = 1500  # a finger seen only once may have landed at this speed
+LANDING_MM_S = 2500  # a finger seen only once may have landed at this speed
 
 HORIZON_S = 0.1  # no prediction reaches farther
 STIR_MM = 3
@@ -24,7 +24,7 @@ class Track:
         self.position_mm, self.t = blob.centre_mm, t
         self.velocity_mm_s: complex | None = None
         self.smooth = OneEuro(blob.centre_mm, t, settings.min_cutoff_hz, settings.beta)
-        self.strongest = {camera: blob.strength}
+        self.strongest = {camera: blob}
         self.misses: dict[int, int] = {}  # frames in which each camera has lacked it
         self.lost = False  # it vanished for another reason than a lift
         self.crumb = False
@@ -51,8 +51,8 @@ class Track:
         if (before := self.last_seen.get(camera)) and t > before[1]:
             self._moves.append(((blob.centre_mm - before[0].centre_mm) / (t - before[1]), blob.trust))
         self.seen[camera] = blob, t
-        if blob.strength > self.strongest.get(camera, 0):
-            self.strongest[camera] = blob.strength
+        if blob.strength >= self.strongest.get(camera, blob).strength:
+            self.strongest[camera] = blob
 
     def merge(self) -> None:
         """Make one position of what the cameras saw, each brought forward to the newest moment."""
