@@ -1,14 +1,18 @@
 import os
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import hypothesis
 import pytest
+from support.kiosk import Kiosk
 
 from tracker.binarize.devices import choose_backend
 from tracker.binarize.opencv import OpenCVBackend
 from tracker.config import Detection
 from tracker.errors import InputError
+from tracker.simulator.gestures import GESTURES
+from tracker.testing import Simulator
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -53,3 +57,22 @@ def shared():
     if not (folder / "reference").is_dir():
         pytest.skip("needs other people's data, in ../shared")
     return folder
+
+
+@pytest.fixture
+def kiosk(tmp_path):
+    kiosk = Kiosk(tmp_path)
+    yield kiosk
+    kiosk.board.close()
+
+
+@pytest.fixture(scope="session")
+def film(tmp_path_factory):
+    """Videos of the four gestures, with their settings."""
+    table, folder = Simulator(fps=30), tmp_path_factory.mktemp("film")
+    for gesture in GESTURES.values():
+        gesture(table)
+    videos, (config, calibration) = table.save(folder), table.save_settings(folder)
+    return SimpleNamespace(
+        table=table, videos=videos, words=[*videos, "--config", config, "--calibration", calibration]
+    )

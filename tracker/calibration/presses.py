@@ -40,6 +40,10 @@ class Press:
     end: float
     spots: dict[int, Spot] = field(default_factory=dict)
 
+    @property
+    def strength(self) -> float:
+        return max(spot.strength for spot in self.spots.values())
+
 
 class PressFinder:
     """Follows fingers in each camera by itself, and joins what they saw at the same time."""

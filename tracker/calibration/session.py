@@ -20,7 +20,7 @@ from tracker.types import Shot
 RECORDED_HOLD_S = 0.2
 LIVE_HOLD_S = 0.5
 SAME_PLACE_CORES = 2  # a press this near the one before is the same target again
-GLIMPSE_SHARE = 0.2  # of a usual press
+GLIMPSE_SHARE = 0.25
 POOR_MM = 3
 
 
@@ -87,6 +87,8 @@ class Session:
     def _add(self, press: Press | None) -> bool:
         if press is None or press.start < self._undone_at:
             return False
+        if press.strength < _faintest(each.strength for each in self.presses):
+            return False
         if self.presses and _same_place(press, self.presses[-1]):
             self.presses.pop()
             self.notes.append(f"Took the second of two touches on {self.grid.name(len(self.presses))}.")
@@ -97,8 +99,7 @@ class Session:
         spots = {
             index: press.spots[camera] for index, press in enumerate(self.presses) if camera in press.spots
         }
-        # A camera that does not see the finger may still see a knuckle of its hand.
-        faintest = GLIMPSE_SHARE * np.percentile([0, *(spot.strength for spot in spots.values())], 75)
+        faintest = _faintest(spot.strength for spot in spots.values())
         spots = {index: spot for index, spot in spots.items() if spot.strength > faintest}
         targets_mm = np.array(self.grid.targets_mm(self.config.surface))[list(spots)]
         lens = self._lenses.get(camera)
@@ -135,6 +136,11 @@ def calibrate_recorded(shots: Iterable[Shot], config: Config, grid: Grid, backen
     for shot in shots:
         session.process(shot)
     return session.finish()
+
+
+def _faintest(strengths: Iterable[float]) -> float:
+    """What is much fainter than the usual press is a knuckle, in the glow of the hand."""
+    return GLIMPSE_SHARE * float(np.percentile([0, *strengths], 75))
 
 
 def _same_place(a: Press, b: Press) -> bool:

@@ -12,6 +12,7 @@ from tracker.types import Array, Flaw
 
 SPOKES = 16
 EDGE_SHARE = 0.22  # a tip falls off in its flattest direction by this share of its steepest; a rim does not
+GLOW_SHARE = 0.08  # and by this share of its whole brightness; a knuckle in the glow of a hand does not
 BROAD_SPOKES = 5  # a finger joins its hand by a narrower neck than this; the corner of a book does not
 SHAKE_SHARE = 0.3  # of the background's own contrast: what a shaken camera or a change of gain leaves
 OWN_SHARE = 0.4  # of the response must be in the frame itself, and not be a hole in the background
@@ -32,6 +33,8 @@ class ShapeTests:
         difference = lit.difference[patch]
         top = int(difference[self._middle])
         if response < EDGE_SHARE * (top - min(difference[self._inner].tolist())):
+            return True
+        if response < GLOW_SHARE * top:
             return True
         level = (difference[self._outer] > top - response // 4).tobytes()
         return b"\1" * BROAD_SPOKES in level + level

@@ -20,7 +20,7 @@ def swapped_cables(rig: Rig, frames: Mapping[int, Array]) -> str | None:
     )
     then = {index: _pattern(view) for index, view in stored.items() if view is not None}
     now = {index: _pattern(thumbnail_of(frame)) for index, frame in frames.items() if index in then}
-    for a, b in itertools.combinations(now, 2):
+    for a, b in itertools.combinations(sorted(now), 2):
         if all(
             np.linalg.norm(now[i] - then[i]) > CLEARLY * np.linalg.norm(now[i] - then[j]) + 0.1
             for i, j in ((a, b), (b, a))

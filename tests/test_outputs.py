@@ -1,0 +1,158 @@
+import contextlib
+import os
+import socket
+import time
+
+import pytest
+from pythontuio import TuioClient, TuioListener
+from support.commands import eventually
+
+from tracker.capture.replay import Pace
+from tracker.config import Output
+from tracker.errors import InputError
+from tracker.output.board import Pty, Receiver
+from tracker.output.contract import Update
+from tracker.output.dialects import Wire
+from tracker.output.links import MockLink
+from tracker.output.outputs import Outputs
+from tracker.output.sender import Sender
+from tracker.testing import MockBoard
+from tracker.types import Touch
+
+
+def update(*touches, t=0.0):
+    return Update(0, t, touches, time.monotonic())
+
+
+def finger(state, x=0.25, id_=1):
+    return Touch(id_, state, x, 0.5, (0,))
+
+
+def hold(outputs, condition):
+    """Keep a finger down, as a running tracker does, until this is true."""
+    eventually(lambda: outputs.send(update(finger("move"))) or condition())
+
+
+@contextlib.contextmanager
+def sending_to(*targets):
+    with Outputs(Output(targets=list(targets))) as outputs:
+        outputs.wait_until_ready()
+        yield outputs
+
+
+def test_a_sender_is_silent_at_first_and_then_repeats_the_state():
+    with MockBoard() as board:
+        start = time.monotonic()
+        with Outputs(Output(targets=[f"serial:{board.port}"])) as outputs:
+            hold(outputs, lambda: board.contacts)
+            assert board.wait_for("down").t - start >= 0.3
+            sent = outputs.senders[0].bytes_sent
+            eventually(lambda: outputs.send(update()) or outputs.senders[0].bytes_sent > sent + 5 * 13)
+            assert board.contacts
+        assert board.wait_for("cancel").x == pytest.approx(0.25, abs=1e-4)
+
+
+def test_a_hung_tracker_cannot_hold_a_finger():
+    with MockBoard() as board, sending_to(f"serial:{board.port}") as outputs:
+        outputs.send(update(finger("down")))
+
+        assert board.wait_for("cancel")
+        with pytest.raises(TimeoutError):
+            board.wait_for("down", 0.1)
+
+
+def test_at_9600_baud_downs_and_ups_arrive_and_positions_are_fresh():
+    board, kinds, ages_s, newest = Receiver(), [], [], 0
+
+    class Line(MockLink):
+        def write(self, data):
+            line_s = super().write(data)
+            events = board.feed(data, 0)
+            kinds.extend(event.kind for event in events)
+            ages_s.extend(
+                (newest - round(each.x * 1000)) / 120 + line_s for each in events if each.kind == "move"
+            )
+            return line_s
+
+    sender, pace = Sender("slow", Line(9600), Wire()), Pace()
+    sender.ready.wait()
+    start = time.monotonic()
+    for newest in range(241):
+        pace.wait(newest / 120)
+        states = ["down" if not newest else "up" if newest == 240 else "move"] * 9
+        touches = [Touch(n, state, newest / 1000, n / 10, (0,)) for n, state in enumerate(states)]
+        if newest % 24 < 3:  # the tenth finger taps, each time for less than one report
+            touches.append(Touch(100 + newest // 24, ("down", "move", "up")[newest % 24], 0.9, 1, (0,)))
+        sender.send(update(*touches[: 9 if newest == 240 else 10]))
+    sender.stop()
+    sender.close(time.monotonic() + 10)
+
+    assert (kinds.count("down"), kinds.count("up"), kinds.count("cancel")) == (19, 19, 0)
+    assert max(ages_s) < 2 * 67 * 10 / 9600
+    assert sender.bytes_sent * 10 / 9600 <= time.monotonic() - start
+
+
+def test_a_full_port_holds_up_no_other_output_and_resumes_with_the_present():
+    with (
+        contextlib.closing(Pty()) as full,
+        MockBoard() as board,
+        sending_to(f"serial:{full.path}", f"serial:{board.port}") as outputs,
+    ):
+        stuffing = os.open(full.path, os.O_WRONLY | os.O_NONBLOCK)
+
+        def stuff():
+            with contextlib.suppress(BlockingIOError):
+                while os.write(stuffing, b"\0"):
+                    pass
+            return outputs.senders[0].problem
+
+        hold(outputs, stuff)
+        os.close(stuffing)
+        assert "is full" in outputs.senders[0].problem
+        outputs.send(update(finger("up"), finger("down", 0.75, id_=2)))
+        board.wait_for("up")
+
+        far = Receiver()
+        far.decoder.feed(b"".join(iter(full.read, b"")))
+        (first,) = eventually(lambda: outputs.send(update()) or far.feed(full.read(), time.monotonic()))
+        assert (first.kind, round(first.x, 3)) == ("down", 0.75)
+
+
+def test_someone_elses_tuio_client_gets_the_cursors_and_the_last_lift():
+    heard = []
+
+    class Listener(TuioListener):
+        def add_tuio_cursor(self, cursor):
+            heard.append(("add", cursor.session_id))
+
+        def remove_tuio_cursor(self, cursor):
+            heard.append(("remove", cursor.session_id, round(cursor.position[0], 4), cursor.position[1]))
+
+    with socket.socket(type=socket.SOCK_DGRAM) as line:
+        line.bind(("127.0.0.1", 0))
+        line.settimeout(10)
+        client = TuioClient(line.getsockname())
+        client.add_listener(Listener())
+        with sending_to(f"tuio:127.0.0.1:{line.getsockname()[1]}") as outputs:
+            outputs.send(update(finger("down"), finger("down", 0.5, id_=2)))
+            outputs.send(update(finger("up", 0.3), finger("up", 0.6, id_=2), t=0.1))
+        while len(heard) < 4:
+            client.call_handlers_for_packet(*line.recvfrom(65_536))
+
+    assert sorted(heard) == [("add", 1), ("add", 2), ("remove", 1, 0.3, 0.5), ("remove", 2, 0.6, 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("uart:/dev/ttyS0", "is not an output. Use serial:PORT"),
+        ("tuio:localhost", "is not an output"),
+        ("serial:/no/such/port", "No such file or directory. Check the cable"),
+        ("serial:/dev/null", "Check that it is a serial port"),
+        ("serial:nonsense://x", "Check the port"),
+        ("jsonl:/no/such/folder/x", "its folder is missing"),
+    ],
+)
+def test_an_output_that_cannot_be_opened(spec, cause):
+    with pytest.raises(InputError, match=cause):
+        Outputs(Output(targets=[spec]))
