@@ -1,0 +1,81 @@
+"""Other environments than the developer's."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pyopencl
+import pytest
+
+
+def run(*command, **options):
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
+    assert done.returncode == 0, (done.stdout + done.stderr)[-6000:]
+    return done.stdout + done.stderr
+
+
+def installed(folder, what):
+    run(sys.executable, "-m", "venv", folder)
+    run(folder / "bin/pip", "install", what)
+    return folder / "bin"
+
+
+def demo(programs, folder, **env):
+    log = run(programs / "twintouch", "demo", cwd=folder, env=os.environ | env)
+    assert "17 of 17 simulated" in log
+    return log
+
+
+def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(root, tmp_path):
+    shutil.copytree(root, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info"))
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, tmp_path / "source")
+    programs = installed(tmp_path / "venv", *tmp_path.glob("*.whl"))
+    (empty := tmp_path / "empty").mkdir()
+    assert re.search(r"Device +OpenCL", demo(programs, empty))
+
+    hidden = {"OCL_ICD_VENDORS": str(empty), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    assert re.search("Using OpenCV, since .*ld", demo(programs, empty, PATH=str(programs), **hidden))
+
+    run(programs / "pip", "uninstall", "-y", "pocl-binary-distribution")
+    assert re.search("Using OpenCV, since .*no OpenCL driver", demo(programs, empty, **hidden))
+
+
+def test_an_install_from_git(root, tmp_path):
+    if not (root / ".git").exists():
+        pytest.skip("this is not a git checkout")
+
+    assert re.search(r"Device +OpenCL", demo(installed(tmp_path / "venv", f"git+file://{root}"), tmp_path))
+
+
+def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
+    run("/usr/bin/python3", "-m", "venv", "--system-site-packages", tmp_path)
+    python = tmp_path / "bin/python"
+    wanted = re.findall(r'^    "([\w-]+>=[\d.]+)",$', (root / "pyproject.toml").read_text(), re.MULTILINE)
+    run(python, "-m", "pip", "install", *wanted, "hypothesis", "pytest", "python-tuio")
+    run(python, "-m", "pip", "install", "--no-deps", "--editable", root)
+    versions = "import cv2, numpy, pyopencl, scipy; print(cv2.__version__, numpy.__version__, scipy.__version__, pyopencl.VERSION)"
+    assert re.match(r"4\.6\.\S+ 1\.24\.\S+ 1\.10\.\S+ \(2022, 3", run(python, "-c", versions))
+
+    # Debian's PoCL cannot compile for processors newer than its LLVM, so the wheel's stands beside it.
+    vendors = shutil.copytree("/etc/OpenCL/vendors", tmp_path / "vendors")
+    (vendors / "wheel.icd").write_text(str(next(Path(pyopencl.__file__).parent.glob(".libs/libpocl*"))))
+    env = os.environ | {"OCL_ICD_VENDORS": str(vendors), "TWINTOUCH_TEST_DEVICE": "pthread"}
+
+    assert " passed" in run(python, "-m", "pytest", "-q", cwd=root, env=env)
+
+
+def test_systemd_accepts_the_unit(root, tmp_path):
+    unit = (root / "config/twintouch.service").read_text()
+    program = Path(sys.executable).with_name("twintouch")
+    (tmp_path / "twintouch.service").write_text(unit.replace("/usr/local/bin/twintouch", str(program)))
+
+    assert "twintouch" not in run("systemd-analyze", "verify", tmp_path / "twintouch.service")
+
+
+def test_the_scripts_pass_shellcheck(root):
+    scripts = [*root.glob("scripts/*"), root / ".ci/run", root / "android/build", root / "android/install"]
+
+    assert run("shellcheck", "--external-sources", "--source-path=SCRIPTDIR", *scripts) == ""

@@ -1,0 +1,33 @@
+import os
+import subprocess
+import sys
+
+
+def test_every_kernel_is_clean_of_stray_accesses_and_races(root, tmp_path):
+    (tmp_path / "oclgrind.icd").write_text("/usr/lib/oclgrind/liboclgrind-rt-icd.so\n")
+    env = os.environ | {
+        "OCL_ICD_VENDORS": str(tmp_path),
+        "TWINTOUCH_TEST_DEVICE": "Oclgrind",
+        "OCLGRIND_DATA_RACES": "1",
+        "OCLGRIND_CHECK_API": "1",
+        "OCLGRIND_MAX_WGSIZE": "64",
+    }
+
+    def complaints(*words):
+        done = subprocess.run([sys.executable, *words], cwd=root, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stderr
+
+    assert complaints("-m", "pytest", "-s", "tests/test_kernels.py") == ""
+    assert "Invalid write" in complaints("-c", STRAY)
+
+
+# So that silence above means something: a plane that is too small must be noticed.
+STRAY = """
+from tracker.binarize.devices import choose_backend
+from tracker.config import Detection
+import pyopencl as cl
+context = choose_backend(Detection(backend="opencl", device="Oclgrind")).context
+kernel = cl.Program(context, "__kernel void stray(__global int *a) { a[9] = 1; }").build().stray
+kernel(cl.CommandQueue(context), (1,), None, cl.Buffer(context, cl.mem_flags.READ_WRITE, 4)).wait()
+"""
