@@ -28,6 +28,8 @@ def test_a_pass_with_an_undo_sends_no_touch_and_applies_at_once(tmp_path):
 
     guide.start(Grid(5, 4))
     loop.take(itertools.takewhile(lambda _: guide.target < 3, shots))
+    while not show.table.fingers(loop.latest.t):  # the very frame in which the next finger lands
+        loop.take([next(shots)])
     guide.undo()
     assert guide.target == 2
     loop.take(itertools.takewhile(lambda _: guide.running, shots))

@@ -56,8 +56,8 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     wanted = re.findall(r'^    "([\w-]+>=[\d.]+)",$', (root / "pyproject.toml").read_text(), re.MULTILINE)
     run(python, "-m", "pip", "install", *wanted, "hypothesis", "pytest", "python-tuio")
     run(python, "-m", "pip", "install", "--no-deps", "--editable", root)
-    versions = "import cv2, numpy, pyopencl, scipy; print(cv2.__version__, numpy.__version__, scipy.__version__, pyopencl.VERSION)"
-    assert re.match(r"4\.6\.\S+ 1\.24\.\S+ 1\.10\.\S+ \(2022, 3", run(python, "-c", versions))
+    versions = "for name in 'cv2', 'numpy', 'scipy', 'pyopencl': print(__import__(name).__version__)"
+    assert re.match(r"4\.6\.\S+\s1\.24\.\S+\s1\.10\.\S+\s2022\.3", run(python, "-c", versions))
 
     # Debian's PoCL cannot compile for processors newer than its LLVM, so the wheel's stands beside it.
     vendors = shutil.copytree("/etc/OpenCL/vendors", tmp_path / "vendors")

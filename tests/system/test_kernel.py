@@ -151,7 +151,8 @@ def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest):
     )
 
     def cameras_are(*states):
-        cameras = json.loads(guest.run(f"{python} -S /run/share/status"))["cameras"]
+        guest.run(f"{python} -S /run/share/status > /share/status.json")
+        cameras = json.loads((guest.share / "status.json").read_text())["cameras"]
         return [(each["ok"], each["fps"] > 0) for each in cameras] == [(state, state) for state in states]
 
     try:

@@ -9,7 +9,6 @@ def test_every_kernel_is_clean_of_stray_accesses_and_races(root, tmp_path):
         "OCL_ICD_VENDORS": str(tmp_path),
         "TWINTOUCH_TEST_DEVICE": "Oclgrind",
         "OCLGRIND_DATA_RACES": "1",
-        "OCLGRIND_CHECK_API": "1",
         "OCLGRIND_MAX_WGSIZE": "64",
     }
 

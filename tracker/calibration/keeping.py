@@ -40,4 +40,4 @@ def keep(result: Result, path: Path | None, force: bool = False) -> list[str]:
     if faults:
         remedy = f"{path} is unchanged. See {picture}; to use this result anyway, rename {target}."
         raise InputError("\n".join([*faults, remedy]))
-    return [f"Saved {path}. {picture} shows the error at each target."]
+    return [f"Saved {path}. Beside it, {picture.name} shows the error at each target."]

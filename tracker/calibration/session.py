@@ -85,7 +85,7 @@ class Session:
         return Result(calibration, self.notes + notes, faults, gaps, missed)
 
     def _add(self, press: Press | None) -> bool:
-        if press is None or press.start < self._undone_at:
+        if press is None or press.start <= self._undone_at:
             return False
         if press.strength < _faintest(each.strength for each in self.presses):
             return False

@@ -91,7 +91,7 @@ class V4L2Camera:
             self._report("format", wanted.format, self.format)
         if self._size != wanted.size:
             self._report("size", size_text(wanted.size), size_text(self._size))
-        capture.set(cv2.CAP_PROP_CONVERT_RGB, self.format not in RAW_FORMATS)
+        capture.set(cv2.CAP_PROP_CONVERT_RGB, int(self.format not in RAW_FORMATS))
 
     def _report(self, key: str, wanted: str, got: str) -> None:
         self.ignored.append(f"did not take {key} = {wanted}: it has {got}.")

@@ -29,6 +29,7 @@ export function showCalibration(calibration, touches) {
   const messages = [...calibration.messages];
   if (phase === "touching") {
     drawTargets(pen, calibration);
+    messages.push("Hold a finger in the ring until it is full. These buttons need a mouse or a second browser.");
     if (!fillsScreen()) messages.push("This page does not fill its screen. Touch only where it is shown full screen.");
   }
   drawErrors(pen, errors);

@@ -24,7 +24,7 @@ export class Pen {
     this.ink = canvas.getContext("2d");
     this.ink.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(this.ink, { lineCap: "round", lineJoin: "round", textAlign: "center", textBaseline: "middle" });
-    this.ink.font = "600 12px system-ui, sans-serif";
+    this.ink.font = `600 ${this.width < 400 ? 9 : 12}px system-ui, sans-serif`;
   }
 
   fill(fillStyle) {

@@ -36,6 +36,6 @@ export function showTouches(touches) {
   for (const [id, trail] of trails) {
     pen.path(trail, { stroke: `${tint(id)}99`, width: radius / 3 });
     pen.ring(trail.at(-1), radius, { fill: `${tint(id)}55`, stroke: tint(id), width: 2 });
-    pen.text(id, trail.at(-1), -radius - 10, colour("ink"));
+    pen.text(id, trail.at(-1), -1.9 * radius, colour("ink"));
   }
 }
