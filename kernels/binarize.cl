@@ -67,36 +67,35 @@ __kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap,
 
 // The band-pass: how far a pixel stands above its neighbours in its flattest direction.
 // Slopes, edges and the ridge of a finger give nothing; its tip does.
-__kernel void respond(LAYOUT, __global const short *difference, const int diagonal,
-                      __global const short *thresholds, __global short *response, __global char *mask) {
-    EACH_VECTOR(x, y, MARGIN - reach, MARGIN + height + reach) {
-        const int i = y * stride + x;
-        __global const short *at = difference + i;
-        const shortv straight = larger(OPPOSITES(reach), OPPOSITES(reach * stride));
-        const shortv slanted = larger(OPPOSITES(diagonal * (stride + 1)), OPPOSITES(diagonal * (stride - 1)));
-        const shortv value = load(at) - (larger(straight, slanted) >> (short)1);
-        save(value, response + i);
-        save(to(char, value > load(thresholds + i)), mask + i);
-    }
+HELPER shortv band_pass(__global const short *at, int stride, int reach, int diagonal) {
+    const shortv straight = larger(OPPOSITES(reach), OPPOSITES(reach * stride));
+    const shortv slanted = larger(OPPOSITES(diagonal * (stride + 1)), OPPOSITES(diagonal * (stride - 1)));
+    return load(at) - (larger(straight, slanted) >> (short)1);
 }
 
-// Of equal neighbours, the first in reading order is the peak.
-HELPER bool is_peak(__global const short *at, int stride) {
-    const short before = larger(larger(at[-stride - 1], at[-stride]), larger(at[-stride + 1], at[-1]));
-    const short after = larger(larger(at[1], at[stride - 1]), larger(at[stride], at[stride + 1]));
-    return *at > before && *at >= after;
-}
+#define RESPONSE(step) band_pass(difference + i + (step), stride, reach, diagonal)
 
 // `found` is the number of peaks, then their offsets in no particular order.
-__kernel void find_peaks(LAYOUT, __global const char *mask, __global const short *response,
-                         __global int *found) {
-    EACH_VECTOR(x, y, MARGIN, MARGIN + height) {
-        const int first = y * stride + x;
-        if (!some(load(mask + first))) continue;
-        for (int i = first; i < first + LANES; i++) {
-            if (!mask[i] || !is_peak(response + i, stride)) continue;
+// Few pixels are lit, so working out their neighbours again costs less than another launch.
+__kernel void respond(LAYOUT, __global const short *difference, const int diagonal,
+                      __global const short *thresholds, __global short *response, __global char *mask,
+                      __global int *found) {
+    EACH_VECTOR(x, y, MARGIN - reach, MARGIN + height + reach) {
+        const int i = y * stride + x;
+        const shortv value = RESPONSE(0);
+        shortv peak = value > load(thresholds + i);
+        save(value, response + i);
+        save(to(char, peak), mask + i);
+        if (!some(peak)) continue;
+        for (int n = 0; n < 4; n++) {  // of equal neighbours, the first in reading order is the peak
+            const int step = n ? stride + n - 2 : 1;
+            peak &= (value > RESPONSE(-step)) & (value >= RESPONSE(step));
+        }
+        const union { shortv all; short each[LANES]; } lanes = {peak};
+        for (int n = 0; n < LANES; n++) {
+            if (!lanes.each[n]) continue;
             const int slot = atomic_inc(found);
-            if (slot < MAX_PEAKS) found[1 + slot] = i;
+            if (slot < MAX_PEAKS) found[1 + slot] = i + n;
         }
     }
 }
@@ -141,7 +140,7 @@ __kernel void gather(LAYOUT, __global const int *found, __global const short *re
     }
 }
 
-// All five, for a single work item. On a CPU, waking threads for each costs more than they save,
+// All four, for a single work item. On a CPU, waking threads for each costs more than they save,
 // and the cameras still run side by side.
 __kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
                          const int invert, const int outer_tap, const int inner_tap, const int diagonal,
@@ -151,7 +150,6 @@ __kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, c
                          __global int *packet) {
     shrink(SAME_LAYOUT, frame, pitch, factor, invert, small, found);
     subtract(SAME_LAYOUT, small, outer_tap, inner_tap, background, smooth, difference);
-    respond(SAME_LAYOUT, difference, diagonal, thresholds, response, mask);
-    find_peaks(SAME_LAYOUT, mask, response, found);
+    respond(SAME_LAYOUT, difference, diagonal, thresholds, response, mask, found);
     gather(SAME_LAYOUT, found, response, difference, background, packet);
 }

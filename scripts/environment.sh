@@ -3,7 +3,7 @@
 root=$(cd "$(dirname "$0")/.." && pwd)
 venv=$root/.venv
 
-# provide [EXTRA]: install twintouch, with this extra of pyproject.toml.
+# provide EXTRA: install twintouch, with this extra of pyproject.toml, if any.
 provide() {
     stamp=$venv/installed-${1:-base}
     cmp -s "$root/pyproject.toml" "$stamp" && return

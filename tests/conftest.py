@@ -41,9 +41,12 @@ def opencl():
         pytest.skip(str(error))
 
 
-@pytest.fixture(scope="session", params=["cpu shape", "gpu shape"])
-def shaped(request, opencl):
-    return type(opencl)(opencl.device, cpu_shape=request.param == "cpu shape")
+@pytest.fixture(params=["cpu shape", "gpu shape"])
+def shaped(request, opencl, monkeypatch):
+    backend = type(opencl)(opencl.device, cpu_shape=request.param == "cpu shape")
+    backend.discrete = not backend.cpu_shape
+    monkeypatch.setattr("tracker.binarize.transfers.STAGED_BYTES", 2000)
+    return backend
 
 
 @pytest.fixture(params=["opencl", "opencv"])

@@ -1,5 +1,7 @@
 """The kernels against the OpenCV back end. The system tests run this file under Oclgrind too."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -15,6 +17,8 @@ AWKWARD = [
     Layout.plan((67, 45), 2, 12, dark=True),
     Layout.plan((131, 70), 4, 17),
     Layout.plan((149, 93), 8, 60),
+    replace(Layout.plan((95, 61), 2, 9), left=17, top=3, width=30, height=22),
+    replace(Layout.plan((77, 50), 4, 17), left=12, top=9, width=3, height=3),
 ]
 
 

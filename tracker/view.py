@@ -1,12 +1,12 @@
 """One camera's part of the pipeline: its frames in, blobs in surface millimetres out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 
 from tracker.binarize.background import BackgroundModel, ring_samples
-from tracker.binarize.contract import Backend, Lit
+from tracker.binarize.contract import Backend, Lit, Planes
 from tracker.binarize.layout import GREY, Layout, shrink_for
 from tracker.binarize.thresholds import KEEP_SHARE, Thresholds, light_jumped
 from tracker.calibration.file import CameraCalibration
@@ -36,23 +36,24 @@ class View:
         reduced = round(fitted.mapping.size[0] / frame_size[0])  # by the JPEG decoder
         shrink = max((settings.shrink or shrink_for(pitch_mm, detection.finger_mm)) // reduced, 1)
         finger_px = detection.finger_mm / pitch_mm / reduced
-        self.layout = layout = Layout.plan(frame_size, shrink, finger_px, detection.polarity == "dark")
-        size, targets_mm = (layout.width, layout.height), [sample.target_mm for sample in fitted.samples]
+        whole = Layout.plan(frame_size, shrink, finger_px, detection.polarity == "dark")
+        size, targets_mm = (whole.width, whole.height), [sample.target_mm for sample in fitted.samples]
         self.placement = place = Placement(
-            fitted.mapping, config.surface, size, layout.shrink * reduced, targets_mm
+            fitted.mapping, config.surface, size, whole.shrink * reduced, targets_mm
         )
 
-        x, y = np.meshgrid(np.arange(layout.width), np.arange(layout.height))
+        x, y = np.meshgrid(np.arange(whole.width), np.arange(whole.height))
         watched = place.in_view.copy()
         for left, top, right, bottom in settings.ignore:
-            across, down = (x + 0.5) / layout.width, (y + 0.5) / layout.height
+            across, down = (x + 0.5) / whole.width, (y + 0.5) / whole.height
             watched &= (across < left) | (across > right) | (down < top) | (down > bottom)
-        finger_grey = fitted.finger_strength(place.to_frame(x), place.to_frame(y))
+        self.layout = layout = whole.around(watched)
+        finger_grey = fitted.finger_strength(*(place.to_frame(axis[layout.window]) for axis in (x, y)))
         self._core_mm = fitted.core_mm or CORE_SHARE * detection.finger_mm
 
         self.binarizer = backend.binarizer(layout, ring_samples(config.background))
         self.background = BackgroundModel(config.background, layout, self.binarizer)
-        self.thresholds = Thresholds(layout, watched, finger_grey, detection.threshold)
+        self.thresholds = Thresholds(layout, watched[layout.window], finger_grey, detection.threshold)
         self.shapes, self._centres = ShapeTests(layout), CentreFinder(layout)
         self.peaks: list[Peak] = []
         self.blobs: list[Blob] = []
@@ -70,27 +71,34 @@ class View:
             self.binarizer.set_thresholds(self.thresholds.plane)
         self._started = True
 
-        level, trust, to_mm = self.thresholds.plane.item, self.placement.trust.item, self.placement.to_mm
-        heights = lit.difference[:, lit.difference.shape[1] // 2].tolist()
-        self.peaks = [
-            peak for peak in self._centres.find(lit) if peak.response > level(lit.peaks[peak.patch])
-        ]
-        self.blobs = [
-            Blob(
-                peak.centre_px,
-                complex(*to_mm(peak.centre_px.real, peak.centre_px.imag)),
-                peak.response / GREY,
-                heights[peak.patch] / GREY,
-                peak.response < WEAK * level(lit.peaks[peak.patch]),
-                trust(peak.y, peak.x),
-                partial(self._flaw, index),
-            )
-            for index, peak in enumerate(self.peaks)
-        ]
+        level_at, trust_at, place = self.thresholds.plane.item, self.placement.trust.item, self.placement
+        height_at, middle = lit.difference.item, lit.difference.shape[1] // 2
+        self.peaks, self.blobs = [], []
+        for peak in self._centres.find(lit):
+            patch, x, y, centre_px, response = peak
+            if response > (level := level_at(lit.peaks[patch])):
+                strength, height, weak = (
+                    response / GREY,
+                    height_at(patch, middle) / GREY,
+                    response < WEAK * level,
+                )
+                flaw = partial(self._flaw, len(self.peaks))
+                self.peaks.append(peak)
+                self.blobs.append(
+                    Blob(centre_px, place.point_mm(centre_px), strength, height, weak, trust_at(y, x), flaw)
+                )
         return Sight(self.index, t, self.blobs, self._hidden)
 
-    def learn(self, t: float, held_px: Sequence[complex]) -> None:
-        self.background.learn(t, self.lit.probes[1], held_px, self.thresholds.clear_change)
+    def learn(self, t: float, held_px: Iterable[complex]) -> None:
+        if self.background.is_due(t):
+            self.background.learn(t, self.lit.probes[1], list(held_px), self.thresholds.clear_change)
+
+    def planes(self) -> Planes:
+        """Return whole working pictures, blank where nothing is watched."""
+        shape, seen = self.placement.trust.shape, self.binarizer.planes()
+        whole = Planes(np.zeros(shape, bool), np.full(shape, 255 * GREY * self.layout.dark, np.int16))
+        whole.mask[self.layout.window], whole.background[self.layout.window] = seen
+        return whole
 
     def _flaw(self, index: int) -> Flaw | None:
         lit, peak, blob = self.lit, self.peaks[index], self.blobs[index]
@@ -113,8 +121,8 @@ class View:
         return flaw or (Flaw.UNSETTLED if self._unsettled else None)
 
     def _hidden(self, blob: Blob, best: Blob) -> bool:
-        spacing = self.layout.radius
-        row, column = max(int(blob.centre_px.imag) // spacing, 0), max(int(blob.centre_px.real) // spacing, 0)
+        spacing, point = self.layout.radius, blob.centre_px - self.layout.origin
+        row, column = max(int(point.imag) // spacing, 0), max(int(point.real) // spacing, 0)
         around = self.lit.probes[1, row : row + 2, column : column + 2]
         covered = around.size and around.min() > COVER_SHARE * GREY * max(blob.height, blob.strength)
         swollen = (

@@ -20,7 +20,7 @@ def small_table(**options):
 
 
 def calibration_of(table):
-    key = tuple(camera.to_px(np.array(1 + 1j)).item() for camera in table._cameras)
+    key = table._diffuse, *(camera.to_px(np.array(1 + 1j)).item() for camera in table._cameras)
     if key not in _calibrations:
         _calibrations[key] = exact_calibration(table)
     return _calibrations[key]

@@ -56,8 +56,8 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     wanted = re.findall(r'^    "([\w-]+>=[\d.]+)",$', (root / "pyproject.toml").read_text(), re.MULTILINE)
     run(python, "-m", "pip", "install", *wanted, "hypothesis", "pytest", "python-tuio")
     run(python, "-m", "pip", "install", "--no-deps", "--editable", root)
-    versions = "for name in 'cv2', 'numpy', 'scipy', 'pyopencl': print(__import__(name).__version__)"
-    assert re.match(r"4\.6\.\S+\s1\.24\.\S+\s1\.10\.\S+\s2022\.3", run(python, "-c", versions))
+    origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
+    assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 
     # Debian's PoCL cannot compile for processors newer than its LLVM, so the wheel's stands beside it.
     vendors = shutil.copytree("/etc/OpenCL/vendors", tmp_path / "vendors")

@@ -158,8 +158,10 @@ def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest):
     try:
         eventually(lambda: "Tracking on OpenCV" in log.read_text(), 400)
         eventually(lambda: cameras_are(True, True), 120)
-        guest.run(f"{python} -S /run/share/unplug")
+        guest.run(f"exec 9</dev/video0; {python} -S /run/share/unplug")
         eventually(lambda: cameras_are(False, True), 120)
+        guest.run("exec 9<&-")  # vivid plugs it in again once nobody holds it
+        eventually(lambda: cameras_are(True, True), 120)
         guest.run("kill $daemon; wait $daemon")
     finally:
         print(log.read_text())

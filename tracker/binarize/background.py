@@ -52,21 +52,26 @@ class BackgroundModel:
         self.samples = 0
         self._stale_rows.clear()
 
+    def is_due(self, t: float) -> bool:
+        return self._wants_sample(t) or bool(self._stale_rows)
+
     def learn(self, t: float, differences: Array, held_px: Sequence[complex], heal: int) -> None:
         """Learn from the last frame, whose probes differed by `differences`, except under fingers."""
-        elapsed_s = t - self._learnt_at
-        if self.settling or elapsed_s > 0.95 * self._period_s:
-            self._take_sample(differences, held_px, min(elapsed_s, MEMORY_S / 2), heal)
+        if self._wants_sample(t):
+            self._take_sample(differences, held_px, min(t - self._learnt_at, MEMORY_S / 2), heal)
             self._learnt_at = t
         elif self._stale_rows:
             self._estimate(self._stale_rows.pop())
 
     def absorb(self, centre_px: complex) -> None:
-        margin = self._layout.margin
-        hold = Hold(round(centre_px.real) + margin, round(centre_px.imag) + margin, 0, absorb=True)
+        margin, point = self._layout.margin, centre_px - self._layout.origin
+        hold = Hold(round(point.real) + margin, round(point.imag) + margin, 0, absorb=True)
         self._binarizer.blend([hold], 0, 0, NEVER)
         if self._ring:
             self._binarizer.fill_ring()
+
+    def _wants_sample(self, t: float) -> bool:
+        return self.settling or t - self._learnt_at > 0.95 * self._period_s
 
     def _take_sample(
         self, differences: Array, held_px: Sequence[complex], elapsed_s: float, heal: int
@@ -97,8 +102,8 @@ class BackgroundModel:
         layout, holds = self._layout, []
         rows, columns = ([0, *range(count), count - 1, count - 1] for count in differences.shape)  # from -1
         for point in held_px[:MAX_PEAKS]:
-            x = min(max(round(point.real), 0), layout.width - 1)
-            y = min(max(round(point.imag), 0), layout.height - 1)
+            x = min(max(round(point.real) - layout.left, 0), layout.width - 1)
+            y = min(max(round(point.imag) - layout.top, 0), layout.height - 1)
             row, column = y // layout.radius + 1, x // layout.radius + 1
             levels = sorted([differences.item(rows[row + i], columns[column + j]) for i, j in AROUND])
             holds.append(Hold(x + layout.margin, y + layout.margin, (levels[5] + levels[6]) // 2))

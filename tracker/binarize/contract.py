@@ -33,7 +33,7 @@ class Hold(NamedTuple):
 
 
 class Planes(NamedTuple):
-    """Whole working pictures, for people and tests."""
+    """The whole window, for people and tests."""
 
     mask: Array
     background: Array

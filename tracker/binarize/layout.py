@@ -1,10 +1,13 @@
 """The sizes that both back ends work with, all derived from the size of a fingertip."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tracker.types import Size
+import cv2
+import numpy as np
+
+from tracker.types import Array, Size
 
 GREY = 32  # planes count in 1/32 grey level: twice a difference of two differences still fits 16 bits
 NEVER = 32767  # a threshold that nothing passes
@@ -28,13 +31,18 @@ def shrink_for(pitch_mm: float, finger_mm: float) -> int:
 
 @dataclass(frozen=True)
 class Layout:
-    """A working picture sits inside a padded plane, so no filter needs a case for the edge."""
+    """The shrunken frame is the working picture. The window of it that is watched sits inside a padded
+    plane, so no filter needs a case for the edge."""
 
     frame_size: Size
     shrink: int
     reach: int  # distance of the neighbours that a peak must stand above
     taps: tuple[int, int, int]
-    dark: bool = False
+    dark: bool
+    left: int  # the window
+    top: int
+    width: int
+    height: int
 
     @classmethod
     def plan(cls, frame_size: Size, shrink: int, finger_px: float, dark: bool = False) -> "Layout":
@@ -43,15 +51,29 @@ class Layout:
             shrink //= 2
         finger_px /= shrink
         sigma = min(TAPS, key=lambda sigma: abs(sigma - BLUR * finger_px))
-        return cls(frame_size, shrink, min(max(round(REACH * finger_px), 2), 24), TAPS[sigma], dark)
+        reach = min(max(round(REACH * finger_px), 2), 24)
+        width, height = (side // shrink for side in frame_size)
+        return cls(frame_size, shrink, reach, TAPS[sigma], dark, 0, 0, width, height)
+
+    def around(self, watched: Array) -> "Layout":
+        """Narrow the window to these pixels of the working picture, and the patches around them."""
+        x, y, width, height = cv2.boundingRect(watched.view(np.uint8))
+        left, top = max(x - self.radius, 0), max(y - self.radius, 0)
+        right, bottom = min(x + width + self.radius, self.width), min(y + height + self.radius, self.height)
+        return replace(self, left=left, top=top, width=right - left, height=bottom - top)
 
     @cached_property
-    def width(self) -> int:
-        return self.frame_size[0] // self.shrink
+    def origin(self) -> complex:
+        return complex(self.left, self.top)
 
     @cached_property
-    def height(self) -> int:
-        return self.frame_size[1] // self.shrink
+    def window(self) -> tuple[slice, slice]:
+        return slice(self.top, self.top + self.height), slice(self.left, self.left + self.width)
+
+    @cached_property
+    def frame_window(self) -> tuple[slice, slice]:
+        rows, columns = (slice(each.start * self.shrink, each.stop * self.shrink) for each in self.window)
+        return rows, columns
 
     @cached_property
     def diagonal(self) -> int:

@@ -2,6 +2,8 @@
 
 import functools
 import math
+import os
+import time
 import warnings
 from collections.abc import Callable, Sequence
 from importlib.resources import files
@@ -13,6 +15,7 @@ import pyopencl as cl
 from tracker.binarize.background import check_ring_fits
 from tracker.binarize.contract import Hold, Lit, Planes
 from tracker.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
+from tracker.binarize.transfers import FrameBytes, pinned
 from tracker.errors import DeviceError
 from tracker.types import Array
 
@@ -20,6 +23,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 SOURCES = ("common.cl", "binarize.cl", "background.cl")
+SPIN_S = 0.002
 SPARE_PATCHES = 8  # read this many more than the last frame had, so that one read is nearly always enough
 
 
@@ -40,6 +44,7 @@ class OpenCLBackend:
         self.name = f"OpenCL: {device.name.strip()}"
         self.device, self.context = device, cl.Context([device])
         self.cpu_shape = not device.type & cl.device_type.GPU if cpu_shape is None else cpu_shape
+        self.discrete = not device.host_unified_memory
         self.lanes = 16 if self.cpu_shape else 4
         self.profile: list[tuple[str, Any, int]] | None = None  # collects each command's event and bytes
 
@@ -70,7 +75,9 @@ class OpenCLBinarizer:
         near, wide = (2 * layout.reach + 1) ** 2, (2 * layout.radius + 1) ** 2
         probes_at = 2 * (1 + MAX_PEAKS)
         self._patches_at, self._record = probes_at + 3 * math.prod(layout.probe_shape), near + 2 * wide
-        self._host = np.zeros(self._patches_at + MAX_PEAKS * self._record, np.int16)
+        shape = (self._patches_at + MAX_PEAKS * self._record,)
+        self._host = pinned(self._queue, shape, np.int16) if backend.discrete else np.zeros(shape, np.int16)
+        self._bytes = FrameBytes(self._queue, layout, backend.discrete)
         self._found = self._host[:probes_at].view(np.int32)
         self._probes = self._host[probes_at : self._patches_at].reshape(3, *layout.probe_shape)
         records = self._host[self._patches_at :].reshape(MAX_PEAKS, -1)
@@ -96,8 +103,7 @@ class OpenCLBinarizer:
             self._each_frame = [
                 kernel("shrink", *source, small, found),
                 kernel("subtract", small, *taps, background, smooth, difference),
-                kernel("respond", difference, layout.diagonal, self._thresholds, response, self._mask),
-                kernel("find_peaks", self._mask, response, found),
+                kernel("respond", difference, layout.diagonal, self._thresholds, response, self._mask, found),
                 kernel("gather", found, response, difference, background, self._packet),
             ]
         self._blend = kernel("blend", smooth, difference, self._thresholds, pace, state, background)
@@ -109,7 +115,7 @@ class OpenCLBinarizer:
 
     @_on_device
     def submit(self, frame: Array) -> None:
-        self._copy("upload", self._frame, np.ascontiguousarray(frame))
+        self._copy("upload", self._frame, self._bytes.of(frame))
         for launch in self._each_frame:
             launch()
         self._download(self._expected)
@@ -189,15 +195,18 @@ class OpenCLBinarizer:
     def _copy(self, purpose: str, target: Any, source: Any) -> None:
         self._copies.append(cl.enqueue_copy(self._queue, target, source, is_blocking=False))
         if self._backend.profile is not None:
-            self._backend.profile.append(
-                (purpose, self._copies[-1], getattr(source, "nbytes", None) or target.nbytes)
-            )
+            size = getattr(source, "nbytes", None) or target.nbytes
+            self._backend.profile.append((purpose, self._copies[-1], size))
 
     def _download(self, patches: int) -> None:
         self._copy("download", self._host[: self._patches_at + patches * self._record], self._packet)
 
     def _wait(self) -> None:
-        self._copies[-1].wait()
+        last, patience = self._copies[-1], time.monotonic() + SPIN_S * self._backend.cpu_shape
+        # Waking a core from sleep takes about as long as a CPU's kernels do.
+        while time.monotonic() < patience and last.command_execution_status > 0:
+            os.sched_yield()
+        last.wait()
         self._copies.clear()
 
     def _set_pace(self, pace: tuple[int, int, int], holds: Sequence[Hold]) -> None:

@@ -54,7 +54,7 @@ class OpenCVBinarizer:
 
     def submit(self, frame: Array) -> None:
         layout, margin = self._layout, self._layout.margin
-        frame = frame[: layout.height * layout.shrink, : layout.width * layout.shrink]
+        frame = frame[layout.frame_window]
         for half in self._halves:  # halving is the one factor for which OpenCV has a SIMD path
             frame = cv2.resize(frame, half.shape[::-1], half, interpolation=cv2.INTER_AREA)
         right = layout.stride - layout.width - margin

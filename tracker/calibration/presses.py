@@ -137,7 +137,8 @@ class _Watcher:
         return [self._rest(trail) for trail in trails if trail]
 
     def _clear_of_rim(self, centre_px: complex) -> bool:
-        layout, x, y = self.view.layout, centre_px.real, centre_px.imag
+        layout = self.view.layout
+        x, y = centre_px.real - layout.left, centre_px.imag - layout.top
         return min(x, y, layout.width - 1 - x, layout.height - 1 - y) > RIM_REACHES * layout.reach
 
     def _rest(self, trail: list[tuple[float, Spot]]) -> tuple[float, float, Spot]:

@@ -35,14 +35,15 @@ class CentreFinder:
     def find(self, lit: Lit) -> list[Peak]:
         if not lit.peaks:
             return []
-        stride, margin = self._layout.stride, self._layout.margin
+        layout = self._layout
+        stride, left, top_row = layout.stride, layout.left - layout.margin, layout.top - layout.margin
         response = lit.response.astype(np.float32)
         tops = response[:, self._middle, None]
         sums = np.maximum(response - SKIRT * tops, 0) @ self._moments
         peaks = []
         rows = zip(lit.peaks, sums.tolist(), lit.response[:, self._middle].tolist(), strict=True)
         for patch, (offset, (mass, along_x, along_y), top) in enumerate(rows):
-            x, y = offset % stride - margin, offset // stride - margin
+            x, y = offset % stride + left, offset // stride + top_row
             peaks.append(Peak(patch, x, y, complex(x + along_x / mass, y + along_y / mass), top))
         return self._one_for_each_finger(peaks, lit)
 

@@ -53,6 +53,10 @@ class Placement:
     def to_mm(self, x: Number, y: Number) -> tuple[Number, Number]:
         return self.mapping.to_mm(self.to_frame(x), self.to_frame(y))
 
+    def point_mm(self, point: complex) -> complex:
+        frame_px = (point + (0.5 + 0.5j)) * self.scale
+        return complex(*self.mapping.to_mm(frame_px.real - 0.5, frame_px.imag - 0.5))
+
     def on_surface(self, point_mm: complex) -> bool:
         return bool(
             _on_surface(np.asarray(point_mm.real), np.asarray(point_mm.imag), self.surface, OVERHANG_MM)

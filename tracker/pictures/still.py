@@ -80,7 +80,7 @@ def take_stills(loop: Loop) -> dict[int, Still]:
     """Call this on the loop's thread."""
     stills, config = {}, loop.rig.config
     for index, view in sorted(loop.rig.views.items()):
-        followed = held_px(loop.follower.tracks, index)
+        followed = set(held_px(loop.follower.tracks, index))
         spots = []
         for peak, blob in zip(view.peaks[:MOST_SPOTS], view.blobs, strict=False):
             outline = view.shapes.outline(view.lit, peak.patch).reshape(-1, 2) @ [1, 1j] + complex(
@@ -91,7 +91,7 @@ def take_stills(loop: Loop) -> dict[int, Still]:
             config.camera_name(index),
             config.camera_at(index),
             loop.frames[index],
-            view.binarizer.planes(),
+            view.planes(),
             view.layout.dark,
             spots,
             view.placement,

@@ -45,7 +45,7 @@ class FlowCue:
                 side = min(round(2 * reach_px * scale), max(frame.shape))
                 if (shift := _shift(_patch(before, at, side), _patch(frame, at, side))) is not None:
                     moved = centre + shift * side / PATCH_PX / scale
-                    shifts_mm[track.id] = complex(*placement.to_mm(moved.real, moved.imag)) - blob.centre_mm
+                    shifts_mm[track.id] = placement.point_mm(moved) - blob.centre_mm
         return shifts_mm
 
 

@@ -54,9 +54,10 @@ class Follower:
         """Report every touch, once all the cameras that have a new frame are seen."""
         touches, living = [], []
         for track in self.tracks:
-            for camera in [camera for camera, (_, then) in track.seen.items() if t - then >= SILENCE_S]:
-                del track.seen[camera]
-                track.lost = not track.seen
+            for camera, (_, then) in [*track.seen.items()]:
+                if t - then >= SILENCE_S:
+                    del track.seen[camera]
+                    track.lost = not track.seen
             track.merge()
             if not track.id:
                 track.id = next(self._ids)
@@ -104,7 +105,8 @@ class Follower:
         return Touch(track.id, state, x, y, tuple(sorted(track.last_seen)), cancelled)
 
 
-def held_px(tracks: Sequence[Track], camera: int) -> list[complex]:
-    """Return where this camera's background must not learn."""
-    sightings = (track.seen.get(camera) or track.last_seen.get(camera) for track in tracks)
-    return [sighting[0].centre_px for sighting in sightings if sighting]
+def held_px(tracks: Sequence[Track], camera: int) -> Iterator[complex]:
+    """Yield where this camera's background must not learn."""
+    for track in tracks:
+        if sighting := track.seen.get(camera) or track.last_seen.get(camera):
+            yield sighting[0].centre_px
