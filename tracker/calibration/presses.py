@@ -44,6 +44,14 @@ class Press:
     def strength(self) -> float:
         return max(spot.strength for spot in self.spots.values())
 
+    def add(self, camera: int, spot: Spot) -> None:
+        if camera not in self.spots or spot.strength > self.spots[camera].strength:
+            self.spots[camera] = spot
+
+    def is_at_once_with(self, other: "Press") -> bool:
+        shared_s = min(self.end, other.end) - max(self.start, other.start)
+        return 4 * shared_s > max(self.end, other.end) - min(self.start, other.start)
+
 
 class PressFinder:
     """Follows fingers in each camera by itself, and joins what they saw at the same time."""
@@ -82,8 +90,7 @@ class PressFinder:
     def _add(self, camera: int, start: float, end: float, spot: Spot) -> None:
         press = self._pending = self._pending or Press(start, end)
         press.end = max(press.end, end)
-        if camera not in press.spots or spot.strength > press.spots[camera].strength:
-            press.spots[camera] = spot
+        press.add(camera, spot)
 
 
 class _Watcher:

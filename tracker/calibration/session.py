@@ -89,6 +89,10 @@ class Session:
             return False
         if press.strength < _faintest(each.strength for each in self.presses):
             return False
+        if self.presses and press.is_at_once_with(self.presses[-1]):  # a camera was late to see the lift
+            for camera, spot in press.spots.items():
+                self.presses[-1].add(camera, spot)
+            return False
         if self.presses and _same_place(press, self.presses[-1]):
             self.presses.pop()
             self.notes.append(f"Took the second of two touches on {self.grid.name(len(self.presses))}.")
