@@ -79,13 +79,13 @@ __kernel void estimate(LAYOUT, __global const short *ring, const int samples, __
             floatv sum = 0.0f, weights = 0.0f;
             for (int n = 0; n < samples; n++) {
                 const floatv value = to(float, load(SAMPLE(n)));
-                const floatv weight = 1.0f / fmax(fabs(value - middle), (float)GREY);
+                const floatv weight = 1.0f / larger(larger(value - middle, middle - value), (floatv)GREY);
                 sum += weight * value;
                 weights += weight;
             }
             middle = sum / weights;
         }
-        const intv rounded = to(int, rint(middle));
+        const intv rounded = to(int, middle + 0.5f);
         save(rounded << 16, state + y * stride + x);
         save(to(short, rounded), background + y * stride + x);
     }

@@ -15,6 +15,7 @@ typedef JOIN(float, LANES) floatv;
 
 #if LANES == 16 && defined(__clang__)
 // PoCL leaves built-in functions as calls on processors that it does not know exactly: four times slower.
+// There, one that takes 16 floats or ints also spoils its cached program, so no kernel calls one.
 #define ACCESS(type) \
     typedef type##16 loose_##type __attribute__((aligned(1))); \
     HELPER __attribute__((overloadable)) type##16 load(__global const type *at) { \

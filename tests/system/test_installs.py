@@ -7,7 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pyopencl
 import pytest
 
 
@@ -34,7 +33,7 @@ def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(root, tmp_path)
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, tmp_path / "source")
     programs = installed(tmp_path / "venv", *tmp_path.glob("*.whl"))
     (empty := tmp_path / "empty").mkdir()
-    assert re.search(r"Device +OpenCL", demo(programs, empty))
+    assert re.search(r"Device +OpenCL", demo(programs, empty, OCL_ICD_VENDORS=str(empty)))  # pip's own PoCL
 
     hidden = {"OCL_ICD_VENDORS": str(empty), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     assert re.search("Using OpenCV, since .*ld", demo(programs, empty, PATH=str(programs), **hidden))
@@ -59,10 +58,7 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 
-    # Debian's PoCL cannot compile for processors newer than its LLVM, so the wheel's stands beside it.
-    vendors = shutil.copytree("/etc/OpenCL/vendors", tmp_path / "vendors")
-    (vendors / "wheel.icd").write_text(str(next(Path(pyopencl.__file__).parent.glob(".libs/libpocl*"))))
-    env = os.environ | {"OCL_ICD_VENDORS": str(vendors), "TWINTOUCH_TEST_DEVICE": "pthread"}
+    env = os.environ | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
 
     assert " passed" in run(python, "-m", "pytest", "-q", cwd=root, env=env)
 

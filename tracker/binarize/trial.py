@@ -13,6 +13,7 @@ from tracker.binarize.contract import FULL_RATE
 from tracker.binarize.layout import NEVER, Layout
 from tracker.binarize.opencl import OpenCLBackend
 from tracker.binarize.opencv import OpenCVBackend
+from tracker.binarize.pocl_wheel import name_the_processor
 from tracker.errors import DeviceError
 
 
@@ -26,7 +27,9 @@ def all_devices() -> list[Any]:
 
 
 def open_device(number: int) -> OpenCLBackend:
-    return OpenCLBackend(all_devices()[number])
+    device = all_devices()[number]
+    name_the_processor(device)
+    return OpenCLBackend(device)
 
 
 def _prove(number: int) -> None:
