@@ -59,6 +59,7 @@ class Loop:
     def use(self, rig: Rig) -> None:
         """Cancel the touches, and start afresh with this rig."""
         self._cancels += self._tracker.finish()
+        self._tracker.close()
         self.rig, self.follower = rig, Follower(rig.config, self._ids)
         self._tracker = Tracker(rig, self.follower)
         self.frames.clear()

@@ -73,7 +73,7 @@ class Tracker:
 
     def close(self) -> None:
         """Free the buffers."""
-        self._rig.views.clear()
+        self._rig.close()
 
     def __enter__(self) -> Self:
         return self

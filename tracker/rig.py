@@ -89,4 +89,9 @@ class Rig:
             raise error
         log.error("%s. The touches are cancelled, and tracking goes on with OpenCV.", error)
         self.backend, self.fault = OpenCVBackend(), f"{error}. Tracking with OpenCV."
-        self.views.clear()
+        self.close()
+
+    def close(self) -> None:
+        """Free the buffers now. A view and its blobs hold each other, and the collector seldom comes."""
+        while self.views:
+            self.views.popitem()[1].blobs.clear()
