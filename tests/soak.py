@@ -1,0 +1,118 @@
+"""The daemon under random faults, each with two fingers down. Exits 1 if it does not stay flat."""
+
+import os
+import random
+import re
+import signal
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from support.commands import eventually
+from support.kiosk import LEFT, RIGHT, Kiosk
+
+from tracker.daemon.control import ask
+
+CAMERA_FAULTS = ["unplug", "stall", "silent", "repeat", "corrupt"]
+MOST_GROWTH = {"memory, MB": 5, "threads": 0, "descriptors": 0, "tracking, ms": 1, "frame to wire, ms": 2}
+
+
+class Soak:
+    def __init__(self, kiosk, daemon):
+        self.kiosk, self.daemon, self.dice = kiosk, daemon, random.Random(1)
+        self.faults, self.samples, self.cancels_ms = Counter(), [], []
+
+    def round(self):
+        self.press()
+        fault = self.dice.choice([*CAMERA_FAULTS, "cable", "reload"])
+        self.faults[fault] += 1
+        if fault == "cable":
+            self.pull_cable()
+        elif fault == "reload":
+            self.daemon.process.send_signal(signal.SIGHUP)
+        else:
+            self.spoil_camera(fault)
+        time.sleep(0.5)
+        self.kiosk.touch()
+        self.kiosk.board_has()
+        time.sleep(self.dice.uniform(1, 3))
+        self.kiosk.settle()
+        self.samples.append(self.gauges())
+
+    def press(self):
+        self.kiosk.touch(LEFT, RIGHT)
+        self.kiosk.board_has(LEFT, RIGHT)
+        time.sleep(self.dice.uniform(0.5, 3))
+
+    def pull_cable(self):
+        self.kiosk.pull_cable()
+        time.sleep(self.dice.uniform(0.1, 3))
+        self.kiosk.connect_board()
+        self.kiosk.board_has(LEFT, RIGHT)
+
+    def spoil_camera(self, fault):
+        camera, other = self.dice.choice([("left", RIGHT), ("right", LEFT)])
+        self.kiosk.spoil(camera, fault)
+        start = time.monotonic()
+        self.kiosk.board_has(other)
+        ending = next(event for event in reversed(self.kiosk.board.events) if event.kind != "move")
+        assert ending.kind == "cancel"
+        self.cancels_ms.append((ending.t - start) * 1000)
+        time.sleep(self.dice.uniform(0.1, 3))
+        self.kiosk.mend(camera)
+        self.kiosk.board_has(LEFT, RIGHT)
+
+    def gauges(self):
+        process, status = Path(f"/proc/{self.daemon.process.pid}"), ask("status")
+        time.sleep(0.2)  # that answer had a thread and a socket
+        return {
+            "memory, MB": int(re.search(r"VmRSS:\s*(\d+)", (process / "status").read_text())[1]) * 1024 / 1e6,
+            "threads": len(list((process / "task").iterdir())),
+            "descriptors": len(list((process / "fd").iterdir())),
+            "tracking, ms": status["latency_ms"]["tracking"]["median"],
+            "frame to wire, ms": status["outputs"][0]["latency_ms"]["median"],
+        }
+
+    def report(self):
+        """Compare the second fifth of the run with the last. In the first, caches fill."""
+        fifth, flat = max(len(self.samples) // 5, 1), True
+        print(f"{self.faults.total()} faults: {dict(self.faults)}")
+        for name, most in MOST_GROWTH.items():
+            early, late = (
+                statistics.median_low(sample[name] for sample in part)
+                for part in (self.samples[fifth : 2 * fifth], self.samples[-fifth:])
+            )
+            flat &= late - early <= most
+            print(f"{name:<20}{early:8.1f} early {late:8.1f} late{' GROWS' * (late - early > most)}")
+        middle, worst = statistics.median(self.cancels_ms), max(self.cancels_ms)
+        print(
+            f"From a camera's fault to the cancel on the board: median {middle:.0f} ms, worst {worst:.0f} ms"
+        )
+        return flat
+
+
+def main(minutes):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(RUNTIME_DIRECTORY=folder, STATE_DIRECTORY=folder)
+        kiosk = Kiosk(Path(folder))
+        with kiosk.start("run", "--backend", "auto") as daemon:
+            eventually(lambda: ask("status"), 300)
+            kiosk.settle()
+            soak, end = Soak(kiosk, daemon), time.monotonic() + 60 * minutes
+            while time.monotonic() < end or len(soak.samples) < 5:
+                soak.round()
+            soak.press()
+            kiosk.spoil("left", "stall")
+            start = time.monotonic()
+            assert daemon.end() == 0
+            exit_s = time.monotonic() - start
+            kiosk.board_has()
+        print(f"From SIGTERM to the exit, with a camera stuck: {exit_s:.2f} s")
+        return soak.report()
+
+
+if __name__ == "__main__":
+    sys.exit(not main(float(sys.argv[1]) if sys.argv[1:] else 15))
