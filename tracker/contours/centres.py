@@ -7,6 +7,7 @@ import numpy as np
 from tracker.binarize.contract import Lit
 from tracker.binarize.layout import Layout
 from tracker.contours.neighbours import NeighbourRemover
+from tracker.types import Array
 
 SKIRT = 0.4  # of a peak's height: the response below this has no say in its centre
 DIP = 0.7  # two peaks are two fingers if the response between them falls to this share of the lower
@@ -28,24 +29,27 @@ class CentreFinder:
         self._layout, reach = layout, layout.reach
         y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
         disc = x * x + y * y <= reach * reach
-        self._moments = (np.stack([np.ones_like(x), x, y], axis=1) * disc[:, None]).astype(np.float32)
         self._middle = len(x) // 2
+        top = (x == 0) & (y == 0)
+        # For a patch that is cut off at its skirt: its mass above that, two moments, and its top.
+        self._moments = np.stack([disc - SKIRT * disc.sum() * top, x * disc, y * disc, top], axis=1)
+        self._corner = layout.left - layout.margin, layout.top - layout.margin
         self._remover = NeighbourRemover(layout)
 
     def find(self, lit: Lit) -> list[Peak]:
         if not lit.peaks:
             return []
-        layout = self._layout
-        stride, left, top_row = layout.stride, layout.left - layout.margin, layout.top - layout.margin
-        response = lit.response.astype(np.float32)
-        tops = response[:, self._middle, None]
-        sums = np.maximum(response - SKIRT * tops, 0) @ self._moments
-        peaks = []
-        rows = zip(lit.peaks, sums.tolist(), lit.response[:, self._middle].tolist(), strict=True)
-        for patch, (offset, (mass, along_x, along_y), top) in enumerate(rows):
-            x, y = offset % stride + left, offset // stride + top_row
-            peaks.append(Peak(patch, x, y, complex(x + along_x / mass, y + along_y / mass), top))
+        stride, (left, upper), peaks = self._layout.stride, self._corner, []
+        for patch, (mass, along_x, along_y, top) in enumerate(self._sums(lit.response)):
+            x, y = lit.peaks[patch] % stride + left, lit.peaks[patch] // stride + upper
+            peaks.append(Peak(patch, x, y, complex(x + along_x / mass, y + along_y / mass), int(top)))
         return self._one_for_each_finger(peaks, lit)
+
+    def _sums(self, responses: Array) -> list[list[float]]:
+        sums: list[list[float]] = (
+            np.maximum(responses, SKIRT * responses[:, self._middle, None]).dot(self._moments).tolist()
+        )
+        return sums
 
     def _one_for_each_finger(self, peaks: list[Peak], lit: Lit) -> list[Peak]:
         """A broad thumb has several peaks with no dip between; fingers that touch have the dip."""
@@ -81,9 +85,9 @@ class CentreFinder:
         corners = (complex(each.x, each.y) - self._layout.radius * (1 + 1j) for each in (peak, other))
         patches = lit.difference[peak.patch], lit.difference[other.patch]
         response = self._remover.response(*patches, *(other.centre_px - corner for corner in corners))
-        mass, along_x, along_y = (
-            np.maximum(response - SKIRT * response[self._middle], 0) @ self._moments
-        ).tolist()
-        alone = complex(peak.x, peak.y) + complex(along_x, along_y) / (mass + 1)
+        ((mass, along_x, along_y, top),) = self._sums(response[None])
+        if top <= 0:
+            return peak
+        alone = complex(peak.x, peak.y) + complex(along_x, along_y) / mass
         share = min(max(((alone - peak.centre_px) / apart).real, 0), MOST_PUSH * reach / abs(apart))
         return peak._replace(centre_px=peak.centre_px + share * apart)
