@@ -6,6 +6,7 @@ import pytest
 from support.commands import eventually, twintouch
 from support.kiosk import LEFT, RIGHT
 
+from tracker.capture.feed import START_S
 from tracker.daemon.control import ask
 
 
@@ -15,7 +16,7 @@ def press_both(kiosk):
     kiosk.board_has(LEFT, RIGHT)
 
 
-@pytest.mark.parametrize("fault", ["stall", "unplug", "repeat", "corrupt"])
+@pytest.mark.parametrize("fault", ["stall", "unplug", "repeat", "corrupt", "resized", "enormous"])
 def test_a_failed_camera_cancels_its_half_and_rejoins(kiosk, fault):
     with kiosk.start():
         press_both(kiosk)
@@ -46,6 +47,27 @@ def test_a_camera_and_a_port_that_are_absent_at_boot_are_waited_for(kiosk):
         kiosk.connect_board()
         press_both(kiosk)
         assert daemon.log.count("Waiting for it") == 3
+
+
+def test_a_camera_that_does_not_fit_the_calibration_is_refused_at_the_start_and_waited_out_later(kiosk):
+    kiosk.spoil("left", "unplug")
+    kiosk.request(impostor="left")
+    with kiosk.start() as daemon:
+        eventually(lambda: (status := ask("status")) and status["uptime_s"] > START_S + 1)
+        kiosk.touch(RIGHT)
+        kiosk.board_has(RIGHT)
+        assert {"is absent" in ask("status")["problems"][0] for _ in range(50)} == {True}
+
+        kiosk.mend("left")
+        eventually(lambda: "was calibrated at 320x240" in ask("status")["problems"][0])
+        kiosk.request(impostor=None)
+        eventually(lambda: not ask("status")["degraded"])
+        assert kiosk.endings() == []
+
+    kiosk.request(impostor="left")
+    with kiosk.start() as daemon:
+        assert daemon.process.wait(30) == 2
+        assert "its frames are 160x120" in daemon.log
 
 
 def test_after_the_cable_is_back_the_first_report_is_the_present(kiosk):

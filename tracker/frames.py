@@ -35,6 +35,14 @@ def size_text(size: Size) -> str:
     return f"{size[0]}x{size[1]}"
 
 
+def misfit_text(size: Size, calibrated: Size) -> str:
+    """Return what follows the name of a camera that does not fit its calibration."""
+    return (
+        f"was calibrated at {size_text(calibrated)} pixels, and its frames are {size_text(size)}. "
+        "Check the order and size of the cameras, or calibrate again."
+    )
+
+
 def grey(frame: Array) -> Array:
     """Return a grey or BGR frame as grey."""
     if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8:

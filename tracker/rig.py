@@ -8,7 +8,7 @@ from tracker.binarize.opencv import OpenCVBackend
 from tracker.calibration.file import Calibration, CameraCalibration
 from tracker.config import Config
 from tracker.errors import DeviceError, InputError
-from tracker.frames import full_size, grey, size_of, size_text
+from tracker.frames import full_size, grey, misfit_text, size_of, size_text
 from tracker.geometry.mapping import tiled
 from tracker.types import MAX_CAMERAS, Array, Size
 from tracker.view import View
@@ -76,11 +76,7 @@ class Rig:
             return CameraCalibration(mapping=tiled(self.config.surface, settings, whole, index, self.count))
         whole = self.calibration.cameras[index].mapping.size
         if full_size(size, whole, settings.shrink) != whole:
-            raise InputError(
-                f'Camera "{self.config.camera_name(index)}" was calibrated at {size_text(whole)} pixels, '
-                f"and its frames are {size_text(size)}. "
-                "Check the order and size of the cameras, or calibrate again."
-            )
+            raise InputError(f'Camera "{self.config.camera_name(index)}" {misfit_text(size, whole)}')
         return self.calibration.cameras[index]
 
     def give_up_device(self, error: DeviceError) -> None:

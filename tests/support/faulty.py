@@ -27,12 +27,15 @@ class Webcam:
 
     def __init__(self, path, api):
         self._name, self._table = Path(path).name, small_table()
+        self._halved = asked("impostor") == self._name
         self._controls, self._due, self._stamp_ms, self._frame = {}, 0, 0, None
 
     def isOpened(self):
         return True
 
     def set(self, control, value):
+        if control in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT):
+            value >>= self._halved
         if control != cv2.CAP_PROP_GAIN:
             self._controls[control] = value
         return True
@@ -65,9 +68,12 @@ class Webcam:
         manual = self._controls.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 1 and self._controls[cv2.CAP_PROP_EXPOSURE]
         table.gain = lambda t: 1 if manual else 9  # left to itself, it washes the fingers out
         frame = table.frames(0)[(self._name == "right") ^ bool(asked("swapped"))]
-        jpeg = cv2.imencode(".jpg", frame)[1].reshape(1, -1)
+        jpeg = cv2.imencode(".jpg", cv2.pyrDown(frame) if self._halved else frame)[1].reshape(1, -1)
         if fault == "padded":
             return cv2.hconcat([jpeg[:, :-2], jpeg[:, 700:730] & 127, jpeg[:, -2:]])
+        if fault in ("resized", "enormous"):  # a header that says another size
+            at = jpeg.tobytes().index(b"\xff\xc0") + 5
+            jpeg[0, at : at + 4] = (0, 100, 0, 100) if fault == "resized" else (200, 0, 200, 0)
         return jpeg[:, :2000] if fault == "corrupt" else jpeg
 
 

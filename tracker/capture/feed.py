@@ -11,7 +11,7 @@ from tracker.capture.stand_in import StandIn
 from tracker.capture.v4l2 import NO_FRAMES, V4L2Camera
 from tracker.config import Camera
 from tracker.errors import CameraError
-from tracker.frames import size_of, size_text
+from tracker.frames import full_size, misfit_text, size_of, size_text
 from tracker.meters import Rate
 from tracker.types import Array, Size
 
@@ -31,18 +31,29 @@ class Grabber(Protocol):
     def close(self) -> None: ...
 
 
-def open_grabber(name: str, settings: Camera) -> Grabber:
+def open_grabber(settings: Camera) -> Grabber:
     device = Path(settings.device or "")
-    return StandIn(settings) if device.is_file() or device.is_dir() else V4L2Camera(name, settings)
+    return StandIn(settings) if device.is_file() or device.is_dir() else V4L2Camera(settings)
 
 
 class Feed:
-    def __init__(self, name: str, settings: Camera, arrived: threading.Condition, patient: bool) -> None:
+    def __init__(
+        self,
+        name: str,
+        settings: Camera,
+        arrived: threading.Condition,
+        patient: bool,
+        calibrated: Size | None,
+    ) -> None:
         self.name, self.settings, self._arrived, self._patient = name, settings, arrived, patient
         self.format, self.ignored = "", list[str]()
         self.problem: str | None = None
         self.rate, self.dropped, self.connections = Rate(), 0, 0
         self.size: Size | None = None
+        self.calibrated, self.misfit = (
+            calibrated,
+            False,
+        )  # the size that it must have, and whether it has another
         self.newest: tuple[Array, float] | None = None  # until the loop takes it
         self.due = 0.0  # when the next frame should arrive
         self._period_s, self._arrived_at, self._taken_at = 1 / settings.fps, time.monotonic(), 0.0
@@ -52,7 +63,8 @@ class Feed:
 
     def check_stall(self) -> None:
         """A stalled camera blocks its thread for ten seconds, so the loop must notice."""
-        if time.monotonic() - self._arrived_at > (max(STALL_S, 3 * self._period_s) if self.size else START_S):
+        limit_s = max(STALL_S, 3 * self._period_s) if self.size else START_S
+        if not self.problem and time.monotonic() - self._arrived_at > limit_s:
             self._complain("has stalled." if self.size else NO_FRAMES)
 
     def stop(self) -> None:
@@ -64,7 +76,7 @@ class Feed:
     def _serve(self) -> None:
         while not self._stopping.is_set():
             try:
-                with contextlib.closing(open_grabber(self.name, self.settings)) as grabber:
+                with contextlib.closing(open_grabber(self.settings)) as grabber:
                     self._taken_at, self.format, self.ignored = 0, grabber.format, grabber.ignored
                     while not self._stopping.is_set():
                         self._offer(*grabber.read())
@@ -75,10 +87,7 @@ class Feed:
     def _offer(self, frame: Array | None, t: float) -> None:
         if frame is None:
             return  # the gap before the next frame counts it as dropped
-        if self.size not in (None, size_of(frame)):
-            raise CameraError(
-                f"came back with another size, {size_text(size_of(frame))}. Is it the same camera?"
-            )
+        self._check_size(size_of(frame))
         with self._arrived:
             if self._taken_at:
                 self._count_drops(t - self._taken_at)
@@ -96,6 +105,13 @@ class Feed:
             self.problem = None
             log.info('Camera "%s" works.', self.name)
 
+    def _check_size(self, size: Size) -> None:
+        if self.size not in (None, size):
+            raise CameraError(f"came back with another size, {size_text(size)}. Is it the same camera?")
+        if (whole := self.calibrated) and full_size(size, whole, self.settings.shrink) != whole:
+            self.misfit = True
+            raise CameraError(misfit_text(size, whole))
+
     def _count_drops(self, gap_s: float) -> None:
         """V4L2's sequence numbers do not reach us, so a gap of several periods stands for them."""
         if gap_s < STALL_S:
@@ -104,5 +120,5 @@ class Feed:
 
     def _complain(self, what: str) -> None:
         earlier, self.problem = self.problem, f'Camera "{self.name}" {what}'
-        if not earlier and (self._patient or self.size):
-            log.warning("%s Waiting for it.", self.problem)
+        if self.problem != earlier and (self._patient or self.size):
+            log.warning("%s%s", self.problem, "" if earlier else " Waiting for it.")

@@ -24,7 +24,10 @@ def decode_jpeg(data: Array, shrink: int = 1) -> Array | None:
     """Return None for a JPEG that was cut short: its missing part would look like a change of light."""
     if JPEG_END not in data.tobytes():
         return None
-    frame: Array | None = cv2.imdecode(data, GREY_AT[shrink] | cv2.IMREAD_IGNORE_ORIENTATION)
+    try:
+        frame: Array | None = cv2.imdecode(data, GREY_AT[shrink] | cv2.IMREAD_IGNORE_ORIENTATION)
+    except cv2.error:  # a damaged header
+        return None
     return frame
 
 

@@ -5,7 +5,8 @@ import time
 from collections.abc import Iterator
 from typing import Self
 
-from tracker.capture.feed import Feed
+from tracker.calibration.file import Calibration
+from tracker.capture.feed import START_S, Feed
 from tracker.config import Config
 from tracker.errors import InputError
 from tracker.types import Shot
@@ -24,22 +25,29 @@ def check_cameras(config: Config) -> None:
 
 
 class LiveCameras:
-    def __init__(self, config: Config, patient: bool) -> None:
+    def __init__(self, config: Config, patient: bool, calibration: Calibration | None = None) -> None:
         """Patient cameras are waited for. Otherwise one that is not there at the start is an error."""
         check_cameras(config)
         self._patient, self._arrived = patient, threading.Condition()
         self.feeds: list[Feed] = []
-        self.use(config)
+        self._started_by = time.monotonic() + START_S
+        self.use(config, calibration)
 
     def are(self, config: Config) -> bool:
         return [feed.settings for feed in self.feeds] == config.camera
 
-    def use(self, config: Config) -> None:
+    def use(self, config: Config, calibration: Calibration | None) -> None:
         """Open the cameras of this config, unless they are the ones that are open."""
-        if not self.are(config):
+        sizes = [
+            calibration.cameras[n].mapping.size if calibration else None for n in range(len(config.camera))
+        ]
+        if self.are(config):
+            for feed, size in zip(self.feeds, sizes, strict=True):
+                feed.calibrated = size
+        else:
             self.close()
             self.feeds = [
-                Feed(config.camera_name(index), camera, self._arrived, self._patient)
+                Feed(config.camera_name(index), camera, self._arrived, self._patient, sizes[index])
                 for index, camera in enumerate(config.camera)
             ]
             self._dropped = [0] * len(self.feeds)
@@ -56,7 +64,7 @@ class LiveCameras:
         while True:
             for feed in self.feeds:
                 feed.check_stall()
-                if feed.problem and not (self._patient or feed.size):
+                if feed.problem and self._is_fatal(feed):
                     raise InputError(feed.problem)
             with self._arrived:
                 if self._arrived.wait_for(lambda: any(feed.newest for feed in self.feeds), IDLE_S):
@@ -85,6 +93,10 @@ class LiveCameras:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _is_fatal(self, feed: Feed) -> bool:
+        """A misfit at the start means a wrong calibration. Later it means a wrong camera, which may go."""
+        return not (self._patient or feed.size) or (feed.misfit and time.monotonic() < self._started_by)
 
     def _none_due(self) -> bool:
         now = time.monotonic()

@@ -10,9 +10,9 @@ import numpy as np
 
 from tracker.capture.clips import fourcc_of
 from tracker.capture.images import decode_jpeg
-from tracker.config import Camera, Format
+from tracker.config import MAX_SIDE_PX, Camera, Format
 from tracker.errors import CameraError
-from tracker.frames import check_size, size_text
+from tracker.frames import reduced_size, size_of, size_text
 from tracker.types import Array, Size
 
 MANUAL_EXPOSURE = 1
@@ -29,8 +29,8 @@ NO_FRAMES = (
 class V4L2Camera:
     format: str
 
-    def __init__(self, name: str, settings: Camera) -> None:
-        self._name, self._settings = name, settings
+    def __init__(self, settings: Camera) -> None:
+        self._settings = settings
         self.ignored: list[str] = []
         device = Path(settings.device or "")
         if not device.exists():
@@ -49,7 +49,10 @@ class V4L2Camera:
 
     def read(self) -> tuple[Array | None, float]:
         """Return the next frame, None if it is damaged, and its time by time.monotonic."""
-        data = self._capture.retrieve()[1] if self._capture.grab() else None
+        try:
+            data = self._capture.retrieve()[1] if self._capture.grab() else None
+        except cv2.error as error:
+            raise CameraError("sent a frame that OpenCV cannot read. Try another format.") from error
         if data is None:
             raise CameraError("was unplugged, or has stopped." if self._last else NO_FRAMES)
         stamp, now = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, time.monotonic()
@@ -86,7 +89,10 @@ class V4L2Camera:
             int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)),
             int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)),
         )
-        check_size(self._size, f'Camera "{self._name}"')
+        if not 0 < min(self._size) <= max(self._size) <= MAX_SIDE_PX:
+            raise CameraError(
+                f"reports a size of {size_text(self._size)}. Check the cable, or set another size."
+            )
         if self.format != wanted.format:
             self._report("format", wanted.format, self.format)
         if self._size != wanted.size:
@@ -97,9 +103,11 @@ class V4L2Camera:
         self.ignored.append(f"did not take {key} = {wanted}: it has {got}.")
 
     def _grey(self, data: Array) -> Array | None:
-        if self.format == "MJPG":
-            return decode_jpeg(data, self._settings.decoder_shrink(self._size))
-        return raw_to_grey(data, self.format, self._size)
+        if self.format != "MJPG":
+            return raw_to_grey(data, self.format, self._size)
+        shrink = self._settings.decoder_shrink(self._size)
+        frame = decode_jpeg(data, shrink)
+        return frame if frame is not None and size_of(frame) == reduced_size(self._size, shrink) else None
 
 
 def raw_to_grey(data: Array, fourcc: str, size: Size) -> Array | None:

@@ -46,7 +46,9 @@ class Daemon:
                 settings.config, settings.calibration, self._guard.choose_backend(settings.config.detection)
             )
             rig.expect(len(settings.config.camera))
-            self.cameras = stack.enter_context(LiveCameras(settings.config, patient=True))
+            self.cameras = stack.enter_context(
+                LiveCameras(settings.config, patient=True, calibration=settings.calibration)
+            )
             self.loop = Loop(rig, stack.enter_context(Outputs(self._outputs_of(settings), live=True)))
             self._last = LastSeconds(settings.config.daemon)
             stack.enter_context(control.serving({"status": self.health, "save": self._save_last}))
@@ -119,7 +121,7 @@ class Daemon:
                 rig.new_view(index, size)
         self.loop.outputs.use(self._outputs_of(settings))
         self.loop.use(rig)
-        self.cameras.use(new)
+        self.cameras.use(new, settings.calibration)
         self.settings, self._last = settings, LastSeconds(new.daemon)
 
     def _outputs_of(self, settings: Settings) -> config.Output:
