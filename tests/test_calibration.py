@@ -1,4 +1,5 @@
 import json
+import os
 
 import cv2
 import numpy as np
@@ -118,6 +119,18 @@ def test_saving_keeps_the_earlier_file(tmp_path, good):
 
     assert load_calibration(path) == good.calibration
     assert load_calibration(tmp_path / "calibration.json.previous").to_json() == earlier.to_json()
+
+
+def test_saving_follows_a_link_and_spares_a_device(tmp_path, good):
+    (tmp_path / "link").symlink_to("real")
+    os.mkfifo(tmp_path / "pipe")
+
+    save_calibration(good.calibration, tmp_path / "link")
+    with pytest.raises(InputError, match="a folder or a device"):
+        save_calibration(good.calibration, tmp_path / "pipe")
+
+    assert load_calibration(tmp_path / "real") == good.calibration
+    assert (tmp_path / "pipe").is_fifo()
 
 
 def test_the_empty_views_tell_swapped_cables(good):

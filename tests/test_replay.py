@@ -114,10 +114,18 @@ def test_bad_recordings_harm_no_output(tmp_path, name, content, cause):
     assert (tmp_path / "out").read_text() == "kept"
 
 
-def test_an_input_is_never_overwritten(film):
-    done = twintouch("replay", *film.words, "--output", f"jsonl:{film.videos[0]}", status=2)
+def test_an_input_is_never_overwritten(film, kiosk):
+    (images := kiosk.folder / "images").mkdir()
+    cv2.imwrite(str(images / "1.png"), np.zeros((48, 64), np.uint8))
 
-    assert "is an input of this command" in done.stderr
+    for words, victim in [
+        (["replay", *film.words], film.videos[0]),
+        (["replay", images], images / "1.png"),
+        (["run", "--config", kiosk.config], kiosk.config),
+    ]:
+        before = victim.read_bytes()
+        done = twintouch(*words, "--output", f"jsonl:{victim}", status=2)
+        assert "is an input of this command" in done.stderr and victim.read_bytes() == before
 
 
 def test_a_full_disk_is_a_failure(film):

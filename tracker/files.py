@@ -4,7 +4,7 @@ import contextlib
 import difflib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -50,17 +50,42 @@ def read_versioned(path: Path, model: type[M], what: str, remedy: str) -> M:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """After a crash or a full disk, `path` is whole: the old file or the new."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    target = _replaced_by_writing(path)
+    partial = target.with_name(f".{target.name}.{os.getpid()}")
     try:
         with partial.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        partial.replace(target)
     except OSError as error:
         if partial.exists():
             partial.unlink()
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def check_replaceable(path: Path) -> None:
+    """Fail before long work. For `write_atomically`, only the folder need be ours."""
+    if not os.access(_replaced_by_writing(path).parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: its folder is read-only or missing. Choose another place.")
+
+
+def _replaced_by_writing(path: Path) -> Path:
+    """Return the file behind any link, so that the link stays."""
+    if os.access(path, os.F_OK) and not path.is_file():
+        raise InputError(f"Cannot write {path}: it is a folder or a device. Name a file.")
+    return Path(os.path.realpath(path))
+
+
+def refuse_overwriting(written: Iterable[Path | None], read: Iterable[Path | None]) -> None:
+    inputs = [path for path in read if path and os.access(path, os.F_OK)]
+    for path in written:
+        if path and os.access(path, os.F_OK) and path.is_file():
+            for place in (path, *path.resolve().parents):
+                if any(map(place.samefile, inputs)):
+                    raise InputError(
+                        f"{place} is an input of this command, so {path} is kept. Write elsewhere."
+                    )
 
 
 def make_parent(path: Path) -> None:

@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 from tracker import places
 from tracker.calibration.file import Calibration, load_calibration
 from tracker.config import Config, parse_config
-from tracker.files import read_text
-from tracker.output.outputs import parse_spec
+from tracker.files import read_text, refuse_overwriting
+from tracker.output.outputs import files_written
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +51,8 @@ class Flags:
         config = config.with_backend(self.backend, self.device)
         if self.outputs is not None:
             config = config.with_targets(self.outputs)
-        for spec in config.output.targets:
-            parse_spec(spec)
+        named = [Path(name) for camera in config.camera for name in (camera.device, camera.lens) if name]
+        refuse_overwriting(files_written(config.output.targets), [self.config, self.calibration, *named])
         path = None if self.config_only else self.calibration
         if not path or (self.calibration_optional and not os.access(path, os.F_OK)):
             return Settings(config, text, None)

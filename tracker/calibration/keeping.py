@@ -6,7 +6,7 @@ from tracker.calibration.file import save_calibration
 from tracker.calibration.session import Result
 from tracker.config import Config
 from tracker.errors import InputError
-from tracker.files import check_writable, make_parent, write_atomically
+from tracker.files import check_replaceable, make_parent, write_atomically
 from tracker.pictures.drawing import png
 from tracker.pictures.targets import errors_picture
 
@@ -23,7 +23,7 @@ def describe(result: Result, config: Config) -> list[str]:
 def check_place(path: Path) -> None:
     """Fail before the targets are touched, and not after."""
     make_parent(path)
-    check_writable(path)
+    check_replaceable(path)
 
 
 def keep(result: Result, path: Path | None, force: bool = False) -> list[str]:

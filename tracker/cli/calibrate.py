@@ -17,9 +17,9 @@ from tracker.capture.recording import is_recording
 from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, with_progress
-from tracker.cli.sources import make_rig, open_live, open_recorded, refuse_overwriting
+from tracker.cli.sources import make_rig, open_live, open_recorded
 from tracker.config import Output
-from tracker.files import write_atomically
+from tracker.files import refuse_overwriting, write_atomically
 from tracker.frames import check_size
 from tracker.health import health_of
 from tracker.loop import Loop

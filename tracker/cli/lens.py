@@ -15,10 +15,9 @@ from tracker.calibration.targets import parse_pair
 from tracker.capture.clips import images_in, open_clip
 from tracker.capture.images import SUFFIXES, read_image
 from tracker.cli.running import with_progress
-from tracker.cli.sources import refuse_overwriting
 from tracker.config import Camera
 from tracker.errors import InputError
-from tracker.files import check_writable, write_atomically
+from tracker.files import check_writable, refuse_overwriting, write_atomically
 from tracker.frames import size_of, size_text
 from tracker.logs import EVERY_TIME
 from tracker.types import Array, Size

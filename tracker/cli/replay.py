@@ -10,7 +10,8 @@ import typer
 from tracker.capture.replay import paced
 from tracker.cli import options
 from tracker.cli.running import page_at, stop_on_signals, with_progress
-from tracker.cli.sources import make_rig, open_recorded, refuse_overwriting
+from tracker.cli.sources import make_rig, open_recorded
+from tracker.files import refuse_overwriting
 from tracker.health import closing_lines
 from tracker.loop import Loop
 from tracker.output.outputs import Outputs, files_written, needs_pace

@@ -10,9 +10,9 @@ import typer
 
 from tracker.cli import options
 from tracker.cli.running import until, with_progress
-from tracker.cli.sources import make_rig, open_live, open_recorded, refuse_overwriting
+from tracker.cli.sources import make_rig, open_live, open_recorded
 from tracker.config import Output
-from tracker.files import write_atomically
+from tracker.files import refuse_overwriting, write_atomically
 from tracker.loop import Loop
 from tracker.output.outputs import Outputs
 from tracker.pictures.drawing import check_png, png

@@ -1,7 +1,7 @@
 """Where a command's frames and settings come from."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,10 +48,3 @@ def make_rig(settings: Settings, cameras: int) -> Rig:
     rig = Rig(settings.config, settings.calibration, choose_backend(settings.config.detection))
     rig.expect(cameras)
     return rig
-
-
-def refuse_overwriting(written: Iterable[Path | None], read: Iterable[Path | None]) -> None:
-    inputs = [path for path in read if path and path.exists()]
-    for path in written:
-        if path and path.exists() and any(map(path.samefile, inputs)):
-            raise InputError(f"{path} is an input of this command. Write to another file.")
