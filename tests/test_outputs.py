@@ -4,6 +4,7 @@ import socket
 import time
 
 import pytest
+from pythonosc.osc_bundle import OscBundle
 from pythontuio import TuioClient, TuioListener
 from support.commands import eventually
 
@@ -12,7 +13,7 @@ from tracker.config import Output
 from tracker.errors import InputError
 from tracker.output.board import Pty, Receiver
 from tracker.output.contract import Update
-from tracker.output.dialects import Wire
+from tracker.output.dialects import Tuio, Wire
 from tracker.output.links import MockLink
 from tracker.output.outputs import Outputs
 from tracker.output.sender import Sender
@@ -116,6 +117,40 @@ def test_a_full_port_holds_up_no_other_output_and_resumes_with_the_present():
         far.decoder.feed(b"".join(iter(full.read, b"")))
         (first,) = eventually(lambda: outputs.send(update()) or far.feed(full.read(), time.monotonic()))
         assert (first.kind, round(first.x, 3)) == ("down", 0.75)
+
+
+def test_a_refused_change_of_outputs_loses_no_line(tmp_path):
+    path = tmp_path / "touches"
+    with sending_to(f"jsonl:{path}") as outputs:
+        outputs.send(update())
+        with pytest.raises(InputError):
+            outputs.use(Output(targets=["jsonl:/no/such/folder/x"]))
+        outputs.send(update())
+
+    assert len(path.read_text().splitlines()) == 2
+
+
+def test_a_daemon_outlives_a_full_disk_and_writes_again_after_a_reload(tmp_path):
+    (path := tmp_path / "touches").symlink_to("/dev/full")
+    settings = Output(targets=[f"jsonl:{path}"])
+    with Outputs(settings, live=True) as outputs:
+        hold(outputs, lambda: outputs.all[0].problem)
+        outputs.send(update())
+        path.unlink()
+        path.write_text("{}\n")
+        outputs.use(settings)
+        outputs.send(update())
+
+    assert len(path.read_text().splitlines()) == 2
+
+
+def test_tuio_follows_a_finger_when_time_jumps_back():
+    tuio = Tuio()
+    tuio.encode({0: finger("down")}, t=100)
+
+    *_, placing, _ = OscBundle(tuio.encode({0: finger("move", 0.75)}, t=1))
+
+    assert placing.params[:3] == ["set", 1, 0.75]
 
 
 def test_someone_elses_tuio_client_gets_the_cursors_and_the_last_lift():

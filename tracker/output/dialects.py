@@ -15,6 +15,8 @@ from tracker.config import Rotation
 from tracker.output import wire
 from tracker.types import Touch
 
+Motion = tuple[float, complex, complex, float]  # t, place, velocity, acceleration
+
 
 class Dialect(Protocol):
     capacity: int  # contacts at once
@@ -87,9 +89,7 @@ class Tuio:
         self._source = f"twintouch@{socket.gethostname()}"
         # Clients ignore a number just below the last one, so a restarted sender must start higher.
         self._frames = itertools.count(round(time.time() * 1000))
-        self._motion: dict[
-            int, tuple[float, complex, complex, float]
-        ] = {}  # t, place, velocity, acceleration
+        self._motion: dict[int, Motion] = {}
 
     def encode(self, listed: Mapping[int, Touch], t: float) -> bytes:
         self._motion = {touch.id: self._moved(touch, t) for touch in listed.values() if not touch.cancelled}
@@ -105,10 +105,10 @@ class Tuio:
             bundle.add_content(message.build())
         return bundle.build().dgram
 
-    def _moved(self, touch: Touch, t: float) -> tuple[float, complex, complex, float]:
+    def _moved(self, touch: Touch, t: float) -> Motion:
         place = complex(touch.x, touch.y)
-        then, before, old_velocity, _ = earlier = self._motion.get(touch.id, (-math.inf, place, 0j, 0.0))
+        then, before, old_velocity, acceleration = self._motion.get(touch.id, (-math.inf, place, 0j, 0.0))
         if t <= then:
-            return earlier
+            return t, place, old_velocity, acceleration
         velocity = (place - before) / (t - then)
         return t, place, velocity, (abs(velocity) - abs(old_velocity)) / (t - then)

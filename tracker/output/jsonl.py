@@ -29,13 +29,10 @@ def _fields(touch: Touch) -> dict[str, object]:
 
 
 class JsonLines:
-    def __init__(self, target: str, lossless: bool) -> None:
+    def __init__(self, target: str, lossless: bool, resume: bool) -> None:
         """A lossless output waits for its reader. Any other drops lines when the reader is far behind."""
-        self.name, self._path, self._lossless = (
-            f"jsonl:{target}",
-            None if target == "-" else Path(target),
-            lossless,
-        )
+        self.name, self._lossless, self._mode = f"jsonl:{target}", lossless, "a" if resume else "w"
+        self._path = None if target == "-" else Path(target)
         if self._path:
             check_writable(self._path)
         self.problem: str | None = None
@@ -71,7 +68,7 @@ class JsonLines:
         update = self._updates.get()  # so a run that fails before its first frame harms no file
         try:
             if update:
-                with open(self._path or 1, "w", encoding="utf-8", closefd=bool(self._path)) as file:
+                with open(self._path or 1, self._mode, encoding="utf-8", closefd=bool(self._path)) as file:
                     while update:
                         file.write(json_line(update))
                         if self._updates.empty():

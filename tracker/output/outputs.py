@@ -50,7 +50,8 @@ class Outputs:
         """Live outputs wait for a port that is absent. Unpaced ones lose no line."""
         self._settings, self._live, self._paced = config.Output(), live, paced
         self.all: list[Output] = []
-        self._dead: set[str] = set()
+        self._dead: set[JsonLines] = set()
+        self._begun: set[str] = set()  # files that are added to, if opened again
         self.interrupted: Callable[[], bool] = lambda: False  # ends the waiting for a slow reader
         self.use(settings)
 
@@ -62,10 +63,13 @@ class Outputs:
         """Change to these outputs, or raise and keep the earlier ones. Those that stay are not disturbed."""
         earlier = self._settings
         try:
-            self._change_to(settings)
+            self._open_all(settings)
         except InputError:
-            self._change_to(earlier)
+            self._open_all(earlier)
             raise
+        finally:
+            self._drop(lambda output: output.name not in self._settings.targets)
+        self._begun.update(settings.targets)
 
     def wait_until_ready(self) -> None:
         for sender in self.senders:
@@ -77,11 +81,11 @@ class Outputs:
         for file in self._files():
             while file.crowded and not self._paced and not self.interrupted():
                 time.sleep(0.01)
-            if file.error and file.name not in self._dead:
-                self._dead.add(file.name)
-                if len(self._dead) == len(self.all):
-                    _raise_error(file)
-                log.warning("%s The other outputs go on.", file.problem)
+            if file.error and file not in self._dead:
+                self._dead.add(file)
+                if self._dead.issuperset(self.all):
+                    self._raise_error(file)
+                log.warning("%s Tracking goes on.", file.problem)
 
     def __enter__(self) -> Self:
         return self
@@ -92,21 +96,31 @@ class Outputs:
             while file.busy and not (self._paced or self.interrupted()):
                 time.sleep(0.01)
             if not failure:
-                _raise_error(file)
+                self._raise_error(file)
 
     def _files(self) -> list[JsonLines]:
         return [output for output in self.all if isinstance(output, JsonLines)]
 
-    def _change_to(self, settings: config.Output) -> None:
-        old = self._settings
+    def _raise_error(self, file: JsonLines) -> None:
+        """A daemon outlives a full disk, though not its reader."""
+        if isinstance(file.error, BrokenPipeError):
+            raise file.error
+        if file.error and not self._live:
+            raise RunError(file.problem)
+
+    def _drop(self, unwanted: Callable[[Output], bool]) -> None:
+        _close(leaving := list(filter(unwanted, self.all)))
+        self.all = [output for output in self.all if output not in leaving]
+
+    def _open_all(self, settings: config.Output) -> None:
+        """A port takes one user, so those that change are closed first."""
+        old, self._settings = self._settings, settings
         same_line = (settings.baud, settings.display_rotation) == (old.baud, old.display_rotation)
-        kept = [
-            each
-            for each in self.all
-            if each.name in settings.targets and (same_line or not reaches_board(each.name))
-        ]
-        _close([output for output in self.all if output not in kept])
-        self.all, self._settings = kept, settings
+        self._drop(
+            lambda each: reaches_board(each.name) and not (same_line and each.name in settings.targets)
+        )
+        self._drop(self._dead.__contains__)
+        self._dead.clear()
         for spec in settings.targets:
             if all(output.name != spec for output in self.all):
                 self.all = [*self.all, self._open(spec)]
@@ -114,7 +128,7 @@ class Outputs:
     def _open(self, spec: str) -> Output:
         (kind, target), settings = parse_spec(spec), self._settings
         if kind == "jsonl":
-            return JsonLines(target, lossless=not self._paced)
+            return JsonLines(target, lossless=not self._paced, resume=spec in self._begun)
         if kind == "tuio":
             host, _, port = target.rpartition(":")
             return Sender(spec, UdpLink(host.strip("[]"), int(port)), Tuio(), self._live)
@@ -130,10 +144,3 @@ def _close(outputs: Sequence[Output]) -> None:
         output.stop()
     for output in outputs:
         output.close(deadline)
-
-
-def _raise_error(file: JsonLines) -> None:
-    if isinstance(file.error, BrokenPipeError):
-        raise file.error
-    if file.error:
-        raise RunError(file.problem)
