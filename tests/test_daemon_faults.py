@@ -1,13 +1,18 @@
 """Each fault comes with a finger down, and is judged by the bytes that the board decodes."""
 
+import contextlib
 import signal
+import time
 
 import pytest
 from support.commands import eventually, twintouch
 from support.kiosk import LEFT, RIGHT
 
+from tracker.binarize import devices
 from tracker.capture.feed import START_S
+from tracker.config import Detection
 from tracker.daemon.control import ask
+from tracker.daemon.crashes import CrashGuard
 
 
 def press_both(kiosk):
@@ -136,6 +141,35 @@ def test_a_driver_that_killed_the_daemon_is_not_tried_again(kiosk, opencl, fault
         eventually(lambda: (status := ask("status")) and status["outputs"][0]["bytes"] > 100)
         kiosk.touch(LEFT)
         kiosk.board_has(LEFT)
+
+
+def test_a_pause_is_no_hang_and_a_crash_elsewhere_is_not_blamed_on_opencl(kiosk, opencl):
+    kiosk.request(opencl="working")
+    with kiosk.start("run", "--backend", "auto") as daemon:
+        kiosk.settle()
+        daemon.process.send_signal(signal.SIGTSTP)
+        time.sleep(5)  # longer than `faulty.py` allows a hang
+        daemon.process.send_signal(signal.SIGCONT)
+        press_both(kiosk)
+        kiosk.spoil("left", "abort")
+        assert daemon.process.wait(30) == -signal.SIGABRT
+
+    kiosk.mend("left")
+    with kiosk.start("run", "--backend", "auto") as daemon:
+        daemon.logs("Tracking on OpenCL")
+        assert "though not in OpenCL" in daemon.log
+
+
+def test_a_driver_that_hung_its_trial_is_not_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(devices, "TRIAL_LIMIT_S", 0.001)
+    monkeypatch.setattr(devices, "list_devices", lambda: [devices.Device(0, "Stuck", True)])
+    problems = []
+    for _ in range(2):
+        with contextlib.closing(CrashGuard(tmp_path)) as guard:
+            assert guard.choose_backend(Detection()).name == "OpenCV"
+            problems.append(guard.problem)
+
+    assert not problems[0] and "An earlier run hung" in problems[1]
 
 
 def test_sighup_takes_good_settings_and_keeps_the_old_ones_over_bad(kiosk):

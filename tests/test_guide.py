@@ -12,6 +12,7 @@ from tracker.calibration.file import load_calibration
 from tracker.calibration.guide import Guide
 from tracker.calibration.targets import Grid
 from tracker.config import Output
+from tracker.errors import DeviceError
 from tracker.loop import Loop
 from tracker.output.outputs import Outputs
 from tracker.simulator.performance import Performance
@@ -52,6 +53,22 @@ def test_it_gives_up_when_nothing_is_touched(tmp_path, monkeypatch):
 
     assert guide.phase == "failed" and not loop.diversion
     assert not any(tmp_path.iterdir())
+
+
+def test_a_device_error_ends_the_calibration_and_not_the_tracking(tmp_path, monkeypatch):
+    def fail(shot):
+        raise DeviceError("OpenCL failed")
+
+    table = small_table()
+    loop = Loop(rig_for(table), Outputs(Output()))
+    guide = Guide(loop, tmp_path / "calibration.json", pytest.fail)
+    guide.start(Grid())
+    monkeypatch.setattr(guide.session, "process", fail)
+
+    loop.take([Shot(table.frames(0), [0, 0])])
+
+    assert guide.phase == "failed" and not loop.diversion
+    assert "Tracking with OpenCV" in loop.rig.fault
 
 
 def test_the_terminal_guides_undoes_and_cancels(kiosk):

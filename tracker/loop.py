@@ -1,12 +1,14 @@
 """The one loop: shots from any source, through the tracker, to any outputs."""
 
 import itertools
+import logging
 import queue
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
+from tracker.errors import InputError, RunError
 from tracker.meters import Durations, Rate
 from tracker.output.contract import Update
 from tracker.output.outputs import Outputs
@@ -14,6 +16,8 @@ from tracker.pipeline import Tracker
 from tracker.rig import Rig
 from tracker.touches.follower import Follower
 from tracker.types import Array, Shot, Touch
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -94,4 +98,6 @@ def _run_errand(errand: Callable[[], T], future: Future[T]) -> None:
         try:
             future.set_result(errand())
         except Exception as error:
+            if not isinstance(error, InputError | RunError):  # a bug, which nobody may be waiting to hear of
+                log.error("A request failed: %r.", error)
             future.set_exception(error)

@@ -48,6 +48,8 @@ class Webcam:
         time.sleep(max(self._due - time.monotonic(), 0))
         while (fault := asked(self._name)) == "stall":
             time.sleep(0.02)
+        if fault == "abort":
+            os.abort()
         if fault == "bug":
             raise ZeroDivisionError("a bug")
         if fault != "repeat" or self._frame is None:

@@ -6,6 +6,7 @@ import json
 import logging
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,12 +30,18 @@ class TrialFailed(Exception):
     pass
 
 
-def choose_backend(settings: Detection) -> Backend:
+class TrialHung(TrialFailed):
+    pass
+
+
+def choose_backend(settings: Detection, on_hang: Callable[[str], None] = lambda reason: None) -> Backend:
     if settings.backend == "opencv":
         return OpenCVBackend()
     try:
         return _first_working(settings.device)
     except TrialFailed as reason:
+        if isinstance(reason, TrialHung):
+            on_hang(str(reason))
         if settings.backend == "opencl":
             raise InputError(f"OpenCL does not work: {reason}. Use --backend opencv or auto.") from reason
         log.warning("Using OpenCV, since OpenCL does not work: %s.", reason)
@@ -51,7 +58,7 @@ def prove(device: Device) -> None:
     try:
         _trial(str(device.number))
     except TrialFailed as reason:
-        raise TrialFailed(f"{device.name} failed a trial launch ({reason})") from reason
+        raise type(reason)(f"{device.name} failed a trial launch ({reason})") from reason
 
 
 def matching_devices(wanted: str | None) -> list[Device]:
@@ -70,6 +77,8 @@ def _first_working(wanted: str | None) -> Backend:
     for device in sorted(matching_devices(wanted), key=lambda device: not device.gpu):
         try:
             prove(device)
+        except TrialHung:
+            raise
         except TrialFailed as reason:
             reasons.append(str(reason))
         else:
@@ -96,7 +105,7 @@ def _trial(*arguments: str) -> str:
             timeout=TRIAL_LIMIT_S,
         )
     except subprocess.TimeoutExpired as error:
-        raise TrialFailed(f"the driver hung for {TRIAL_LIMIT_S} s") from error
+        raise TrialHung(f"the driver hung for {TRIAL_LIMIT_S} s") from error
     if done.returncode:
         raise TrialFailed(done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}")
     return done.stdout.strip().rpartition("\n")[2]

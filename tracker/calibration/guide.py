@@ -10,7 +10,7 @@ from tracker.calibration.file import Calibration
 from tracker.calibration.keeping import check_place, describe, keep
 from tracker.calibration.session import LIVE_HOLD_S, Result, Session
 from tracker.calibration.targets import Grid
-from tracker.errors import InputError
+from tracker.errors import DeviceError, InputError, RunError
 from tracker.loop import Loop
 from tracker.types import Shot
 
@@ -67,7 +67,13 @@ class Guide:
         if self.phase != "touching":
             return
         notes = len(self.session.notes)
-        if not self.session.process(shot):
+        try:
+            pressed = self.session.process(shot)
+        except DeviceError as error:
+            self.loop.rig.give_up_device(error)
+            self._enter("failed", [f"{error}. Nothing has changed. Calibrate again."])
+            return
+        if not pressed:
             if time.monotonic() - self._active_at > GIVE_UP_S:
                 self._enter("failed", [f"No target was touched for {GIVE_UP_S} s. Nothing has changed."])
         elif self.session.complete:
@@ -95,7 +101,7 @@ class Guide:
         try:
             messages += keep(outcome, self._path, self._force)
             self._use(outcome.calibration)
-        except InputError as error:
+        except (InputError, RunError) as error:
             self._enter("failed", [*messages, str(error)])
         else:
             self._enter("done", messages)

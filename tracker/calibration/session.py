@@ -11,10 +11,11 @@ from tracker.binarize.contract import Backend
 from tracker.calibration.file import Calibration, CameraCalibration, Sample, encode_thumbnail
 from tracker.calibration.fit import FEWEST_TARGETS, FEWEST_WITH_LENS, fit_camera, spans_area
 from tracker.calibration.lens_file import load_lens
-from tracker.calibration.presses import Press, PressFinder
+from tracker.calibration.presses import Press, PressFinder, Spot
 from tracker.calibration.targets import Grid
 from tracker.config import Config, Surface
 from tracker.errors import InputError
+from tracker.geometry.lens import Lens
 from tracker.types import Shot
 
 RECORDED_HOLD_S = 0.2
@@ -113,9 +114,22 @@ class Session:
                 f'Camera "{self.config.camera_name(camera)}" saw {len(spots)} targets. It needs {fewest}, '
                 "with two or more off any one line. Use a finer --grid, or check where it points."
             )
+        lens_known = lens.as_lens(self.finder.watchers[camera].size) if lens else None
+        try:
+            return self._fit_spots(camera, spots, lens_known, left_out)
+        except ValueError as error:  # no solution, or one that is not finite
+            raise InputError(
+                f'No mapping fits what camera "{self.config.camera_name(camera)}" saw. '
+                "Check the grid and the order of the touches."
+            ) from error
+
+    def _fit_spots(
+        self, camera: int, spots: dict[int, Spot], lens: Lens | None, left_out: dict[int, float]
+    ) -> CameraCalibration:
         watcher = self.finder.watchers[camera]
+        targets_mm = np.array(self.grid.targets_mm(self.config.surface))[list(spots)]
         pixels = np.array([spot[:2] for spot in spots.values()])
-        fit = fit_camera(watcher.size, pixels, targets_mm, lens.as_lens(watcher.size) if lens else None)
+        fit = fit_camera(watcher.size, pixels, targets_mm, lens)
         samples = []
         pitches_mm = fit.mapping.pitch_mm(*pixels.T)
         for n, (index, spot) in enumerate(spots.items()):

@@ -13,6 +13,7 @@ from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals
 from tracker.daemon.control import ask
+from tracker.daemon.crashes import pause
 from tracker.daemon.service import Daemon
 from tracker.errors import RunError
 from tracker.health import health_lines
@@ -34,6 +35,7 @@ def run(
 ) -> None:
     """Track the live cameras until stopped. SIGHUP reloads the config and the calibration."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    signal.signal(signal.SIGTSTP, pause)
     flags = Flags(config, calibration, backend, device, output or None).in_usual_places()
     if web:  # the page can make the calibration
         flags = replace(flags, calibration_optional=True)

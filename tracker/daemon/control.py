@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 Answer = dict[str, Any]
 ANSWER_S = 2
+STOP = "sudo systemctl stop twintouch"
 
 
 def ask(command: str, timeout_s: float | None = ANSWER_S) -> Answer | None:
@@ -46,15 +47,16 @@ def ask(command: str, timeout_s: float | None = ANSWER_S) -> Answer | None:
 
 def refuse_held(devices: list[str | None]) -> None:
     """Stop here if the daemon holds one of these cameras."""
-    try:
-        status = ask("status")
-    except (InputError, RunError):
-        return  # opening the camera will tell
     wanted = {Path(device).resolve() for device in devices if device and Path(device).is_char_device()}
+    try:
+        status = ask("status") if wanted else None
+    except (InputError, RunError):
+        log.warning("A twintouch daemon is running, and may hold the cameras. To stop it: %s.", STOP)
+        return
     if status and wanted & {Path(camera["device"]).resolve() for camera in status["cameras"]}:
         raise InputError(
             f"The twintouch daemon (process {status['pid']}) holds the cameras. Stop it first: "
-            f"sudo systemctl stop twintouch, or kill {status['pid']} if it was started by hand."
+            f"{STOP}, or kill {status['pid']} if it was started by hand."
         )
 
 

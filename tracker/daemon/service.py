@@ -14,7 +14,7 @@ from tracker.daemon import control, systemd
 from tracker.daemon.cables import swapped_cables
 from tracker.daemon.crashes import CrashGuard
 from tracker.daemon.last_seconds import LastSeconds
-from tracker.errors import InputError
+from tracker.errors import InputError, RunError
 from tracker.health import Health, closing_lines, health_lines, health_of
 from tracker.logs import LastFault
 from tracker.loop import Loop
@@ -72,7 +72,7 @@ class Daemon:
     def reload(self) -> None:
         try:
             self._apply(self._load())
-        except InputError as error:
+        except (InputError, RunError) as error:
             log.error("%s\nThe earlier settings stay in use.", error)
         else:
             log.info("Reloaded the config and the calibration.")
