@@ -7,12 +7,12 @@ import pytest
 from support.tables import calibration_of, rig_for, small_table, track
 
 from tracker.binarize.opencv import OpenCVBackend
+from tracker.cables import swapped_cables
 from tracker.calibration.file import load_calibration, save_calibration
 from tracker.calibration.keeping import keep
 from tracker.calibration.session import calibrate_recorded
 from tracker.calibration.targets import Grid
 from tracker.config import Config
-from tracker.daemon.cables import swapped_cables
 from tracker.errors import InputError
 from tracker.simulator.gestures import corners
 from tracker.types import Shot
@@ -107,7 +107,7 @@ def test_a_part_that_no_camera_sees_is_reported_and_replaces_no_file(tmp_path, g
     shots = (Shot([each[55:] for each in frames], [t, t]) for frames, t in table.shots())
     result = calibrate_recorded(shots, config, grid, OpenCVBackend())
 
-    with pytest.raises(InputError, match=r"No camera sees [\d.]+% of the surface"):
+    with pytest.raises(InputError, match="does not cover the whole surface"):
         keep(result, path)
     assert load_calibration(path) == good.calibration
 

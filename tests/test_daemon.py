@@ -54,6 +54,10 @@ def test_swapped_cables_are_named(kiosk):
     with kiosk.start() as daemon:
         daemon.logs('Cameras "left" and "right" seem swapped')
         assert ask("status")["degraded"]
+    for words in (["doctor"], ["snapshot", "--at", 0.3, "--out", kiosk.folder / "s.png"]):
+        with kiosk.start(*words) as command:
+            command.process.wait(60)
+            assert "seem swapped" in command.out + command.log
 
 
 @pytest.mark.parametrize("words", [[], ["--uncalibrated"]])

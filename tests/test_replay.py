@@ -148,3 +148,12 @@ def test_annotating_and_snapshots_show_the_touch(tap, tmp_path):
     snapshot = cv2.imread(str(tmp_path / "snapshot.png"))
     assert (shown[5], shown[18], shown[-1]) == (False, True, False)
     assert snapshot.shape[1] == 1920 and colourful(snapshot)
+
+
+def test_any_frame_rate_can_be_annotated(tap, tmp_path):
+    done = twintouch(
+        "replay", *tap.save(tmp_path), "--fps", 106.661, "--annotate", "out.mp4", *CV, cwd=tmp_path
+    )
+
+    assert cv2.VideoCapture(str(tmp_path / "out.mp4")).grab()
+    assert "There is no --calibration" in done.stderr

@@ -14,6 +14,8 @@ from tracker.errors import InputError
 
 M = TypeVar("M", bound=BaseModel)
 
+IN_OUR_WORDS = {"model_type": "should be a table", "tuple_type": "should be a list, in [square brackets]"}
+
 
 class Record(BaseModel):
     """A table of one of our files."""
@@ -121,8 +123,7 @@ def _complaint(problem: Mapping[str, Any], model: type[BaseModel]) -> str:
     if problem["type"] == "extra_forbidden":
         return f"{key} is not a known key{_suggestion(problem['loc'], model)}"
     message = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
-    if problem["type"] == "model_type":
-        message = "should be a table"
+    message = IN_OUR_WORDS.get(problem["type"], message)
     if isinstance(problem["input"], str | int | float):
         message += f", not {json.dumps(problem['input'])}"
     return f"{key}: {message}" if key else message

@@ -49,7 +49,7 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
 
 def health_lines(health: Health) -> list[str]:
     return [
-        f"Tracking on {health['device']}: {health['fps']} frames a second, "
+        f"Tracking on {health['device']}: {health['fps']} updates a second, "
         f"{describe(health['latency_ms']['tracking'])}.",
         *(
             f'Camera "{each["name"]}": {each["fps"]} fps, {each["dropped"]} dropped.'

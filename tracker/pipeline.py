@@ -83,7 +83,10 @@ class Tracker:
 
 
 def _one_for_each(t: Any, count: int) -> list[float]:
-    times = [float(each) for each in t] if hasattr(t, "__len__") else [float(t)] * count
+    try:
+        times = [float(each) for each in t] if hasattr(t, "__len__") else [float(t)] * count
+    except (TypeError, ValueError):
+        times = [math.nan]
     if len(times) != count or not all(map(math.isfinite, times)):
         raise InputError(f"t must be a time in seconds, or one for each of the {count} cameras.")
     return times

@@ -46,7 +46,9 @@ class Rig:
 
     def expect(self, count: int) -> None:
         if not 1 <= count <= MAX_CAMERAS:
-            raise InputError(f"twintouch takes 1 to {MAX_CAMERAS} cameras, not {count}.")
+            raise InputError(
+                f"twintouch takes 1 to {MAX_CAMERAS} cameras, not {count}. Give a list, with one for each."
+            )
         if self.count in (0, count):
             self.count = count
         elif self.calibration:

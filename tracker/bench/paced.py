@@ -30,10 +30,7 @@ def live(cameras: LiveCameras, settings: Settings, candidate: Candidate, frames:
     with muted(), Outputs(Output(targets=["mock"], baud=settings.config.output.baud)) as outputs:
         rig = Rig(settings.config, settings.calibration, candidate.open())
         Loop(rig, outputs).run(itertools.islice(cameras, FPS))  # the kernels compile
-        loop, dropped = (
-            Loop(rig.renewed(rig.calibration), outputs),
-            sum(feed.dropped for feed in cameras.feeds),
-        )
+        loop = Loop(rig.renewed(rig.calibration), outputs)
         loop.run(itertools.islice(cameras, frames))
     waiting, tracking = loop.waiting.overall_ms(), loop.tracking.overall_ms()
     return {
@@ -41,7 +38,7 @@ def live(cameras: LiveCameras, settings: Settings, candidate: Candidate, frames:
         "capture_ms": waiting,
         "tracking_ms": tracking,
         "fps": [feed.rate.per_second() for feed in cameras.feeds],
-        "dropped": sum(feed.dropped for feed in cameras.feeds) - dropped,
+        "dropped": sum(feed.dropped for feed in cameras.feeds),
     }
 
 

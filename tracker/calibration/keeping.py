@@ -28,7 +28,9 @@ def check_place(path: Path) -> None:
 
 def keep(result: Result, path: Path | None, force: bool = False) -> list[str]:
     """Save it with a picture of its errors, and say where. A calibration with gaps replaces no other."""
-    faults = [] if force else result.faults + (result.gaps if path and path.exists() else [])
+    replaces = bool(path and path.exists())
+    gaps = ["It does not cover the whole surface."] if result.gaps and replaces else []
+    faults = [] if force else result.faults + gaps
     if not path:
         if faults:
             raise InputError("\n".join(faults))
@@ -38,6 +40,7 @@ def keep(result: Result, path: Path | None, force: bool = False) -> list[str]:
     save_calibration(result.calibration, target)
     write_atomically(picture, png(errors_picture(result)))
     if faults:
-        remedy = f"{path} is unchanged. See {picture}; to use this result anyway, rename {target}."
+        fate = "unchanged" if replaces else "not written"
+        remedy = f"{path} is {fate}. See {picture}; to use this result anyway, rename {target}."
         raise InputError("\n".join([*faults, remedy]))
     return [f"Saved {path}. Beside it, {picture.name} shows the error at each target."]

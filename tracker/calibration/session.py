@@ -64,7 +64,7 @@ class Session:
         if len(self.presses) != len(grid):
             raise InputError(
                 f"Found {len(self.presses)} touches, and a {grid.columns}x{grid.rows} grid "
-                f"has {len(grid)} targets. Check --grid and detection.polarity. "
+                f"has {len(grid)} targets. Check --grid, detection.polarity, and that no camera is missing. "
                 "Touch each target once, with one finger, for half a second."
             )
         left_out: dict[int, float] = {}
@@ -76,7 +76,7 @@ class Session:
         ]
         faults = [
             f'Camera "{self.config.camera_name(index)}" fits poorly, to {camera.error_mm:.1f} mm. '
-            "Check the size of the surface, the grid and the order of the touches."
+            "Check the size of the surface, the grid (columns first) and the order of the touches."
             for index, camera in enumerate(cameras)
             if camera.error_mm > POOR_MM
         ]
@@ -180,6 +180,6 @@ def _blind_parts(cameras: tuple[CameraCalibration, ...], surface: Surface) -> li
     row, column = np.argwhere(~seen)[np.count_nonzero(~seen) // 2]
     x_mm, y_mm = (column + 0.5) * surface.width_mm / shape[1], (row + 0.5) * surface.height_mm / shape[0]
     return [
-        f"No camera sees {1 - seen.mean():.1%} of the surface, near ({x_mm:.0f}, {y_mm:.0f}) mm. "
-        "Aim one there."
+        f"No camera sees {max(1 - seen.mean(), 0.001):.1%} of the surface, near ({x_mm:.0f}, {y_mm:.0f}) mm. "
+        "Aim one there, or check --margin."
     ]

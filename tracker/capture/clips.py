@@ -16,6 +16,8 @@ from tracker.types import Array
 
 log = logging.getLogger(__name__)
 
+VIDEO_SUFFIXES = (".avi", ".mp4", ".m4v", ".mkv", ".mov")
+
 Frames = Generator[Array | None, None, None]  # None stands for a damaged frame
 
 
@@ -76,6 +78,8 @@ class Folder:
         self.length = len(self._files)
         if not any(read_image(file) is not None for file in self._files):
             raise InputError(f"The folder {path} has no PGM, PNG or JPEG images. Check the path.")
+        if videos := sorted(file.name for file in path.iterdir() if file.suffix.lower() in VIDEO_SUFFIXES):
+            log.warning("Only the images in %s are played. To play %s, name it.", path, videos[0])
 
     def frames(self) -> Frames:
         yield from map(read_image, self._files)

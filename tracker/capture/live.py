@@ -20,7 +20,7 @@ def check_cameras(config: Config) -> None:
     if not config.camera or not all(camera.device for camera in config.camera):
         raise InputError(
             "The config needs a [[camera]] table with a device for each camera. "
-            "`twintouch init` writes them; `twintouch demo` needs none."
+            "`twintouch doctor` lists the cameras, and `twintouch init` writes a new config from them."
         )
 
 
@@ -59,7 +59,10 @@ class LiveCameras:
             next(turns)
 
     def __iter__(self) -> Iterator[Shot]:
-        """Times count from the first shot."""
+        """Times, and dropped frames, count from the first shot."""
+        with self._arrived:
+            for index, feed in enumerate(self.feeds):
+                feed.dropped = self._dropped[index] = 0
         age_s, start = 0.0, None
         while True:
             for feed in self.feeds:

@@ -36,7 +36,9 @@ def calibrate(
     config: options.Config = None,
     grid: options.GridSize = "9x5",
     margin: options.Margin = 0.05,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Else where `run` looks for it.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The file to write; else the one that `run` reads.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Save even a poor fit.")] = False,
     web: options.Web = None,
     fps: options.Fps = None,

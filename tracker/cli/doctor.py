@@ -39,7 +39,9 @@ def doctor(
 
 
 def init(
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Else where `run` looks for it.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The file to write; else the one that `run` reads.")
+    ] = None,
     width_mm: Annotated[float, options.number(20, 20_000, "The width of the display's picture.")] = 940,
     height_mm: Annotated[float, options.number(20, 20_000, "Its height.")] = 530,
 ) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from tracker.capture.replay import paced
 from tracker.cli import options
-from tracker.cli.running import page_at, stop_on_signals, with_progress
+from tracker.cli.running import check_calibration, page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_rig, open_recorded
 from tracker.files import refuse_overwriting
 from tracker.health import closing_lines
@@ -46,6 +46,7 @@ def replay(
     with contextlib.ExitStack() as stack:
         outputs = stack.enter_context(Outputs(settings.config.with_targets(specs).output, paced=at_pace))
         loop = Loop(rig, outputs)
+        check_calibration(loop)
         stack.enter_context(annotating(loop, annotate, source.fps, scale))
         stack.enter_context(page_at(web, loop))
         stop_on_signals(loop)

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -10,10 +11,13 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
+from tracker.cables import swapped_cables
 from tracker.calibration.guide import Guide
 from tracker.health import Health, health_of
 from tracker.loop import Loop
 from tracker.types import Shot
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -26,6 +30,22 @@ def stop_on_signals(loop: Loop) -> None:
 
     signal.signal(signal.SIGINT, stop)
     signal.signal(signal.SIGTERM, stop)
+
+
+def check_calibration(loop: Loop) -> None:
+    """Say so if the touches will be in the wrong places."""
+    if not loop.rig.calibration:
+        log.warning("There is no --calibration, so the pictures are laid side by side, uncorrected.")
+    checked = False
+
+    def compare_once(*_: object) -> None:
+        nonlocal checked
+        if not checked and len(loop.frames) == loop.rig.count:
+            checked = True
+            if swapped := swapped_cables(loop.rig, loop.frames):
+                log.warning("%s", swapped)
+
+    loop.watchers.append(compare_once)
 
 
 def page_at(

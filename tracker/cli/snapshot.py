@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tracker.cli import options
-from tracker.cli.running import until, with_progress
+from tracker.cli.running import check_calibration, until, with_progress
 from tracker.cli.sources import make_rig, open_live, open_recorded
 from tracker.config import Output
 from tracker.files import refuse_overwriting, write_atomically
@@ -47,7 +47,8 @@ def snapshot(
             settings = flags.in_usual_places().load()
             shots, count = stack.enter_context(open_live(settings.config)), len(settings.config.camera)
         loop = Loop(make_rig(settings, count), Outputs(Output()))
+        check_calibration(loop)
         overview = Overview(loop, scale)
         loop.take(until(at, shots))
         write_atomically(out, png(overview.draw()))
-    log.info("Wrote %s.", out)
+    log.info("Wrote %s, at %.2f s.", out, loop.latest.t)

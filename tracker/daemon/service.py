@@ -8,10 +8,10 @@ from datetime import datetime
 from typing import Self
 
 from tracker import config, places
+from tracker.cables import swapped_cables
 from tracker.calibration.file import Calibration
 from tracker.capture.live import LiveCameras, check_cameras
 from tracker.daemon import control, systemd
-from tracker.daemon.cables import swapped_cables
 from tracker.daemon.crashes import CrashGuard
 from tracker.daemon.last_seconds import LastSeconds
 from tracker.errors import InputError, RunError

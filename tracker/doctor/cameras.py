@@ -1,12 +1,13 @@
 """Trying cameras: all at once, since they may share a bus."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker.capture.live import LiveCameras
 from tracker.config import Camera, Config
 from tracker.logs import muted
-from tracker.types import Size
+from tracker.types import Array, Size
 
 MEASURE_S = 1.5
 
@@ -17,6 +18,7 @@ class Trial(NamedTuple):
     fps: float
     format: str
     ignored: Sequence[str]  # the settings that did not take
+    frame: Array | None
 
 
 def try_cameras(cameras: Sequence[Camera]) -> list[Trial]:
@@ -24,9 +26,13 @@ def try_cameras(cameras: Sequence[Camera]) -> list[Trial]:
         return []
     with muted(), LiveCameras(Config(camera=list(cameras)), patient=True) as live:
         live.wait_for_all()
+        frames: dict[int, Array] = {}
         if any(feed.size for feed in live.feeds):
-            next(shot for shot in live if max(shot.times) > MEASURE_S)
+            for shot in itertools.takewhile(lambda shot: max(shot.times) < MEASURE_S, live):
+                frames |= {index: frame for index, frame in enumerate(shot.frames) if frame is not None}
         return [
-            Trial(each.problem, each.size, each.rate.per_second(), each.format, each.ignored)
-            for each in live.feeds
+            Trial(
+                each.problem, each.size, each.rate.per_second(), each.format, each.ignored, frames.get(index)
+            )
+            for index, each in enumerate(live.feeds)
         ]

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from tracker.binarize.devices import TrialFailed, list_devices, prove
 from tracker.binarize.opencv import OpenCVBackend
+from tracker.cables import swapped_cables
 from tracker.config import Camera, Config
 from tracker.daemon.control import refuse_held
 from tracker.doctor.cameras import try_cameras
@@ -33,7 +34,7 @@ class Finding(NamedTuple):
 
 
 def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
-    config = Config()
+    config, rig = Config(), None
     try:
         config = replace(flags, config_only=True).load().config
     except InputError as error:
@@ -43,15 +44,16 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
             yield Finding("Config", "ok", str(flags.config))
         else:
             yield Finding("Config", "problem", "There is none. `twintouch init` writes one.")
-        yield _calibration(flags)
-    yield from _cameras(config, hardware)
+        finding, rig = _calibration(flags)
+        yield finding
+    yield from _cameras(config, rig, hardware)
     yield from _buses(config, hardware)
     yield from _opencl(hardware)
     yield from _ports(config, hardware)
     yield _baud(config)
 
 
-def _calibration(flags: Flags) -> Finding:
+def _calibration(flags: Flags) -> tuple[Finding, Rig | None]:
     try:
         config, _, calibration = flags.load()
         if not calibration:
@@ -62,12 +64,12 @@ def _calibration(flags: Flags) -> Finding:
             if "size" in camera.model_fields_set:
                 rig.new_view(index, camera.size)
     except InputError as error:
-        return Finding("Calibration", "problem", str(error))
+        return Finding("Calibration", "problem", str(error)), None
     errors = "".join(f", {camera.error_mm:.2f} mm" for camera in calibration.cameras if camera.samples)
-    return Finding("Calibration", "ok", f"{flags.calibration}{errors}")
+    return Finding("Calibration", "ok", f"{flags.calibration}{errors}"), rig
 
 
-def _cameras(config: Config, hardware: Hardware) -> Iterator[Finding]:
+def _cameras(config: Config, rig: Rig | None, hardware: Hardware) -> Iterator[Finding]:
     named = [each.model_copy(update={"name": config.camera_name(n)}) for n, each in enumerate(config.camera)]
     used = {Path(camera.device).resolve() for camera in named if camera.device}
     spare = [path for path in hardware.cameras() if path.resolve() not in used]
@@ -84,7 +86,11 @@ def _cameras(config: Config, hardware: Hardware) -> Iterator[Finding]:
     except InputError as error:
         yield Finding("Camera", "warning", f"Not tried. {error}")
         return
-    for camera, trial in zip(cameras, try_cameras(cameras), strict=True):
+    trials = try_cameras(cameras)
+    frames = {index: trial.frame for index, trial in enumerate(trials) if trial.frame is not None}
+    if rig and cameras == named and (swapped := swapped_cables(rig, frames)):
+        yield Finding("Camera", "problem", swapped)
+    for camera, trial in zip(cameras, trials, strict=True):
         if trial.problem or not trial.size:
             yield Finding("Camera", "problem", trial.problem or "")
             continue

@@ -1,12 +1,15 @@
 """A first config, from what is plugged in."""
 
 import json
+import logging
 from typing import get_args
 
 from tracker.config import Camera, Format, Surface
 from tracker.doctor.cameras import try_cameras
 from tracker.doctor.hardware import Hardware
 from tracker.types import MAX_CAMERAS
+
+log = logging.getLogger(__name__)
 
 
 def starting_config(hardware: Hardware, surface: Surface) -> str:
@@ -37,6 +40,7 @@ def starting_config(hardware: Hardware, surface: Surface) -> str:
             lines.append(f"format = {_quoted(trial.format)}")
         lines.append("exposure_ms = 4")
     if not found:
+        log.warning("No camera was found. Plug them in and write the config again, or add them to it.")
         lines += [
             "",
             "# No camera was found.",
@@ -46,6 +50,7 @@ def starting_config(hardware: Hardware, surface: Surface) -> str:
     targets = [f"targets = [{_quoted(f'serial:{port}')}]" for port in hardware.ports()]
     lines += ["", "[output]", *targets[:1], *(f"# {target}" for target in targets[1:])]
     if not targets:
+        log.warning("No serial port was found.")
         lines += ["# No serial port was found.", '# targets = ["serial:/dev/ttyUSB0"]']
     return "\n".join([*lines, "baud = 115200", ""])
 

@@ -7,8 +7,9 @@ import threading
 import time
 import tty
 from collections import deque
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, get_args
 
+from tracker.errors import InputError
 from tracker.meters import Rate
 from tracker.output import wire
 from tracker.types import MAX_CAMERAS
@@ -121,6 +122,8 @@ class MockBoard:
 
     def wait_for(self, kind: Kind, timeout_s: float = 5) -> BoardEvent:
         """Return the first event of this kind after the one returned last, or raise TimeoutError."""
+        if kind not in get_args(Kind):
+            raise InputError(f'There is no event "{kind}". Wait for one of {", ".join(get_args(Kind))}.')
         deadline = time.monotonic() + timeout_s
         with self._arrived:
             while self._arrived.wait_for(lambda: self._unclaimed, deadline - time.monotonic()):

@@ -41,7 +41,8 @@ class Overview:
             self._place(
                 picture, self._camera(still, camera_box), gap + index * cell, title, f"Camera {still.name}"
             )
-        caption = f"Surface, corrected and joined, at {self._loop.latest.t:.2f} s"
+        state = "corrected and joined" if rig.calibration else "not calibrated"
+        caption = f"Surface, {state}, at {self._loop.latest.t:.2f} s"
         self._place(picture, self._surface(list(stills.values()), surface_size), gap, top, caption)
         return picture
 
@@ -108,7 +109,8 @@ class Annotator:
         if path.suffix.lower() not in CODECS:
             raise InputError(f"Cannot write the video {path}. End its name in {' or '.join(CODECS)}.")
         check_writable(path)
-        self._path, self._fps, self._overview = path, fps, Overview(loop, scale)
+        self._path, self._overview = path, Overview(loop, scale)
+        self._fps = float(f"{fps:.4g}")  # MPEG-4 refuses a rate whose fraction needs more than 16 bits
         self._writer: Any = None
         loop.watchers.append(self._write)
 

@@ -71,7 +71,10 @@ def errors_picture(result: Result) -> Array:
             colour,
             2 if target_mm in result.left_out else cv2.FILLED,
         )
-        label(picture, f"{error_mm:.1f}" + ", left out" * (target_mm in result.left_out), centre + 32j, 11)
+        inwards = 28j if target_mm[1] <= surface.height_mm / 2 else -28j
+        label(
+            picture, f"{error_mm:.1f}" + ", left out" * (target_mm in result.left_out), centre + inwards, 11
+        )
     return picture
 
 

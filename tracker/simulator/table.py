@@ -13,7 +13,7 @@ from tracker.calibration.fit import fit_camera
 from tracker.calibration.targets import Grid
 from tracker.config import Surface
 from tracker.errors import InputError
-from tracker.files import write_atomically
+from tracker.files import make_parent, write_atomically
 from tracker.simulator.camera import Mark, SimulatedCamera
 from tracker.simulator.script import Script
 from tracker.types import Array, Size
@@ -42,6 +42,8 @@ class Simulator(Script):
         noise_grey: float = 2,
         seed: int = 0,
     ) -> None:
+        if split not in ("across", "down") or polarity not in ("bright", "dark"):
+            raise InputError('split must be "across" or "down", and polarity "bright" or "dark".')
         super().__init__(width_mm, height_mm)
         self.size, self.fps, self.polarity, self._diffuse = size, fps, polarity, diffuse
         self.ambient: Callable[[float], float] = lambda t: 0  # grey levels added at a time
@@ -67,6 +69,7 @@ class Simulator(Script):
     def save(self, folder: str | os.PathLike[str], name: str = "camera") -> list[Path]:
         """Film the script into one video for each camera, and return their paths."""
         paths = [Path(folder, f"{name}-{n + 1}.avi") for n in range(len(self._cameras))]
+        make_parent(paths[0])
         fourcc = cv2.VideoWriter.fourcc(*"MJPG")
         writers = [
             cv2.VideoWriter(str(path.absolute()), cv2.CAP_FFMPEG, fourcc, self.fps, self.size, False)
@@ -84,6 +87,7 @@ class Simulator(Script):
     def save_settings(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write a config and an exact calibration for this table, and return their paths."""
         config, calibration = Path(folder, "config.toml"), Path(folder, "calibration.json")
+        make_parent(config)
         write_atomically(config, config_text(self).encode())
         write_atomically(calibration, exact_calibration(self).to_json())
         return config, calibration

@@ -28,7 +28,7 @@ def swapped_cables(rig: Rig, frames: Mapping[int, Array]) -> str | None:
             return (
                 f'Cameras "{rig.config.camera_name(a)}" and "{rig.config.camera_name(b)}" seem swapped: '
                 "each sees what the other saw in calibration. "
-                "Swap their cables, or their devices in the config."
+                "Swap their cables, their devices in the config, or their videos."
             )
     return None
 
