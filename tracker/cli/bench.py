@@ -36,16 +36,12 @@ def bench(
         typer.Option(metavar="WIDTHxHEIGHT", help="Or 480p, 720p, 1080p. Repeat it for several."),
     ] = None,
     frames: Annotated[int, options.number(10, 1e6, "Frame pairs to time.")] = 500,
-    live: Annotated[bool, typer.Option("--live", help="Time the live cameras, capture included.")] = False,
+    live: Annotated[bool, options.flag("--live", "Time the live cameras, capture included.")] = False,
     endurance: Annotated[
         int | None, options.number(10, 1e9, "Also compare the ends of this many pairs.")
     ] = None,
-    scaling: Annotated[
-        bool, typer.Option("--scaling", help="Also try ten times the pixels and fingers.")
-    ] = False,
-    viewer: Annotated[
-        bool, typer.Option("--viewer", help="Also time what a viewer of the page costs.")
-    ] = False,
+    scaling: Annotated[bool, options.flag("--scaling", "Also try ten times the pixels and fingers.")] = False,
+    viewer: Annotated[bool, options.flag("--viewer", "Also time what a viewer of the page costs.")] = False,
     config: options.Config = None,
     calibration: options.Calibration = None,
     fps: options.Fps = None,

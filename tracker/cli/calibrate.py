@@ -39,7 +39,7 @@ def calibrate(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The file to write; else the one that `run` reads.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Save even a poor fit.")] = False,
+    force: Annotated[bool, options.flag("--force", "Save even a poor fit.")] = False,
     web: options.Web = None,
     fps: options.Fps = None,
     backend: options.Backend = None,

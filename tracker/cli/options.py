@@ -14,6 +14,10 @@ def number(low: float, high: float, help: str) -> Any:
     return typer.Option(min=low, max=high, callback=_not_nan, metavar="NUMBER", help=help)
 
 
+def flag(name: str, help: str) -> Any:
+    return typer.Option(name, metavar="", help=help)  # typer would show <bool>, as if it took a value
+
+
 def _not_nan(value: float | None) -> float | None:
     if value is not None and math.isnan(value):
         raise typer.BadParameter("nan is not a number.")
@@ -37,7 +41,7 @@ Backend = Annotated[str | None, typer.Option(metavar="auto|opencl|opencv", help=
 Device = Annotated[str | None, typer.Option(metavar="NAME", help="An OpenCL device: its number or name.")]
 Outputs = Annotated[list[str] | None, typer.Option(metavar="SPEC", help=f"{FORMS}. Repeat it for several.")]
 Web = Annotated[str | None, typer.Option(metavar="[HOST:]PORT", help="Serve the live page here.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Json = Annotated[bool, flag("--json", "Print JSON.")]
 Fps = Annotated[float | None, number(0.01, 1000, "The frame rate of image folders, or of videos that lie.")]
 Seconds = Annotated[float | None, number(0, 1e9, "Stop after this many seconds.")]
 Annotate = Annotated[Path | None, typer.Option(metavar="OUT.mp4", help="Write a video of what is tracked.")]

@@ -25,7 +25,7 @@ def record(
     folder: Annotated[Path | None, typer.Argument(help="A new folder for the recording.")] = None,
     seconds: options.Seconds = None,
     last: Annotated[
-        bool, typer.Option("--last", help="Have the running daemon save its last seconds, and print where.")
+        bool, options.flag("--last", "Have the running daemon save its last seconds, and print where.")
     ] = False,
     config: options.Config = None,
     calibration: options.Calibration = None,

@@ -29,7 +29,7 @@ def replay(
     config: options.Config = None,
     calibration: options.Calibration = None,
     output: options.Outputs = None,
-    realtime: Annotated[bool, typer.Option("--realtime", help="Keep the recording's pace.")] = False,
+    realtime: Annotated[bool, options.flag("--realtime", "Keep the recording's pace.")] = False,
     fps: options.Fps = None,
     web: options.Web = None,
     annotate: options.Annotate = None,

@@ -28,7 +28,7 @@ def run(
     output: options.Outputs = None,
     web: options.Web = None,
     uncalibrated: Annotated[
-        bool, typer.Option("--uncalibrated", help="Send to the board even with no calibration.")
+        bool, options.flag("--uncalibrated", "Send to the board even with no calibration.")
     ] = False,
     backend: options.Backend = None,
     device: options.Device = None,
