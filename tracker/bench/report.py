@@ -26,6 +26,7 @@ LABELS = {
     "first_ms": "Median of the first thousand, ms",
     "last_ms": "Median of the last thousand, ms",
     "growth_mb": "Growth of memory, MB",
+    "against_fresh": "At the end, as a ratio to a fresh tracker",
     "capture_ms": "From the frame's timestamp to the tracker, ms",
     "tracking_ms": "Tracking, ms",
     "wire_ms": "From the frame to its last byte, ms",

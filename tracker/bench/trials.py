@@ -11,6 +11,7 @@ from tracker.bench.timing import Figures, each_ms, median, memory_mb
 from tracker.bench.workload import Workload
 
 SAMPLE = 1000  # frames at each end of an endurance run
+TURN = 25  # frames
 
 
 def speed(workload: Workload, candidate: Candidate, frames: int) -> Figures:
@@ -44,7 +45,8 @@ def profile(workload: Workload, candidate: Candidate, frames: int) -> Figures:
 
 
 def endurance(workload: Workload, candidate: Candidate, frames: int) -> Figures:
-    subject, sample = Subject(workload, candidate.open(), workload.pairs()), min(SAMPLE, frames // 2)
+    backend, pairs = candidate.open(), workload.pairs()
+    subject, sample = Subject(workload, backend, pairs), min(SAMPLE, frames // 2)
     first_ms, first_mb = median(each_ms(subject.turn, subject.next(sample))), memory_mb("VmRSS")
     for shot in subject.next(frames - 2 * sample):
         subject.turn(shot)
@@ -56,4 +58,14 @@ def endurance(workload: Workload, candidate: Candidate, frames: int) -> Figures:
         "ratio": round(last_ms / first_ms, 3),
         "growth_mb": round(memory_mb("VmRSS") - first_mb, 1),
         "touches": len(subject.touches),
+        "against_fresh": _in_turns(subject, Subject(workload, backend, pairs), sample),
     }
+
+
+def _in_turns(old: Subject, fresh: Subject, frames: int) -> float:
+    """Return the ratio of their medians. A machine's speed drifts, and in turns that falls on both alike."""
+    rounds = [
+        [each_ms(each.turn, each.next(TURN)) for each in (old, fresh)] for _ in range(frames // TURN + 1)
+    ]
+    old_ms, fresh_ms = np.median(rounds, axis=(0, 2)).tolist()
+    return round(float(old_ms / fresh_ms), 3)
