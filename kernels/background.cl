@@ -6,17 +6,28 @@ typedef struct {
     shortv absorb;
 } Lesson;
 
-// `holds` is their number, then x, y, level and absorb for each.
-HELPER Lesson lesson_at(int x, int y, shortv difference, __global const int *holds, int radius) {
+// `holds` is their number, then the five fields of each Hold (see binarize/contract.py).
+// An anchor is what a held pixel should be, less the light around it. It is dropped (NEVER) only once
+// the pixel is free and looks right, or a finger that rocks to and fro would pump the background away.
+HELPER Lesson lesson_at(int x, int y, shortv difference, shortv background, __global short *anchor,
+                        __global const int *holds, int radius) {
     Lesson lesson = {difference, (shortv)0, (shortv)0};
+    shortv light = (shortv)0;
     for (int n = 0; n < holds[0]; n++) {
-        __global const int *hold = holds + 1 + 4 * n;
+        __global const int *hold = holds + 1 + 5 * n;
         if (y < hold[1] - radius || y > hold[1] + radius) continue;
         const shortv off = LANE + (short)(x - hold[0]), inside = (off >= (short)-radius) & (off <= (short)radius);
         lesson.step = inside ? (shortv)((short)hold[2]) : lesson.step;
+        light = inside ? (shortv)((short)hold[3]) : light;
         lesson.held |= inside;
-        if (hold[3]) lesson.absorb |= inside;
+        if (hold[4]) lesson.absorb |= inside;
     }
+    const shortv earlier = load(anchor);
+    const shortv aim = earlier == (short)NEVER ? background + lesson.step - light : earlier;
+    const shortv wrong = larger(difference, -difference) > (short)(holds[0] ? GREY : NEVER);
+    const shortv none = (shortv)((short)NEVER), kept = lesson.held ? aim : wrong ? earlier : none;
+    save(lesson.absorb ? none : kept, anchor);
+    lesson.step = lesson.held ? aim + light - background : difference;
     return lesson;
 }
 
@@ -27,13 +38,13 @@ HELPER Lesson lesson_at(int x, int y, shortv difference, __global const int *hol
 // `pace` is the rate, the limit and the height of a bump to heal.
 __kernel void blend(LAYOUT, __global const short *smooth, __global const short *difference,
                     __global const short *thresholds, __global const int *pace,
-                    __global int *state, __global short *background) {
+                    __global short *anchors, __global int *state, __global short *background) {
     const int rate = pace[0], limit = pace[1];
     const short heal = pace[2];
     EACH_VECTOR(x, y, 3, ROWS - 3) {
         const int i = y * stride + x;
         const shortv seen = load(smooth + i), change = load(difference + i);
-        const Lesson lesson = lesson_at(x, y, change, pace + 3, RADIUS);
+        const Lesson lesson = lesson_at(x, y, change, seen - change, anchors + i, pace + 3, RADIUS);
         const shortv sunk = (change < (short)-heal) & ~lesson.held & (load(thresholds + i) < (short)NEVER);
         intv moved = load(state + i) + within(to(int, lesson.step) * rate, (intv)(-limit), (intv)limit);
         if (some(sunk)) {
@@ -59,11 +70,12 @@ __kernel void fill_ring(LAYOUT, __global const short *background, const int samp
 
 // `pace` starts with the slot.
 __kernel void store(LAYOUT, __global const short *difference, __global const short *background,
-                    __global const int *pace, __global short *ring) {
+                    __global const int *pace, __global short *anchors, __global short *ring) {
     EACH_VECTOR(x, y, 0, ROWS) {
         const int i = y * stride + x;
-        const Lesson lesson = lesson_at(x, y, load(difference + i), pace + 3, RADIUS);
-        save(load(background + i) + lesson.step, SAMPLE(pace[0]));
+        const shortv known = load(background + i);
+        const Lesson lesson = lesson_at(x, y, load(difference + i), known, anchors + i, pace + 3, RADIUS);
+        save(known + lesson.step, SAMPLE(pace[0]));
     }
 }
 

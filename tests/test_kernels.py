@@ -38,9 +38,9 @@ def noise(layout, seed):
     return coarse.repeat(layout.shrink, 0).repeat(layout.shrink, 1)[:height, :width] + fine
 
 
-def corners(layout, absorb=False):
+def corners(layout, light=0, absorb=False):
     far = layout.margin + layout.width - 1, layout.margin + layout.height - 1
-    return [Hold(layout.margin, layout.margin, -40), Hold(*far, 75, absorb)]
+    return [Hold(layout.margin, layout.margin, -40, light), Hold(*far, 75, -light, absorb)]
 
 
 def show(both, frame):
@@ -58,6 +58,8 @@ def test_masks_patches_and_backgrounds_are_identical(shaped, layout):
     lessons = [
         ([], FULL_RATE, 1 << 30, NEVER),
         (corners(layout), FULL_RATE // 3, 40 * FULL_RATE, 3 * GREY),
+        (corners(layout, light=90)[:1], FULL_RATE // 3, 40 * FULL_RATE, NEVER),
+        (corners(layout, light=-50), FULL_RATE, 1 << 30, NEVER),
         (corners(layout, absorb=True), 0, 0, NEVER),
     ]
     for seed, lesson in enumerate(lessons):
@@ -78,7 +80,7 @@ def test_rings_agree_to_a_grey_level(shaped, layout, steps):
         for slot in (0, 2):
             each.submit(noise(layout, slot))
             each.collect()
-            each.store(corners(layout), slot)
+            each.store(corners(layout, light=100 * slot), slot)
         each.estimate(range(layout.margin + 1), steps)
         each.estimate(range(layout.margin + 1, layout.plane_shape[0]), steps)
     ours, theirs = (each.planes().background for each in both)

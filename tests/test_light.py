@@ -5,7 +5,10 @@ import math
 import cv2
 import numpy as np
 import pytest
-from support.tables import geometry_only, small_table, track
+from support.tables import geometry_only, rig_for, small_table, track
+
+from tracker.binarize.layout import GREY
+from tracker.pipeline import Tracker
 
 
 @pytest.fixture(params=[{}, {"fps": 30, "polarity": "dark"}, {"fps": 120, "cameras": 3}], ids=str)
@@ -57,6 +60,21 @@ def test_every_model_keeps_a_held_finger(backend, model):
 
     assert result.endings() == ["lift"] * 2
     assert result.span(1)[1] >= table.strokes[0].end
+
+
+def test_fingers_that_rock_for_minutes_do_not_wear_the_background_away(backend):
+    table = small_table(fps=10, diffuse=True)
+    for x, y in ((60, 60), (90, 70), (200, 150)):
+        table.press((x, y), t=2).turn((x + 3, y), 360 * 200, 200)
+    rig = rig_for(table, backend)
+    tracker, backgrounds = Tracker(rig), []
+    for number in range(2000):
+        touches = tracker.process(table.frames(number / 10), number / 10)
+        if number in (15, 1999):
+            backgrounds.append(rig.views[0].planes().background / GREY)
+
+    assert [touch.id for touch in touches] == [1, 2, 3]
+    assert (backgrounds[1] - backgrounds[0]).min() > -2
 
 
 def test_a_crumb_is_cancelled_logged_and_absorbed(backend, caplog):

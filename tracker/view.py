@@ -91,7 +91,7 @@ class View:
 
     def learn(self, t: float, held_px: Iterable[complex]) -> None:
         if self.background.is_due(t):
-            self.background.learn(t, self.lit.probes[1], list(held_px), self.thresholds.clear_change)
+            self.background.learn(t, self.lit.probes, list(held_px), self.thresholds.clear_change)
 
     def planes(self) -> Planes:
         """Return whole working pictures, blank where nothing is watched."""

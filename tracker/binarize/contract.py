@@ -28,7 +28,8 @@ class Hold(NamedTuple):
 
     x: int
     y: int
-    level: int  # learn this difference instead: that of its surroundings
+    level: int  # the difference of its surroundings, which a pixel aims for when it is first held
+    light: int  # their brightness, which that aim then follows: a sum of differences would drift
     absorb: bool = False  # the opposite: take it into the background at once
 
 

@@ -90,7 +90,8 @@ class OpenCLBinarizer:
         self._background, self._thresholds = background, self._buffer(pixels, np.int16, NEVER)
         state, found = self._buffer(pixels, np.int32), self._buffer(1 + MAX_PEAKS, np.int32)
         self._packet = self._buffer(len(self._host), np.int16)
-        self._pace = self._buffer(4 + 4 * MAX_PEAKS, np.int32)
+        self._pace = self._buffer(4 + len(Hold._fields) * MAX_PEAKS, np.int32)
+        anchors = self._buffer(pixels, np.int16, NEVER)
 
         kernel, pace = self._kernel, self._pace
         source, taps = (self._frame, layout.frame_size[0], layout.shrink, 255 * layout.dark), layout.taps[:2]
@@ -106,11 +107,11 @@ class OpenCLBinarizer:
                 kernel("respond", difference, layout.diagonal, self._thresholds, response, self._mask, found),
                 kernel("gather", found, response, difference, background, self._packet),
             ]
-        self._blend = kernel("blend", smooth, difference, self._thresholds, pace, state, background)
+        self._blend = kernel("blend", smooth, difference, self._thresholds, pace, anchors, state, background)
         if ring_samples:
             ring = self._buffer(pixels * ring_samples, np.int16)
             self._fill_ring = kernel("fill_ring", background, ring_samples, ring)
-            self._store = kernel("store", difference, background, pace, ring)
+            self._store = kernel("store", difference, background, pace, anchors, ring)
             self._estimate = kernel("estimate", ring, ring_samples, pace, state, background)
 
     @_on_device

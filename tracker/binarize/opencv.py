@@ -32,7 +32,7 @@ class OpenCVBinarizer:
         self._stack = np.zeros((3, *shape), np.int16)
         self._response, self._difference, self._background = self._stack
         self._smooth, self._step = np.zeros((2, *shape), np.int16)
-        self._thresholds = np.full(shape, NEVER, np.int16)
+        self._thresholds, self._anchors, self._next_anchors = np.full((3, *shape), NEVER, np.int16)
         self._state, self._change = np.zeros((2, *shape), np.int32)
         self._ring = np.zeros((ring_samples, *shape), np.int16)
         outer, inner, middle = layout.taps
@@ -128,8 +128,18 @@ class OpenCVBinarizer:
 
     def _step_with(self, holds: Sequence[Hold]) -> Array:
         np.copyto(self._step, self._difference)
+        earlier, anchors = self._anchors, self._next_anchors
+        anchors.fill(NEVER)
+        np.copyto(anchors, earlier, where=abs(self._difference) > (GREY if holds else NEVER))
         for hold in holds:
-            self._step[self._box(hold)] = hold.level
+            box = self._box(hold)
+            unlit = self._background[box] - hold.light
+            aim = np.where(earlier[box] == NEVER, unlit + hold.level, earlier[box])
+            self._step[box], anchors[box] = aim - unlit, aim
+        for hold in holds:
+            if hold.absorb:
+                anchors[self._box(hold)] = NEVER
+        self._anchors, self._next_anchors = anchors, earlier
         return self._step
 
     def _heal(self, holds: Sequence[Hold], heal: int) -> None:
