@@ -97,7 +97,7 @@ def _fisheye(views: Sequence[Array], corners: Array, size: Size) -> _Fit:
     home = cv2.fisheye if hasattr(cv2.fisheye, "CALIB_FIX_SKEW") else cv2  # OpenCV 5 moved the flags
     flags = home.CALIB_RECOMPUTE_EXTRINSIC | home.CALIB_FIX_SKEW | home.CALIB_USE_INTRINSIC_GUESS
     fits = []
-    for share in (0.25, 0.4, 0.7):  # it converges only from near the true focal length
+    for share in (0.25, 0.3, 0.35, 0.42, 0.5, 0.65):  # it converges only from some focal lengths
         guess = np.array(
             [[share * max(size), 0, size[0] / 2], [0, share * max(size), size[1] / 2], [0, 0, 1]]
         )
