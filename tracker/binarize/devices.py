@@ -106,6 +106,7 @@ def _trial(*arguments: str) -> str:
         )
     except subprocess.TimeoutExpired as error:
         raise TrialHung(f"the driver hung for {TRIAL_LIMIT_S} s") from error
+    answer, complaint = (text.strip().rpartition("\n")[2] for text in (done.stdout, done.stderr))
     if done.returncode:
-        raise TrialFailed(done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}")
-    return done.stdout.strip().rpartition("\n")[2]
+        raise TrialFailed(answer or complaint or f"exit status {done.returncode}")
+    return answer

@@ -34,7 +34,7 @@ def open_device(number: int) -> OpenCLBackend:
 
 def _prove(number: int) -> None:
     if "Portable" in all_devices()[number].platform.name and not shutil.which("ld"):
-        print("PoCL needs the linker ld: install binutils", file=sys.stderr)  # the last words, if it aborts
+        print("PoCL needs the linker ld: install binutils", flush=True)  # the reason, should it abort
     layout = Layout.plan((64, 48), shrink=2, finger_px=9)
     frame = np.random.default_rng(0).integers(0, 256, (48, 64), np.uint8)
     results = []
