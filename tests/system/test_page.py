@@ -39,7 +39,8 @@ class Page:
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
 
     def photograph(self, name):
-        self.driver.save_screenshot(self._folder / f"{name}.png")
+        self._folder.mkdir(parents=True, exist_ok=True)
+        (self._folder / f"{name}.png").write_bytes(self.driver.get_screenshot_as_png())
 
     def value(self, expression):
         return self.driver.execute_script(f"return {expression}")
