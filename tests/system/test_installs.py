@@ -36,7 +36,7 @@ def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(root, tmp_path)
     assert re.search(r"Device +OpenCL", demo(programs, empty, OCL_ICD_VENDORS=str(empty)))  # pip's own PoCL
 
     hidden = {"OCL_ICD_VENDORS": str(empty), "XDG_CACHE_HOME": str(tmp_path / "cache")}
-    assert re.search("Using OpenCV, since .*ld", demo(programs, empty, PATH=str(programs), **hidden))
+    assert re.search("Using OpenCV, since .*install binutils", demo(programs, empty, PATH=str(programs), **hidden))
 
     run(programs / "pip", "uninstall", "-y", "pocl-binary-distribution")
     assert re.search("Using OpenCV, since .*no OpenCL driver", demo(programs, empty, **hidden))
@@ -53,14 +53,14 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     run("/usr/bin/python3", "-m", "venv", "--system-site-packages", tmp_path)
     python = tmp_path / "bin/python"
     wanted = re.findall(r'^    "([\w-]+>=[\d.]+)",$', (root / "pyproject.toml").read_text(), re.MULTILINE)
-    run(python, "-m", "pip", "install", *wanted, "hypothesis", "pytest", "python-tuio")
+    run(python, "-m", "pip", "install", *wanted, "hypothesis", "pytest", "pytest-xdist", "python-tuio")
     run(python, "-m", "pip", "install", "--no-deps", "--editable", root)
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 
     env = os.environ | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
 
-    assert " passed" in run(python, "-m", "pytest", "-q", cwd=root, env=env)
+    assert " passed" in run(python, "-m", "pytest", "-q", "-n", 2, "--dist", "worksteal", cwd=root, env=env)
 
 
 def test_systemd_accepts_the_unit(root, tmp_path):
