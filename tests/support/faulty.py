@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import cv2
@@ -16,6 +17,7 @@ from tracker.cli import main
 from tracker.daemon import crashes
 
 FOLDER = Path(sys.argv.pop(1))
+TABLES = defaultdict(small_table)  # by camera: a new one at each opening would look like a leak
 
 
 def asked(what):
@@ -26,7 +28,7 @@ class Webcam:
     """A V4L2 camera as OpenCV shows it. It has no gain control, and forgets the others when reopened."""
 
     def __init__(self, path, api):
-        self._name, self._table = Path(path).name, small_table()
+        self._name = Path(path).name
         self._halved = asked("impostor") == self._name
         self._controls, self._due, self._stamp_ms, self._frame = {}, 0, 0, None
 
@@ -63,7 +65,7 @@ class Webcam:
         self._frame = None
 
     def _expose(self, fault):
-        table = self._table
+        table = TABLES[self._name]
         table.strokes.clear()
         for at in asked("fingers"):
             table.press(at, t=0)

@@ -36,7 +36,9 @@ def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(root, tmp_path)
     assert re.search(r"Device +OpenCL", demo(programs, empty, OCL_ICD_VENDORS=str(empty)))  # pip's own PoCL
 
     hidden = {"OCL_ICD_VENDORS": str(empty), "XDG_CACHE_HOME": str(tmp_path / "cache")}
-    assert re.search("Using OpenCV, since .*install binutils", demo(programs, empty, PATH=str(programs), **hidden))
+    assert re.search(
+        "Using OpenCV, since .*install binutils", demo(programs, empty, PATH=str(programs), **hidden)
+    )
 
     run(programs / "pip", "uninstall", "-y", "pocl-binary-distribution")
     assert re.search("Using OpenCV, since .*no OpenCL driver", demo(programs, empty, **hidden))
