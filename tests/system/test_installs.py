@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -54,8 +55,9 @@ def test_an_install_from_git(root, tmp_path):
 def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     run("/usr/bin/python3", "-m", "venv", "--system-site-packages", tmp_path)
     python = tmp_path / "bin/python"
-    wanted = re.findall(r'^    "([\w-]+>=[\d.]+)",$', (root / "pyproject.toml").read_text(), re.MULTILINE)
-    run(python, "-m", "pip", "install", *wanted, "hypothesis", "pytest", "pytest-xdist", "python-tuio")
+    project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
+    wanted = [each for each in project["dependencies"] if ";" not in each]  # Debian has those with a marker
+    run(python, "-m", "pip", "install", *wanted, *project["optional-dependencies"]["test"])
     run(python, "-m", "pip", "install", "--no-deps", "--editable", root)
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
