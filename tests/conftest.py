@@ -7,12 +7,12 @@ import hypothesis
 import pytest
 from support.kiosk import Kiosk
 
-from tracker.binarize.devices import choose_backend
-from tracker.binarize.opencv import OpenCVBackend
 from tracker.config import Detection
+from tracker.detect.binarize.devices import choose_backend
+from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
-from tracker.simulator.gestures import GESTURES
 from tracker.testing import Simulator
+from tracker.tools.simulator.gestures import GESTURES
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -45,7 +45,7 @@ def opencl():
 def shaped(request, opencl, monkeypatch):
     backend = type(opencl)(opencl.device, cpu_shape=request.param == "cpu shape")
     backend.discrete = not backend.cpu_shape
-    monkeypatch.setattr("tracker.binarize.transfers.STAGED_BYTES", 2000)
+    monkeypatch.setattr("tracker.detect.binarize.transfers.STAGED_BYTES", 2000)
     return backend
 
 

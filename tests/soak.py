@@ -14,7 +14,7 @@ from pathlib import Path
 from support.commands import eventually
 from support.kiosk import LEFT, RIGHT, Kiosk
 
-from tracker.daemon.control import ask
+from tracker.runtime.daemon.control import ask
 
 CAMERA_FAULTS = ["unplug", "stall", "silent", "repeat", "corrupt"]
 MOST_GROWTH = {"memory, MB": 5, "threads": 0, "descriptors": 0, "tracking, ms": 1, "frame to wire, ms": 2}

@@ -9,10 +9,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, StrictBool, ValidationError, ValidationInfo, field_validator
 
 from tracker.errors import InputError
-from tracker.files import Record, complaints, read_text
-from tracker.types import MAX_CAMERAS, Size
-
-MAX_SIDE_PX = 8192
+from tracker.support.files import Record, complaints, read_text
+from tracker.types import MAX_CAMERAS, MAX_SIDE_PX, Size
 
 
 def _number(low: float, high: float) -> Any:
@@ -39,11 +37,15 @@ BackendName = Literal["auto", "opencl", "opencv"]
 
 
 class Surface(Record):
+    """`[surface]`: what the targets span."""
+
     width_mm: Annotated[float, _number(20, 20_000)] = 940
     height_mm: Annotated[float, _number(20, 20_000)] = 530
 
 
 class Detection(Record):
+    """`[detection]`: what a fingertip looks like, and what looks for it."""
+
     polarity: Literal["bright", "dark"] = "bright"
     backend: BackendName = "auto"
     device: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
@@ -52,6 +54,8 @@ class Detection(Record):
 
 
 class Background(Record):
+    """`[background]`: how the empty view is learnt."""
+
     model: Literal["adaptive", "mean", "window", "median"] = "adaptive"
     window_s: Annotated[float, _number(0.5, 3600)] = 8
     samples: Annotated[int, _number(3, 100_000)] = 16
@@ -59,6 +63,8 @@ class Background(Record):
 
 
 class Tracking(Record):
+    """`[tracking]`: smoothing and prediction."""
+
     min_cutoff_hz: Annotated[float, _number(0.01, 1000)] = 1
     beta: Annotated[float, _number(0, 100)] = 0.7
     predict_ms: Annotated[float, _number(0, 50)] = 0
@@ -66,6 +72,8 @@ class Tracking(Record):
 
 
 class Camera(Record):
+    """`[[camera]]`: one camera's device and picture."""
+
     name: str | None = None
     device: File | None = None
     size: tuple[Side, Side] = (640, 480)
@@ -85,17 +93,23 @@ class Camera(Record):
 
 
 class Output(Record):
+    """`[output]`: where touches go."""
+
     targets: list[str] = Field(default_factory=list)
     baud: Annotated[int, _number(9600, 12_000_000)] = 115_200
     display_rotation: Rotation = 0
 
 
 class Daemon(Record):
+    """`[daemon]`: what is kept for a bug report."""
+
     keep_last_s: Annotated[float, _number(0, 600)] = 0
     keep_at_most_mb: Annotated[float, _number(1, 100_000)] = 200
 
 
 class Config(Record):
+    """The whole file."""
+
     surface: Surface = Surface()
     detection: Detection = Detection()
     background: Background = Background()

@@ -1,30 +1,66 @@
-"""The stages in order."""
+"""The stages in order: detect, locate, follow, smooth."""
 
-import math
+import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import NamedTuple, Self
 
-from tracker.binarize.devices import choose_backend
-from tracker.calibration.file import load_calibration
+from tracker.calibration.file import load_calibration, rig_of
 from tracker.config import load_config
-from tracker.errors import DeviceError, InputError
-from tracker.rig import Rig
-from tracker.touches.clock import SteadyClock
-from tracker.touches.flow import FlowCue
-from tracker.touches.follower import Follower, held_px
-from tracker.types import Array, Touch
-from tracker.view import View
+from tracker.detect.binarize.contract import Backend
+from tracker.detect.binarize.devices import choose_backend
+from tracker.detect.detector import Detector
+from tracker.errors import DeviceError
+from tracker.geometry.rig import Rig
+from tracker.support.clock import SteadyClock, one_for_each
+from tracker.touches.follower import Follower
+from tracker.touches.locator import Locator
+from tracker.touches.smoother import Smoother
+from tracker.types import Array, Detection, FrameSet, Observation, Touch, Track
+
+
+class Trace(NamedTuple):
+    """What each stage made of one frame set."""
+
+    detections: Sequence[Detection]
+    observations: Sequence[Observation]
+    tracks: Sequence[Track]
+    touches: list[Touch]
+
+
+class Pipeline:
+    """Turns frames into touches. It does no I/O and reads no clock: the same frames give the same touches."""
+
+    def __init__(self, rig: Rig, backend: Backend, ids: Iterator[int] | None = None) -> None:
+        self.rig, self._clock = rig, SteadyClock()
+        self.detector, self.locator = Detector(rig, backend), Locator(rig)
+        self.follower, self.smoother = Follower(rig, ids or itertools.count(1)), Smoother(rig.config)
+
+    def process(self, frame_set: FrameSet) -> Trace:
+        frame_set = self._clock.steady(self.rig.admit(frame_set))
+        try:
+            detections = self.detector.detect(frame_set)
+            observations = self.locator.locate(detections)
+            tracks = self.follower.follow(observations, frame_set)
+            self.detector.learn(self.follower.keep_out)
+        except DeviceError as error:
+            self.detector.give_up_device(error)
+            return Trace([], [], [], self.finish())
+        return Trace(detections, observations, tracks, self.smoother.smooth(tracks))
+
+    def finish(self) -> list[Touch]:
+        """Cancel every touch that is still down."""
+        self.follower.forget()
+        return self.smoother.cancel_all()
 
 
 class Tracker:
-    """Turns frames into touches. It does no I/O and reads no clock: the same frames give the same touches."""
+    """The pipeline, as programs use it. See `docs/python.md`."""
 
-    def __init__(self, rig: Rig, follower: Follower | None = None) -> None:
+    def __init__(self, pipeline: Pipeline) -> None:
         """For twintouch's own use. Programs call `Tracker.open`."""
-        self._rig, self._follower, self._clock = rig, follower or Follower(rig.config), SteadyClock()
-        self._flow = FlowCue() if rig.config.tracking.optical_flow else None
+        self._pipeline = pipeline
 
     @classmethod
     def open(
@@ -37,56 +73,26 @@ class Tracker:
         """Make a tracker from these files. `backend` and `device` override the config's."""
         settings = load_config(None if config is None else Path(config)).with_backend(backend, device)
         fitted = None if calibration is None else load_calibration(Path(calibration))
-        return cls(Rig(settings, fitted, choose_backend(settings.detection)))
+        return cls(Pipeline(rig_of(settings, fitted), choose_backend(settings.detection)))
 
     @property
     def device_name(self) -> str:
-        return self._rig.backend.name
+        return self._pipeline.detector.backend.name
 
     def process(self, frames: Sequence[Array | None], t: float | Sequence[float]) -> list[Touch]:
         """Track one frame from each camera, None for nothing new, at one time in seconds or one for each."""
-        given = _one_for_each(t, len(frames))
-        try:
-            shots = self._rig.admit(frames)
-            return self._track(shots, self._clock.advance(given, [view.index for view, _ in shots]))
-        except DeviceError as error:
-            self._rig.give_up_device(error)
-            return self.finish()
-
-    def _track(self, shots: list[tuple[View, Array]], times: list[float]) -> list[Touch]:
-        follower, flow = self._follower, self._flow
-        for view, frame in shots:
-            view.binarizer.submit(frame)
-        for view, frame in shots:
-            shifts_mm = flow.measure(view.index, frame, view.placement, follower.tracks) if flow else {}
-            follower.see(view.look(times[view.index]), shifts_mm)
-        for view, _ in shots:
-            view.learn(times[view.index], held_px(follower.tracks, view.index))
-        for crumb in follower.crumbs(self._clock.now):
-            for camera, (blob, _) in crumb.seen.items():
-                self._rig.views[camera].background.absorb(blob.centre_px)
-        return follower.step(self._clock.now)
+        return self._pipeline.process(FrameSet(frames, one_for_each(t, len(frames)))).touches
 
     def finish(self) -> list[Touch]:
         """Cancel every touch that is still down."""
-        return self._follower.cancel_all()
+        return self._pipeline.finish()
 
     def close(self) -> None:
         """Free the buffers."""
-        self._rig.close()
+        self._pipeline.detector.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _one_for_each(t: Any, count: int) -> list[float]:
-    try:
-        times = [float(each) for each in t] if hasattr(t, "__len__") else [float(t)] * count
-    except (TypeError, ValueError):
-        times = [math.nan]
-    if len(times) != count or not all(map(math.isfinite, times)):
-        raise InputError(f"t must be a time in seconds, or one for each of the {count} cameras.")
-    return times

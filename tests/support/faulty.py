@@ -14,7 +14,7 @@ import cv2
 
 from support.tables import small_table
 from tracker.cli import main
-from tracker.daemon import crashes
+from tracker.runtime.daemon import crashes
 
 FOLDER = Path(sys.argv.pop(1))
 TABLES = defaultdict(small_table)  # by camera: a new one at each opening would look like a leak
@@ -84,7 +84,7 @@ class Webcam:
 def break_opencl():
     import pyopencl as cl
 
-    from tracker.binarize.opencl import OpenCLBinarizer
+    from tracker.detect.binarize.opencl import OpenCLBinarizer
 
     wait = OpenCLBinarizer._wait
 

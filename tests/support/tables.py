@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from tracker.binarize.opencv import OpenCVBackend
+from tracker.calibration.file import rig_of
 from tracker.config import Config
-from tracker.pipeline import Tracker
-from tracker.rig import Rig
-from tracker.simulator.table import exact_calibration
+from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.pipeline import Pipeline, Tracker
 from tracker.testing import Simulator
+from tracker.tools.simulator.table import exact_calibration
 
 _calibrations = {}
 
@@ -34,14 +34,18 @@ def geometry_only(table):
     )
 
 
-def rig_for(table, backend=None, calibration=None, **settings):
+def config_for(table, **settings):
     settings["detection"] = {"polarity": table.polarity} | settings.get("detection", {})
-    config = Config.model_validate(settings)
-    return Rig(config, calibration or calibration_of(table), backend or OpenCVBackend())
+    return Config.model_validate(settings)
+
+
+def pipeline_for(table, backend=None, calibration=None, **settings):
+    rig = rig_of(config_for(table, **settings), calibration or calibration_of(table))
+    return Pipeline(rig, backend or OpenCVBackend())
 
 
 def track(table, backend=None, spoil=lambda frames, t: frames, **settings):
-    tracker = Tracker(rig_for(table, backend, **settings))
+    tracker = Tracker(pipeline_for(table, backend, **settings))
     return Result(table, [(t, tracker.process(spoil(frames, t), t)) for frames, t in table.shots()])
 
 

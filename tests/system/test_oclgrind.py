@@ -17,13 +17,13 @@ def test_every_kernel_is_clean_of_stray_accesses_and_races(root, tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stderr
 
-    assert complaints("-m", "pytest", "-s", "tests/test_kernels.py") == ""
+    assert complaints("-m", "pytest", "-s", "tests/detect/test_kernels.py") == ""
     assert "Invalid write" in complaints("-c", STRAY)
 
 
 # So that silence above means something: a plane that is too small must be noticed.
 STRAY = """
-from tracker.binarize.devices import choose_backend
+from tracker.detect.binarize.devices import choose_backend
 from tracker.config import Detection
 import pyopencl as cl
 context = choose_backend(Detection(backend="opencl", device="Oclgrind")).context

@@ -1,1 +1,1 @@
-"""Learning where each camera looks, from a finger on known targets."""
+"""Presses in, a mapping out; lens files; the stored calibration."""

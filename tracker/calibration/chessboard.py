@@ -21,6 +21,8 @@ STOP = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_MAX_ITER, 100, 1e-6)
 
 
 class _Fit(NamedTuple):
+    """One model's fit, in OpenCV's terms."""
+
     matrix: Array
     distortion: Array
     rms_px: float

@@ -12,8 +12,9 @@ from pydantic import Field, model_validator
 
 from tracker.config import Config, Surface
 from tracker.errors import InputError
-from tracker.files import Record, make_parent, read_versioned, write_atomically
-from tracker.geometry.mapping import Mapping
+from tracker.geometry.mount import Mount
+from tracker.geometry.rig import Rig
+from tracker.support.files import Record, make_parent, read_versioned, write_atomically
 from tracker.types import MAX_CAMERAS, Array
 
 log = logging.getLogger(__name__)
@@ -21,20 +22,9 @@ log = logging.getLogger(__name__)
 THUMBNAIL_SIZE = (64, 48)
 
 
-class Sample(Record):
-    """One target as one camera saw it."""
+class CameraCalibration(Mount):
+    """One camera's part of the file."""
 
-    target: int = Field(ge=1)
-    target_mm: tuple[float, float]
-    centre_px: tuple[float, float]
-    strength: float = Field(gt=0)
-    core_mm: float = Field(gt=0)
-    error_mm: float = Field(ge=0)  # by a fit that was not shown this target
-
-
-class CameraCalibration(Record):
-    mapping: Mapping
-    samples: tuple[Sample, ...] = ()
     thumbnail: str = ""  # the empty view: a PNG in base64
 
     @model_validator(mode="after")
@@ -50,33 +40,14 @@ class CameraCalibration(Record):
         """Root mean square of the held-out errors."""
         return float(statistics.fmean(sample.error_mm**2 for sample in self.samples) ** 0.5)
 
-    @property
-    def core_mm(self) -> float | None:
-        return statistics.median(sample.core_mm for sample in self.samples) if self.samples else None
-
     def empty_view(self) -> Array | None:
         png = np.frombuffer(base64.b64decode(self.thumbnail), np.uint8)
         return cv2.imdecode(png, cv2.IMREAD_GRAYSCALE) if png.size else None
 
-    def finger_strength(self, x_px: Array, y_px: Array) -> Array | None:
-        """Return how strongly a finger responds at these pixels.
-
-        A smooth fit follows vignetting and pixel size, and not how hard each target was pressed.
-        """
-        if not self.samples:
-            return None
-
-        def terms(x: Array, y: Array) -> Array:
-            u, v = x / self.mapping.size[0] - 0.5, y / self.mapping.size[1] - 0.5
-            return np.stack([np.ones_like(u), u, v, u * u + v * v], axis=-1)
-
-        logs = np.log([sample.strength for sample in self.samples])
-        seen = terms(*np.array([sample.centre_px for sample in self.samples]).T)
-        fitted = terms(x_px, y_px) @ np.linalg.lstsq(seen, logs, rcond=None)[0]
-        return np.asarray(np.exp(np.clip(fitted, logs.min() - 0.5, np.median(logs) + 0.3)))
-
 
 class Calibration(Record):
+    """The whole file."""
+
     version: Literal[1] = 1
     surface: Surface
     cameras: tuple[CameraCalibration, ...] = Field(min_length=1, max_length=MAX_CAMERAS)
@@ -84,15 +55,19 @@ class Calibration(Record):
     def to_json(self) -> bytes:
         return self.model_dump_json(indent=1).encode() + b"\n"
 
-    def applied_to(self, config: Config) -> Config:
-        """Return the config with the surface that these millimetres were measured on."""
-        if "surface" in config.model_fields_set and config.surface != self.surface:
-            raise InputError(
-                f"The calibration is for a surface of {self.surface.width_mm:g} x {self.surface.height_mm:g} "
-                f"mm, and the config says {config.surface.width_mm:g} x {config.surface.height_mm:g}. "
-                "Correct the config, or calibrate again."
-            )
-        return config.model_copy(update={"surface": self.surface})
+
+def rig_of(config: Config, calibration: Calibration | None) -> Rig:
+    """Return the rig, on the surface that the calibration's millimetres were measured on."""
+    if not calibration:
+        return Rig(config)
+    surface = calibration.surface
+    if "surface" in config.model_fields_set and config.surface != surface:
+        raise InputError(
+            f"The calibration is for a surface of {surface.width_mm:g} x {surface.height_mm:g} mm, "
+            f"and the config says {config.surface.width_mm:g} x {config.surface.height_mm:g}. "
+            "Correct the config, or calibrate again."
+        )
+    return Rig(config.model_copy(update={"surface": surface}), calibration.cameras)
 
 
 def thumbnail_of(frame: Array) -> Array:

@@ -22,6 +22,8 @@ PRIOR_SPREAD = np.array([0.05, 0.05, 0.02, 2.0, 0.2, 0.05])
 
 
 class Fit(NamedTuple):
+    """One camera's mapping, and how well it meets each target."""
+
     mapping: Mapping
     errors_mm: Array  # for each target, by a fit that was not shown it
     kept: Array  # whether each target was used

@@ -11,9 +11,9 @@ from pydantic import Field, ValidationError, model_validator
 
 from tracker.config import Side
 from tracker.errors import InputError
-from tracker.files import Record, complaints, read_text, read_versioned
-from tracker.frames import size_text
 from tracker.geometry.lens import Lens
+from tracker.support.files import Record, complaints, read_text, read_versioned
+from tracker.support.frames import size_text
 from tracker.types import Array, Size
 
 Model = Literal["standard", "fisheye"]
@@ -29,6 +29,8 @@ ROS_MODELS: dict[str, Model] = {
 
 
 class LensFile(Record):
+    """A camera matrix and its distortion terms, for one size of picture."""
+
     version: Literal[1] = 1
     model: Model
     size: tuple[Side, Side]

@@ -18,6 +18,8 @@ def parse_pair(text: str, option: str, example: str) -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class Grid:
+    """Targets in columns and rows, `margin` in from each edge."""
+
     columns: int = 9
     rows: int = 5
     margin: float = 0.05

@@ -11,7 +11,7 @@ import cv2
 from tracker.capture.images import SUFFIXES, decode_jpeg, read_image
 from tracker.config import Camera
 from tracker.errors import InputError
-from tracker.frames import check_size, grey
+from tracker.support.frames import check_size, grey
 from tracker.types import Array
 
 log = logging.getLogger(__name__)
@@ -22,6 +22,8 @@ Frames = Generator[Array | None, None, None]  # None stands for a damaged frame
 
 
 class Clip(Protocol):
+    """One camera's recorded frames, at a steady rate."""
+
     path: Path
     fps: float
     length: int  # as the file claims: it can be wrong
@@ -40,6 +42,8 @@ def fourcc_of(capture: Any) -> str:
 
 
 class Video:
+    """A clip in a video file."""
+
     def __init__(self, path: Path, camera: Camera, fps: float | None) -> None:
         self.path = path
         if not path.stat().st_size:
@@ -72,6 +76,8 @@ class Video:
 
 
 class Folder:
+    """A clip as numbered images."""
+
     def __init__(self, path: Path, fps: float) -> None:
         self.path, self.fps = path, fps
         self._files = images_in(path)

@@ -11,8 +11,8 @@ from tracker.capture.stand_in import StandIn
 from tracker.capture.v4l2 import NO_FRAMES, V4L2Camera
 from tracker.config import Camera
 from tracker.errors import CameraError
-from tracker.frames import full_size, misfit_text, size_of, size_text
-from tracker.meters import Rate
+from tracker.support.frames import full_size, misfit_text, size_of, size_text
+from tracker.support.meters import Rate
 from tracker.types import Array, Size
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,8 @@ START_S = 5  # cameras take a while to deliver their first frame
 
 
 class Grabber(Protocol):
+    """An open camera. A new kind is a class like this, and a case in `open_grabber`."""
+
     format: str
     ignored: list[str]  # what to say of each setting that did not take
 
@@ -37,6 +39,8 @@ def open_grabber(settings: Camera) -> Grabber:
 
 
 class Feed:
+    """One live camera's newest frame, and its state."""
+
     def __init__(
         self,
         name: str,

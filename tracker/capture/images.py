@@ -7,17 +7,17 @@ import imagesize
 import numpy as np
 
 from tracker.errors import InputError
-from tracker.frames import check_size
+from tracker.support.frames import check_size, reduced_size
 from tracker.types import Array
+
+try:
+    import simplejpeg  # OpenCV's libjpeg writes a warning to standard error for each frame of many webcams
+except ImportError:  # 32-bit ARM has no wheel of it
+    simplejpeg = None
 
 SUFFIXES = (".pgm", ".png", ".jpg", ".jpeg")
 JPEG_END = b"\xff\xd9"
-GREY_AT = {
-    1: cv2.IMREAD_GRAYSCALE,
-    2: cv2.IMREAD_REDUCED_GRAYSCALE_2,
-    4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
-    8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
-}
+REDUCED = {1: 0, 2: 16, 4: 32, 8: 64}  # cv2.IMREAD_REDUCED_GRAYSCALE_N
 
 
 def decode_jpeg(data: Array, shrink: int = 1) -> Array | None:
@@ -25,10 +25,17 @@ def decode_jpeg(data: Array, shrink: int = 1) -> Array | None:
     if JPEG_END not in data.tobytes():
         return None
     try:
-        frame: Array | None = cv2.imdecode(data, GREY_AT[shrink] | cv2.IMREAD_IGNORE_ORIENTATION)
-    except cv2.error:  # a damaged header
+        if not simplejpeg:
+            return cv2.imdecode(data, REDUCED[shrink] | cv2.IMREAD_IGNORE_ORIENTATION)  # type: ignore[no-any-return]
+        height, width, *_ = simplejpeg.decode_jpeg_header(data.ravel(), strict=False)
+        check_size((width, height), "A JPEG")
+        least = reduced_size((width, height), shrink)
+        frame = simplejpeg.decode_jpeg(
+            data.ravel(), "GRAY", min_width=least[0], min_height=least[1], strict=False
+        )
+    except (cv2.error, ValueError):  # a damaged header
         return None
-    return frame
+    return np.asarray(frame[..., 0])
 
 
 def read_image(path: Path) -> Array | None:

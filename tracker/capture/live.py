@@ -2,14 +2,13 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Self
 
-from tracker.calibration.file import Calibration
 from tracker.capture.feed import START_S, Feed
 from tracker.config import Config
 from tracker.errors import InputError
-from tracker.types import Shot
+from tracker.types import FrameSet, Size
 
 IDLE_S = 0.04  # with no frame for this long, the loop turns anyway
 PAIRING_S = 0.001  # a camera whose frame is due within this is waited for
@@ -25,22 +24,22 @@ def check_cameras(config: Config) -> None:
 
 
 class LiveCameras:
-    def __init__(self, config: Config, patient: bool, calibration: Calibration | None = None) -> None:
+    """All the feeds, as a source of frame sets."""
+
+    def __init__(self, config: Config, patient: bool, calibrated: Sequence[Size] = ()) -> None:
         """Patient cameras are waited for. Otherwise one that is not there at the start is an error."""
         check_cameras(config)
         self._patient, self._arrived = patient, threading.Condition()
         self.feeds: list[Feed] = []
         self._started_by = time.monotonic() + START_S
-        self.use(config, calibration)
+        self.use(config, calibrated)
 
     def are(self, config: Config) -> bool:
         return [feed.settings for feed in self.feeds] == config.camera
 
-    def use(self, config: Config, calibration: Calibration | None) -> None:
-        """Open the cameras of this config, unless they are the ones that are open."""
-        sizes = [
-            calibration.cameras[n].mapping.size if calibration else None for n in range(len(config.camera))
-        ]
+    def use(self, config: Config, calibrated: Sequence[Size]) -> None:
+        """Open the cameras of this config, unless they are open. They must have these sizes, if any."""
+        sizes: Sequence[Size | None] = calibrated or [None] * len(config.camera)
         if self.are(config):
             for feed, size in zip(self.feeds, sizes, strict=True):
                 feed.calibrated = size
@@ -58,8 +57,8 @@ class LiveCameras:
         while not all(feed.size or (feed.problem and self._patient) for feed in self.feeds):
             next(turns)
 
-    def __iter__(self) -> Iterator[Shot]:
-        """Times, and dropped frames, count from the first shot."""
+    def __iter__(self) -> Iterator[FrameSet]:
+        """Times, and dropped frames, count from the first frame set."""
         with self._arrived:
             for index, feed in enumerate(self.feeds):
                 feed.dropped = self._dropped[index] = 0
@@ -82,7 +81,7 @@ class LiveCameras:
             times = [each[1] if each else now - age_s for each in taken]
             start = start or max(times)
             frames = [each[0] if each else None for each in taken]
-            yield Shot(frames, [t - start for t in times], min(stamps, default=now), dropped)
+            yield FrameSet(frames, [t - start for t in times], min(stamps, default=now), dropped)
 
     def close(self) -> None:
         deadline = time.monotonic() + CLOSING_S

@@ -11,31 +11,41 @@ from typing import Literal
 import cv2
 from pydantic import Field, ValidationError
 
-from tracker.calibration.file import Calibration
 from tracker.capture.images import read_image
 from tracker.errors import InputError, RunError
-from tracker.files import Record, make_empty_folder, make_parent, read_text, read_versioned, write_atomically
-from tracker.types import MAX_CAMERAS, Array, Shot
+from tracker.support.files import (
+    Record,
+    make_empty_folder,
+    make_parent,
+    read_text,
+    read_versioned,
+    write_atomically,
+)
+from tracker.types import MAX_CAMERAS, Array, FrameSet
 
 log = logging.getLogger(__name__)
 
 HEADER, INDEX, CONFIG, CALIBRATION = "recording.json", "shots.jsonl", "config.toml", "calibration.json"
-MOST_WAITING = 16  # shots
+MOST_WAITING = 16  # frame sets
 
 
 class Header(Record):
+    """What marks a folder as a recording."""
+
     version: Literal[1] = 1
     cameras: int = Field(ge=1, le=MAX_CAMERAS)
 
 
 class Line(Record):
+    """One frame set in a recording's index."""
+
     times: list[float]
     new: list[bool]
     dropped: list[int] = Field(default_factory=list)
 
 
-def _frame_path(folder: Path, camera: int, shot: int) -> Path:
-    return folder / f"camera-{camera + 1}" / f"{shot:08}.png"
+def _frame_path(folder: Path, camera: int, number: int) -> Path:
+    return folder / f"camera-{camera + 1}" / f"{number:08}.png"
 
 
 def is_recording(path: Path) -> bool:
@@ -45,26 +55,26 @@ def is_recording(path: Path) -> bool:
 class Recorder:
     """Writes on its own thread. If that falls behind, `add` waits: the cameras drop frames, not the file."""
 
-    def __init__(self, folder: Path, cameras: int, config_text: str, calibration: Calibration | None) -> None:
+    def __init__(self, folder: Path, cameras: int, config_text: str, calibration_json: bytes) -> None:
         self._folder, self.count = folder, 0
         self._error: OSError | None = None
         make_empty_folder(folder)
         for camera in range(cameras):
             make_parent(_frame_path(folder, camera, 0))
         write_atomically(folder / CONFIG, config_text.encode())
-        if calibration:
-            write_atomically(folder / CALIBRATION, calibration.to_json())
+        if calibration_json:
+            write_atomically(folder / CALIBRATION, calibration_json)
         write_atomically(folder / HEADER, Header(cameras=cameras).model_dump_json().encode())
-        self._shots: queue.Queue[Shot | None] = queue.Queue(MOST_WAITING)
+        self._frame_sets: queue.Queue[FrameSet | None] = queue.Queue(MOST_WAITING)
         self._thread = threading.Thread(target=self._serve, name="recorder", daemon=True)
         self._thread.start()
 
-    def add(self, shot: Shot) -> None:
+    def add(self, frame_set: FrameSet) -> None:
         self._raise_error()
-        self._shots.put(shot)
+        self._frame_sets.put(frame_set)
 
     def close(self) -> None:
-        self._shots.put(None)
+        self._frame_sets.put(None)
         self._thread.join()
         self._raise_error()
 
@@ -75,26 +85,26 @@ class Recorder:
             )
 
     def _serve(self) -> None:
-        shots = iter(self._shots.get, None)
+        frame_sets = iter(self._frame_sets.get, None)
         try:
             with (
                 (self._folder / INDEX).open("w", encoding="utf-8", buffering=1) as index,
                 ThreadPoolExecutor() as pool,
             ):
-                for shot in shots:
-                    list(pool.map(self._write_frame, range(len(shot.frames)), shot.frames))
-                    # The line comes last, so every shot that is listed is whole.
-                    new = [frame is not None for frame in shot.frames]
+                for frame_set in frame_sets:
+                    list(pool.map(self._write_frame, range(len(frame_set.frames)), frame_set.frames))
+                    # The line comes last, so every frame set that is listed is whole.
+                    new = [frame is not None for frame in frame_set.frames]
                     line = Line(
-                        times=list(shot.times),
+                        times=list(frame_set.times),
                         new=new,
-                        dropped=list(shot.dropped) if any(shot.dropped) else [],
+                        dropped=list(frame_set.dropped) if any(frame_set.dropped) else [],
                     )
                     index.write(line.model_dump_json(exclude_defaults=True) + "\n")
                     self.count += 1
         except OSError as error:
             self._error = error
-            for _ in shots:
+            for _ in frame_sets:
                 pass
 
     def _write_frame(self, camera: int, frame: Array | None) -> None:
@@ -103,6 +113,8 @@ class Recorder:
 
 
 class Recording:
+    """A recording folder, as a source of frame sets."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.cameras = read_versioned(folder / HEADER, Header, "recording", "Record it again.").cameras
@@ -115,11 +127,11 @@ class Recording:
         if dropped := sum(sum(line.dropped) for line in self._lines):
             log.warning("%d frames were dropped while %s was recorded.", dropped, folder)
 
-    def __iter__(self) -> Iterator[Shot]:
+    def __iter__(self) -> Iterator[FrameSet]:
         start = max(self._lines[0].times)
         for number, line in enumerate(self._lines):
             frames = [self._frame(camera, number) if new else None for camera, new in enumerate(line.new)]
-            yield Shot(frames, [t - start for t in line.times])
+            yield FrameSet(frames, [t - start for t in line.times])
 
     def _frame(self, camera: int, number: int) -> Array | None:
         path = _frame_path(self._folder, camera, number)
@@ -135,6 +147,6 @@ class Recording:
             except ValidationError:
                 line = None
             if not line or not len(line.times) == len(line.new) == self.cameras:
-                log.warning("%s is cut short at shot %d. It plays as far as that.", self._folder, number)
+                log.warning("%s is cut short at line %d. It plays as far as that.", self._folder, number)
                 return
             yield line

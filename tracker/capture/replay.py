@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from tracker.capture.clips import Clip, Frames
-from tracker.types import Array, Shot
+from tracker.types import Array, FrameSet
 
 log = logging.getLogger(__name__)
 
@@ -14,12 +14,14 @@ LONGEST_WAIT_S = 1  # a recording's clock may jump
 
 
 class Replay:
+    """A clip for each camera, as a source of frame sets."""
+
     def __init__(self, clips: Sequence[Clip]) -> None:
         self._clips, self.cameras = clips, len(clips)
         self.fps = max(clip.fps for clip in clips)
         self.length = round(max(clip.length / clip.fps for clip in clips) * self.fps)
 
-    def __iter__(self) -> Iterator[Shot]:
+    def __iter__(self) -> Iterator[FrameSet]:
         streams = [_timed(clip) for clip in self._clips]
         heads, warned = [next(stream, None) for stream in streams], False
         while any(heads):
@@ -30,7 +32,7 @@ class Replay:
                     "%s ends at %.2f s, before the others. They play on without it.", ended.path, first
                 )
             due = [head if head and head[0] - first < 0.4 / self.fps else None for head in heads]
-            yield Shot(
+            yield FrameSet(
                 [head[1] if head else None for head in due], [head[0] if head else first for head in due]
             )
             heads = [
@@ -69,8 +71,8 @@ class Pace:
         time.sleep(max(self._due - now, 0))
 
 
-def paced(shots: Iterable[Shot]) -> Iterator[Shot]:
+def paced(frame_sets: Iterable[FrameSet]) -> Iterator[FrameSet]:
     pace = Pace()
-    for shot in shots:
-        pace.wait(max(shot.times))
-        yield shot
+    for frame_set in frame_sets:
+        pace.wait(max(frame_set.times))
+        yield frame_set

@@ -13,6 +13,8 @@ from tracker.types import Array
 
 
 class StandIn:
+    """A grabber that plays a clip."""
+
     def __init__(self, settings: Camera) -> None:
         self.format, self.ignored = "", list[str]()
         try:

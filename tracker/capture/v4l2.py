@@ -10,10 +10,10 @@ import numpy as np
 
 from tracker.capture.clips import fourcc_of
 from tracker.capture.images import decode_jpeg
-from tracker.config import MAX_SIDE_PX, Camera, Format
+from tracker.config import Camera, Format
 from tracker.errors import CameraError
-from tracker.frames import reduced_size, size_of, size_text
-from tracker.types import Array, Size
+from tracker.support.frames import reduced_size, size_of, size_text
+from tracker.types import MAX_SIDE_PX, Array, Size
 
 MANUAL_EXPOSURE = 1
 EXPOSURE_UNIT_MS = 0.1
@@ -27,6 +27,8 @@ NO_FRAMES = (
 
 
 class V4L2Camera:
+    """A grabber for a Video4Linux device."""
+
     format: str
 
     def __init__(self, settings: Camera) -> None:

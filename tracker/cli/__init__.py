@@ -9,7 +9,7 @@ import threading
 from typing import NoReturn
 
 from tracker.errors import InputError, RunError
-from tracker.logs import log_to_stderr
+from tracker.runtime.logs import log_to_stderr
 
 log = logging.getLogger(__name__)
 
@@ -22,22 +22,12 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     sys.setswitchinterval(SWITCH_S)
-    if not os.environ.get("TWINTOUCH_DEBUG"):
-        _silence_libraries()
     log_to_stderr()
     thread_died = _stop_when_a_thread_dies()
     status = _run()
     with contextlib.suppress(OSError):
         sys.stdout.flush()
     os._exit(status or thread_died.is_set())  # a camera or a driver may be stuck, and must not be waited for
-
-
-def _silence_libraries() -> None:
-    """Keep standard error for ourselves: libjpeg writes a line there for each frame of many webcams."""
-    if sys.stderr:
-        theirs = sys.stderr.fileno()
-        sys.stderr = os.fdopen(os.dup(theirs), "w", 1, sys.stderr.encoding, "backslashreplace")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), theirs)
 
 
 def _run() -> int:

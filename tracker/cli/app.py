@@ -4,9 +4,10 @@ import contextlib
 import functools
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from tracker.cli.bench import bench
 from tracker.cli.board import mock_board, send_test
@@ -25,7 +26,27 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Test": [send_test, mock_board, bench],
 }
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+class _PlainFlags:
+    """Shows flags in the help as taking no value. Some releases of typer would put <bool> beside them."""
+
+    def get_params(self, context: Any) -> Any:
+        params = super().get_params(context)  # type: ignore[misc]
+        for param in params:
+            if getattr(param, "is_flag", False):
+                param.metavar = ""
+        return params
+
+
+class _Group(_PlainFlags, TyperGroup):
+    """`twintouch` itself."""
+
+
+class _Command(_PlainFlags, TyperCommand):
+    """One of its commands."""
+
+
+app = typer.Typer(cls=_Group, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 
 def _print_version(asked: bool) -> None:
@@ -54,4 +75,4 @@ def _ending_quietly(command: Callable[..., None]) -> Callable[..., None]:
 
 for _panel, _commands in COMMANDS.items():
     for _command in _commands:
-        app.command(rich_help_panel=_panel)(_ending_quietly(_command))
+        app.command(cls=_Command, rich_help_panel=_panel)(_ending_quietly(_command))

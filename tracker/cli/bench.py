@@ -9,18 +9,18 @@ from typing import Annotated
 
 import typer
 
-from tracker.bench import trials
-from tracker.bench.report import print_table
-from tracker.bench.subject import Candidate, candidates
-from tracker.bench.timing import Figures, apart
-from tracker.bench.workload import Workload
 from tracker.calibration.targets import parse_pair
 from tracker.cli import options
-from tracker.cli.running import with_progress
+from tracker.cli.running import page_at, with_progress
 from tracker.cli.sources import open_live, open_recorded
 from tracker.errors import InputError
-from tracker.frames import check_size
-from tracker.settings import Flags
+from tracker.runtime.settings import Flags
+from tracker.support.frames import check_size
+from tracker.tools.bench import trials
+from tracker.tools.bench.report import print_table
+from tracker.tools.bench.subject import Choice, choices
+from tracker.tools.bench.timing import Figures, apart
+from tracker.tools.bench.workload import Workload
 from tracker.types import Size
 
 SIZES = {"480p": (640, 480), "720p": (1280, 720), "1080p": (1920, 1080)}
@@ -36,12 +36,16 @@ def bench(
         typer.Option(metavar="WIDTHxHEIGHT", help="Or 480p, 720p, 1080p. Repeat it for several."),
     ] = None,
     frames: Annotated[int, options.number(10, 1e6, "Frame pairs to time.")] = 500,
-    live: Annotated[bool, options.flag("--live", "Time the live cameras, capture included.")] = False,
+    live: Annotated[bool, typer.Option("--live", help="Time the live cameras, capture included.")] = False,
     endurance: Annotated[
         int | None, options.number(10, 1e9, "Also compare the ends of this many pairs.")
     ] = None,
-    scaling: Annotated[bool, options.flag("--scaling", "Also try ten times the pixels and fingers.")] = False,
-    viewer: Annotated[bool, options.flag("--viewer", "Also time what a viewer of the page costs.")] = False,
+    scaling: Annotated[
+        bool, typer.Option("--scaling", help="Also try ten times the pixels and fingers.")
+    ] = False,
+    viewer: Annotated[
+        bool, typer.Option("--viewer", help="Also time what a viewer of the page costs.")
+    ] = False,
     config: options.Config = None,
     calibration: options.Calibration = None,
     fps: options.Fps = None,
@@ -54,7 +58,7 @@ def bench(
         Flags(config, calibration, backend or "auto", device, []),
         [*map(_parse_size, size or SIZES)],
     )
-    survey = _Survey(candidates(flags.load().config.detection), as_json)
+    survey = _Survey(choices(flags.load().config.detection), as_json)
     with tempfile.TemporaryDirectory() as folder:
         if live:
             _time_live(survey, flags, frames)
@@ -66,17 +70,18 @@ def bench(
 
 
 class _Survey:
-    def __init__(self, backends: Sequence[Candidate], as_json: bool) -> None:
+    """The figures of every trial on every back end."""
+
+    def __init__(self, backends: Sequence[Choice], as_json: bool) -> None:
         self.backends, self._as_json = backends, as_json
         self._results: list[Figures] = []
         self._total_ms = dict.fromkeys(backends, 0.0)
 
-    def add(self, trial: str, workload: str, measure: Callable[[Candidate], Figures]) -> None:
+    def add(self, trial: str, workload: str, measure: Callable[[Choice], Figures]) -> None:
         results = {}
         for each in with_progress(self.backends, len(self.backends), f"Timing {trial}"):
-            figures = results[f"{each.name} (device {each.number})" if each.number else each.name] = measure(
-                each
-            )
+            number = each.device.number if each.device else 0
+            figures = results[f"{each.name} (device {number})" if number else each.name] = measure(each)
             self._results.append({"trial": trial, "workload": workload, "backend": each.name} | figures)
             self._total_ms[each] += figures.get("median_ms", 0)
         if not self._as_json:
@@ -111,7 +116,7 @@ def _workloads(
 def _time_workload(
     survey: _Survey, workload: Workload, frames: int, endurance: int | None, viewer: bool
 ) -> None:
-    def speed(each: Candidate) -> Figures:
+    def speed(each: Choice) -> Figures:
         return apart(trials.speed, workload, each, frames) | apart(
             trials.profile, workload, each, min(frames, 500)
         )
@@ -122,13 +127,17 @@ def _time_workload(
             "endurance", workload.name, lambda each: apart(trials.endurance, workload, each, endurance)
         )
     if viewer:
-        from tracker.bench import paced  # aiohttp is slow to load
+        from tracker.tools.bench import paced  # aiohttp is slow to load
 
-        survey.add("viewer", workload.name, lambda each: paced.viewer(workload, each))
+        survey.add(
+            "viewer",
+            workload.name,
+            lambda each: paced.viewer(workload, each, lambda loop: page_at("0", loop)),
+        )
 
 
 def _time_live(survey: _Survey, flags: Flags, frames: int) -> None:
-    from tracker.bench import paced
+    from tracker.tools.bench import paced
 
     settings = flags.in_usual_places().load()
     with open_live(settings.config) as cameras:

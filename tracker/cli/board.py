@@ -16,11 +16,12 @@ from tracker.config import Output
 from tracker.errors import InputError, RunError
 from tracker.output.board import POLL_S, BoardEvent, Pty, Receiver
 from tracker.output.contract import Update
+from tracker.output.kinds import needs_pace
 from tracker.output.links import PORT_ERRORS, open_port
-from tracker.output.outputs import Outputs, needs_pace
-from tracker.settings import Flags
-from tracker.simulator.gestures import GESTURES, true_touches
-from tracker.simulator.script import Script
+from tracker.output.outputs import Outputs
+from tracker.runtime.settings import Flags
+from tracker.tools.simulator.gestures import GESTURES, true_touches
+from tracker.tools.simulator.script import Script
 
 log = logging.getLogger(__name__)
 

@@ -7,26 +7,23 @@ from typing import Annotated
 
 import typer
 
-from tracker import places
-from tracker.binarize.devices import choose_backend
-from tracker.calibration.guide import Guide
-from tracker.calibration.keeping import check_place, describe, keep
-from tracker.calibration.session import calibrate_recorded
+from tracker.calibration.keeping import Keeper, describe
 from tracker.calibration.targets import Grid, parse_pair
 from tracker.capture.recording import is_recording
 from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, with_progress
-from tracker.cli.sources import make_rig, open_live, open_recorded
-from tracker.config import Output
-from tracker.files import refuse_overwriting, write_atomically
-from tracker.frames import check_size
-from tracker.health import health_of
-from tracker.loop import Loop
-from tracker.output.outputs import Outputs
-from tracker.pictures.drawing import check_png, png
-from tracker.pictures.targets import targets_picture
-from tracker.settings import Flags, Settings
+from tracker.cli.sources import make_loop, open_live, open_recorded
+from tracker.detect.binarize.devices import choose_backend
+from tracker.runtime import places
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.guide.session import calibrate_recorded
+from tracker.runtime.health import health_of
+from tracker.runtime.settings import Flags, Settings
+from tracker.support.files import refuse_overwriting, write_atomically
+from tracker.support.frames import check_size
+from tracker.tools.pictures.drawing import check_png, png
+from tracker.tools.pictures.targets import errors_png, targets_picture
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +36,7 @@ def calibrate(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The file to write; else the one that `run` reads.")
     ] = None,
-    force: Annotated[bool, options.flag("--force", "Save even a poor fit.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Save even a poor fit.")] = False,
     web: options.Web = None,
     fps: options.Fps = None,
     backend: options.Backend = None,
@@ -50,23 +47,24 @@ def calibrate(
     if not (videos and any(map(is_recording, videos))):
         flags = flags.in_usual_places()
     out = out or places.calibration_for(flags.config)
-    check_place(out)
+    keeper = Keeper(out, errors_png, force)
+    keeper.check()
     refuse_overwriting([out], [*(videos or ()), flags.config])
     if not videos:
-        _calibrate_live(flags.load(), targets, out, force, web)
+        _calibrate_live(flags.load(), targets, keeper, web)
         return
     source, (settings, *_) = open_recorded(videos, flags, fps)
-    shots = with_progress(source, source.length, "Finding the touches")
-    result = calibrate_recorded(shots, settings, targets, choose_backend(settings.detection))
+    frame_sets = with_progress(source, source.length, "Finding the touches")
+    result = calibrate_recorded(frame_sets, settings, targets, choose_backend(settings.detection))
     print(*describe(result, settings), sep="\n", flush=True)
-    log.info("%s", "\n".join(keep(result, out, force)))
+    log.info("%s", "\n".join(keeper.keep(result)))
 
 
-def _calibrate_live(settings: Settings, targets: Grid, out: Path, force: bool, web: str | None) -> None:
+def _calibrate_live(settings: Settings, targets: Grid, keeper: Keeper, web: str | None) -> None:
     with open_live(settings.config) as cameras:
-        loop = Loop(make_rig(settings, len(cameras.feeds)), Outputs(Output()))
-        guide = Guide(loop, out, lambda fitted: loop.use(loop.rig.renewed(fitted)), force)
-        Terminal(guide)
+        loop = make_loop(settings, len(cameras.feeds))
+        guide = Guide(loop, keeper)
+        Terminal(loop, guide)
         with page_at(web, loop, guide, lambda: health_of(loop, cameras.feeds)):
             stop_on_signals(loop)
             if web:

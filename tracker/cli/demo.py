@@ -8,23 +8,25 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from tracker.binarize.devices import choose_backend
-from tracker.calibration.guide import Guide
-from tracker.calibration.session import calibrate_recorded
+from tracker.calibration.keeping import Keeper
 from tracker.calibration.targets import Grid
 from tracker.capture.replay import paced
 from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, until, with_progress
-from tracker.files import make_empty_folder
-from tracker.loop import Loop
-from tracker.meters import describe
-from tracker.output.outputs import Outputs, needs_pace
-from tracker.pictures.overview import annotating
-from tracker.rig import Rig
-from tracker.settings import Flags
-from tracker.simulator.performance import Performance, calibration_table, save_samples
-from tracker.types import Shot
+from tracker.detect.binarize.devices import choose_backend
+from tracker.output.kinds import needs_pace
+from tracker.output.outputs import Outputs
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.guide.session import calibrate_recorded
+from tracker.runtime.loop import Loop
+from tracker.runtime.settings import Flags
+from tracker.support.files import make_empty_folder
+from tracker.support.meters import describe
+from tracker.tools.pictures.overview import annotating
+from tracker.tools.pictures.targets import errors_png
+from tracker.tools.simulator.performance import Performance, calibration_table, save_samples
+from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
 
@@ -48,25 +50,26 @@ def demo(
     chosen, table = choose_backend(config.detection), calibration_table()
     at_pace = bool(web) or needs_pace(config.output.targets)
     with contextlib.ExitStack() as stack:
-        loop = Loop(Rig(config, None, chosen), stack.enter_context(Outputs(config.output, paced=at_pace)))
-        guide = Guide(loop, save and save / "calibration.json", lambda made: loop.use(loop.rig.renewed(made)))
-        Terminal(guide)
-        show = Performance(guide, endless=bool(web or seconds))
+        outputs = stack.enter_context(Outputs(config.output, paced=at_pace))
+        loop = Loop(config, None, chosen, outputs)
+        guide = Guide(loop, Keeper(save and save / "calibration.json", errors_png))
+        Terminal(loop, guide)
+        show = Performance(loop, guide, endless=bool(web or seconds))
         stack.enter_context(annotating(loop, annotate, show.table.fps, scale))
         stack.enter_context(page_at(web, loop, guide))
 
         log.info("Calibrating a simulated table, with two wide-angle cameras, on %d targets.", len(Grid()))
-        presses = (Shot(frames, [t, t]) for frames, t in table.shots())
+        presses = (FrameSet(frames, [t, t]) for frames, t in table.shots())
         presses_shown = with_progress(presses, round(table.seconds * table.fps), "Calibrating")
         calibration = calibrate_recorded(presses_shown, config, Grid(), chosen).calibration
-        loop.use(loop.rig.renewed(calibration))
+        loop.recalibrate(calibration)
         if save:
             save_samples(save, calibration)
 
         log.info("Tracking taps, a swipe, a pinch and ten fingers.")
         stop_on_signals(loop)
-        loop.outputs.wait_until_ready()
-        loop.run(until(seconds, paced(show.shots()) if at_pace else show.shots()))
+        outputs.wait_until_ready()
+        loop.run(until(seconds, paced(show.frame_sets()) if at_pace else show.frame_sets()))
     _summarize(loop, show)
     if save:
         log.info(
@@ -78,14 +81,15 @@ def demo(
 
 
 def _summarize(loop: Loop, show: Performance) -> None:
-    cameras = loop.rig.calibration.cameras if loop.rig.calibration else ()
+    now, figures = loop.snapshot, loop.figures()
+    cameras = now.calibration.cameras if now.calibration else ()
     median_mm, most_mm = np.percentile(show.errors_mm or [np.nan], (50, 99))
     rows = {
-        "Device": loop.rig.backend.name,
+        "Device": now.backend.name,
         "Calibration": " and ".join(f"{camera.error_mm:.2f} mm" for camera in cameras) + " held-out error",
         "Touches": f"{show.downs} of {show.presses} simulated",
         "Error": f"median {median_mm:.2f} mm, p99 {most_mm:.2f} mm against the simulator's truth",
-        "Time a frame": describe(loop.tracking.overall_ms()),
-        "On the wire": ", ".join(f"{each.bytes_sent} bytes to {each.name}" for each in loop.outputs.senders),
+        "Time a frame": describe(figures.tracking_ms),
+        "On the wire": ", ".join(f"{each.bytes_sent} bytes to {each.name}" for each in figures.lines),
     }
     log.info("\n%s", "\n".join(f"{name:<14}{text}" for name, text in rows.items() if text))

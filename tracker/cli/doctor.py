@@ -7,16 +7,16 @@ from typing import Annotated
 
 import typer
 
-from tracker import places
 from tracker.cli import options
 from tracker.config import Surface
-from tracker.daemon.control import refuse_held
-from tracker.doctor.checks import examine
-from tracker.doctor.hardware import Hardware
-from tracker.doctor.starter import starting_config
 from tracker.errors import InputError
-from tracker.files import make_parent, write_atomically
-from tracker.settings import Flags
+from tracker.runtime import places
+from tracker.runtime.daemon.control import refuse_held
+from tracker.runtime.settings import Flags
+from tracker.support.files import make_parent, write_atomically
+from tracker.tools.doctor.checks import examine
+from tracker.tools.doctor.hardware import Hardware
+from tracker.tools.doctor.starter import starting_config
 
 log = logging.getLogger(__name__)
 

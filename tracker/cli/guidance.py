@@ -6,14 +6,17 @@ import signal
 import sys
 import threading
 
-from tracker.calibration.guide import Guide
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.loop import Loop
 
 STDIN = 0
 
 
 class Terminal:
-    def __init__(self, guide: Guide) -> None:
-        self._guide, self._phase = guide, guide.phase
+    """Prints each step, and takes `u` and `c` from the keyboard."""
+
+    def __init__(self, loop: Loop, guide: Guide) -> None:
+        self._loop, self._guide, self._phase = loop, guide, guide.phase
         self._keys = threading.Thread(target=self._listen, name="keyboard", daemon=True)
         guide.on_change = self._show
 
@@ -28,7 +31,7 @@ class Terminal:
             _say(message)
         if guide.target is not None:
             grid = guide.session.grid
-            x_mm, y_mm = grid.targets_mm(guide.session.config.surface)[guide.target]
+            x_mm, y_mm = guide.session.targets_mm[guide.target]
             _say(f"Touch {grid.name(guide.target)} of {len(grid)}: {x_mm:.0f} mm across, {y_mm:.0f} mm down.")
         elif guide.phase == "fitting":
             _say("Fitting the lenses.")
@@ -44,7 +47,7 @@ class Terminal:
             while typed := os.read(STDIN, 256):
                 for word in typed.lower().split():
                     if action := actions.get(word[:1]):
-                        self._guide.loop.ask(action)
+                        self._loop.ask(action)
 
 
 def _say(text: str) -> None:

@@ -17,9 +17,9 @@ from tracker.capture.images import SUFFIXES, read_image
 from tracker.cli.running import with_progress
 from tracker.config import Camera
 from tracker.errors import InputError
-from tracker.files import check_writable, refuse_overwriting, write_atomically
-from tracker.frames import size_of, size_text
-from tracker.logs import EVERY_TIME
+from tracker.runtime.logs import EVERY_TIME
+from tracker.support.files import check_writable, refuse_overwriting, write_atomically
+from tracker.support.frames import size_of, size_text
 from tracker.types import Array, Size
 
 log = logging.getLogger(__name__)

@@ -7,15 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from tracker.calibration.targets import Grid, parse_pair
-from tracker.output.outputs import FORMS
+from tracker.output.kinds import FORMS
 
 
 def number(low: float, high: float, help: str) -> Any:
     return typer.Option(min=low, max=high, callback=_not_nan, metavar="NUMBER", help=help)
-
-
-def flag(name: str, help: str) -> Any:
-    return typer.Option(name, metavar="", help=help)  # typer would show <bool>, as if it took a value
 
 
 def _not_nan(value: float | None) -> float | None:
@@ -41,7 +37,7 @@ Backend = Annotated[str | None, typer.Option(metavar="auto|opencl|opencv", help=
 Device = Annotated[str | None, typer.Option(metavar="NAME", help="An OpenCL device: its number or name.")]
 Outputs = Annotated[list[str] | None, typer.Option(metavar="SPEC", help=f"{FORMS}. Repeat it for several.")]
 Web = Annotated[str | None, typer.Option(metavar="[HOST:]PORT", help="Serve the live page here.")]
-Json = Annotated[bool, flag("--json", "Print JSON.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Fps = Annotated[float | None, number(0.01, 1000, "The frame rate of image folders, or of videos that lie.")]
 Seconds = Annotated[float | None, number(0, 1e9, "Stop after this many seconds.")]
 Annotate = Annotated[Path | None, typer.Option(metavar="OUT.mp4", help="Write a video of what is tracked.")]

@@ -10,13 +10,12 @@ import typer
 from tracker.capture.recording import Recorder
 from tracker.cli import options
 from tracker.cli.running import stop_on_signals, until
-from tracker.cli.sources import make_rig, open_live
-from tracker.daemon.control import ask
+from tracker.cli.sources import make_loop, open_live
 from tracker.errors import InputError, RunError
-from tracker.health import closing_lines
-from tracker.loop import Loop
 from tracker.output.outputs import Outputs
-from tracker.settings import Flags
+from tracker.runtime.daemon.control import ask
+from tracker.runtime.health import closing_lines
+from tracker.runtime.settings import Flags
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +24,7 @@ def record(
     folder: Annotated[Path | None, typer.Argument(help="A new folder for the recording.")] = None,
     seconds: options.Seconds = None,
     last: Annotated[
-        bool, options.flag("--last", "Have the running daemon save its last seconds, and print where.")
+        bool, typer.Option("--last", help="Have the running daemon save its last seconds, and print where.")
     ] = False,
     config: options.Config = None,
     calibration: options.Calibration = None,
@@ -45,13 +44,13 @@ def record(
         return
     settings = Flags(config, calibration, backend, device, output or []).in_usual_places().load()
     with open_live(settings.config) as cameras, Outputs(settings.config.output) as outputs:
-        loop = Loop(make_rig(settings, len(cameras.feeds)), outputs)
+        loop = make_loop(settings, len(cameras.feeds), outputs)
         stop_on_signals(loop)
-        recorder = Recorder(folder, len(cameras.feeds), settings.config_text, settings.calibration)
+        recorder = Recorder(folder, len(cameras.feeds), settings.config_text, settings.calibration_json)
         with contextlib.closing(recorder):
             specs = [*settings.config.output.targets, f"jsonl:{folder / 'touches.jsonl'}"]
             outputs.use(settings.config.with_targets(specs).output)
-            loop.watchers.append(lambda shot, _: recorder.add(shot))
+            loop.watch(lambda frame_set, _: recorder.add(frame_set))
             log.info("Recording into %s. Ctrl-C ends it.", folder)
             loop.run(until(seconds, cameras))
     log.info("%s", "\n".join(closing_lines(loop, cameras.feeds)))

@@ -8,16 +8,18 @@ from typing import Annotated
 
 import typer
 
-from tracker.calibration.guide import Guide
+from tracker.calibration.keeping import Keeper
 from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals
-from tracker.daemon.control import ask
-from tracker.daemon.crashes import pause
-from tracker.daemon.service import Daemon
 from tracker.errors import RunError
-from tracker.health import health_lines
-from tracker.settings import Flags
+from tracker.runtime.daemon.control import ask
+from tracker.runtime.daemon.crashes import pause
+from tracker.runtime.daemon.service import Daemon
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.health import health_lines
+from tracker.runtime.settings import Flags
+from tracker.tools.pictures.targets import errors_png
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +30,7 @@ def run(
     output: options.Outputs = None,
     web: options.Web = None,
     uncalibrated: Annotated[
-        bool, options.flag("--uncalibrated", "Send to the board even with no calibration.")
+        bool, typer.Option("--uncalibrated", help="Send to the board even with no calibration.")
     ] = False,
     backend: options.Backend = None,
     device: options.Device = None,
@@ -45,8 +47,8 @@ def run(
         signal.signal(signal.SIGHUP, lambda *_: loop.ask(daemon.reload))
         if not daemon.settings.config.output.targets:
             log.warning("The touches go nowhere. Give --output, or set output.targets in the config.")
-        guide = Guide(loop, flags.calibration, daemon.use_calibration)
-        Terminal(guide)
+        guide = Guide(loop, Keeper(flags.calibration, errors_png), daemon.use_calibration)
+        Terminal(loop, guide)
         with page_at(web, loop, guide, daemon.health):
             daemon.run()
 

@@ -11,11 +11,11 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
-from tracker.cables import swapped_cables
-from tracker.calibration.guide import Guide
-from tracker.health import Health, health_of
-from tracker.loop import Loop
-from tracker.types import Shot
+from tracker.runtime.cables import swapped_cables
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.health import Health, health_of
+from tracker.runtime.loop import Loop
+from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def stop_on_signals(loop: Loop) -> None:
     """From now on, a signal ends the loop between two frames, so that every touch is released."""
 
     def stop(*_: object) -> None:
-        loop.stopping = True
+        loop.stop()
 
     signal.signal(signal.SIGINT, stop)
     signal.signal(signal.SIGTERM, stop)
@@ -34,29 +34,33 @@ def stop_on_signals(loop: Loop) -> None:
 
 def check_calibration(loop: Loop) -> None:
     """Say so if the touches will be in the wrong places."""
-    if not loop.rig.calibration:
+    if not loop.snapshot.calibration:
         log.warning("There is no --calibration, so the pictures are laid side by side, uncorrected.")
     checked = False
 
     def compare_once(*_: object) -> None:
         nonlocal checked
-        if not checked and len(loop.frames) == loop.rig.count:
+        if not checked and len((now := loop.snapshot).frames) == now.cameras:
             checked = True
-            if swapped := swapped_cables(loop.rig, loop.frames):
+            if swapped := swapped_cables(now.config, now.calibration, now.frames):
                 log.warning("%s", swapped)
 
-    loop.watchers.append(compare_once)
+    loop.watch(compare_once)
 
 
+@contextlib.contextmanager
 def page_at(
     address: str | None, loop: Loop, guide: Guide | None = None, health: Callable[[], Health] | None = None
-) -> contextlib.AbstractContextManager[object]:
+) -> Iterator[str]:
+    """Serve the page, if there is an address, and yield its link."""
     if address is None:
-        return contextlib.nullcontext()
+        yield ""
+        return
     from tracker.web.server import Server  # aiohttp takes a second to load on a small board
     from tracker.web.service import Service
 
-    return Server(address, Service(loop, guide, health or (lambda: health_of(loop))))
+    with Server(address, Service(loop, guide, health or (lambda: health_of(loop)))) as server:
+        yield server.access.link
 
 
 def with_progress(items: Iterable[T], total: int | None, doing: str) -> Iterable[T]:
@@ -65,5 +69,7 @@ def with_progress(items: Iterable[T], total: int | None, doing: str) -> Iterable
     return track(items, doing, total or None, console=Console(stderr=True), transient=True)
 
 
-def until(seconds: float | None, shots: Iterable[Shot]) -> Iterator[Shot]:
-    return itertools.takewhile(lambda shot: seconds is None or max(shot.times) <= seconds, shots)
+def until(seconds: float | None, frame_sets: Iterable[FrameSet]) -> Iterator[FrameSet]:
+    return itertools.takewhile(
+        lambda frame_set: seconds is None or max(frame_set.times) <= seconds, frame_sets
+    )

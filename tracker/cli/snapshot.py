@@ -10,15 +10,12 @@ import typer
 
 from tracker.cli import options
 from tracker.cli.running import check_calibration, until, with_progress
-from tracker.cli.sources import make_rig, open_live, open_recorded
-from tracker.config import Output
-from tracker.files import refuse_overwriting, write_atomically
-from tracker.loop import Loop
-from tracker.output.outputs import Outputs
-from tracker.pictures.drawing import check_png, png
-from tracker.pictures.overview import Overview
-from tracker.settings import Flags
-from tracker.types import Shot
+from tracker.cli.sources import make_loop, open_live, open_recorded
+from tracker.runtime.settings import Flags
+from tracker.support.files import refuse_overwriting, write_atomically
+from tracker.tools.pictures.drawing import check_png, png
+from tracker.tools.pictures.overview import Overview
+from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
 
@@ -38,17 +35,17 @@ def snapshot(
     check_png(out)
     refuse_overwriting([out], [*(videos or ()), config, calibration])
     flags = Flags(config, calibration, backend, device)
-    shots: Iterable[Shot]
+    frame_sets: Iterable[FrameSet]
     with contextlib.ExitStack() as stack:
         if videos:
             source, settings = open_recorded(videos, flags, fps)
-            shots, count = with_progress(source, round(at * source.fps), "Tracking"), source.cameras
+            frame_sets, count = with_progress(source, round(at * source.fps), "Tracking"), source.cameras
         else:
             settings = flags.in_usual_places().load()
-            shots, count = stack.enter_context(open_live(settings.config)), len(settings.config.camera)
-        loop = Loop(make_rig(settings, count), Outputs(Output()))
+            frame_sets, count = stack.enter_context(open_live(settings.config)), len(settings.config.camera)
+        loop = make_loop(settings, count)
         check_calibration(loop)
         overview = Overview(loop, scale)
-        loop.take(until(at, shots))
+        loop.take(until(at, frame_sets))
         write_atomically(out, png(overview.draw()))
-    log.info("Wrote %s, at %.2f s.", out, loop.latest.t)
+    log.info("Wrote %s, at %.2f s.", out, loop.snapshot.update.t)

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tracker.binarize.devices import choose_backend
 from tracker.capture import recording
 from tracker.capture.clips import open_clip
 from tracker.capture.live import LiveCameras
 from tracker.capture.recording import Recording, is_recording
 from tracker.capture.replay import Replay
-from tracker.config import Config
-from tracker.daemon.control import refuse_held
+from tracker.config import Config, Output
+from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError
-from tracker.rig import Rig
-from tracker.settings import Flags, Settings
+from tracker.output.outputs import Outputs
+from tracker.runtime.daemon.control import refuse_held
+from tracker.runtime.loop import Loop
+from tracker.runtime.settings import Flags, Settings
 
 
 def open_recorded(
@@ -44,7 +45,7 @@ def open_live(config: Config) -> Iterator[LiveCameras]:
         yield cameras
 
 
-def make_rig(settings: Settings, cameras: int) -> Rig:
-    rig = Rig(settings.config, settings.calibration, choose_backend(settings.config.detection))
-    rig.expect(cameras)
-    return rig
+def make_loop(settings: Settings, cameras: int, outputs: Outputs | None = None) -> Loop:
+    settings.rig(cameras)
+    backend = choose_backend(settings.config.detection)
+    return Loop(settings.config, settings.calibration, backend, outputs or Outputs(Output()))

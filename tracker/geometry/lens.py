@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from pydantic import Field
 
-from tracker.files import Record
+from tracker.support.files import Record
 from tracker.types import Array
 
 Number = TypeVar("Number", float, Array)

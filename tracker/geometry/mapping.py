@@ -3,14 +3,16 @@
 import numpy as np
 
 from tracker.config import Camera, Side, Surface
-from tracker.files import Record
 from tracker.geometry.lens import Lens, Number
+from tracker.support.files import Record
 from tracker.types import Array, Size
 
 Row = tuple[float, float, float]
 
 
 class Mapping(Record):
+    """One camera's way from pixels to millimetres."""
+
     size: tuple[Side, Side]
     lens: Lens = Lens()
     homography: tuple[Row, Row, Row]  # rays to millimetres; the third row is positive on the surface

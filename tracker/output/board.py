@@ -10,8 +10,8 @@ from collections import deque
 from typing import Literal, NamedTuple, Self, get_args
 
 from tracker.errors import InputError
-from tracker.meters import Rate
 from tracker.output import wire
+from tracker.support.meters import Rate
 from tracker.types import MAX_CAMERAS
 
 Kind = Literal["down", "move", "up", "cancel"]

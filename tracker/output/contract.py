@@ -1,26 +1,48 @@
-"""What the loop hands to every output."""
+"""What the loop hands to every output, and what every output does."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from tracker.support.meters import Durations
 from tracker.types import Touch
 
 
 class Update(NamedTuple):
+    """The touches of one frame set."""
+
     frame: int
     t: float
     touches: Sequence[Touch]
     born: float  # when the frames were captured, by time.monotonic
 
 
-class Output(Protocol):
-    name: str
-    problem: str | None
+class Output(ABC):
+    """Somewhere that touches go. No method blocks the loop, except those that say so."""
 
+    name: str
+    problem: str | None = None
+    error: OSError | None = None  # what ended it for good
+    latency: Durations | None = None  # of those that keep to a line's pace
+    bytes_sent = 0
+
+    @abstractmethod
     def send(self, update: Update) -> None: ...
 
+    @abstractmethod
     def stop(self) -> None:
         """Begin to send what is left."""
 
+    @abstractmethod
     def close(self, deadline: float) -> None:
         """Wait for that, until `deadline` by time.monotonic."""
+
+    @property
+    def ready(self) -> bool:
+        """Whether a touch that is sent now would arrive."""
+        return True
+
+    @property
+    def behind(self) -> bool:
+        """Whether a run that may lose nothing should wait for it."""
+        return False

@@ -19,6 +19,8 @@ Motion = tuple[float, complex, complex, float]  # t, place, velocity, accelerati
 
 
 class Dialect(Protocol):
+    """Turns the contacts that are down into bytes."""
+
     capacity: int  # contacts at once
     slots: int  # ids on the line
 
@@ -34,6 +36,8 @@ def on_panel(touch: Touch, rotation: Rotation, full_scale: int) -> tuple[int, in
 
 
 class Wire:
+    """Wire format 1."""
+
     capacity, slots = wire.MAX_CONTACTS, 256
 
     def __init__(self, rotation: Rotation = 0) -> None:
@@ -83,6 +87,8 @@ class PenMount:
 
 
 class Tuio:
+    """TUIO 1.1 cursors. Velocities are in surface widths and heights a second."""
+
     capacity = slots = 128
 
     def __init__(self) -> None:

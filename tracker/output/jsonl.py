@@ -7,8 +7,8 @@ import threading
 import time
 from pathlib import Path
 
-from tracker.files import check_writable
-from tracker.output.contract import Update
+from tracker.output.contract import Output, Update
+from tracker.support.files import check_writable
 from tracker.types import Touch
 
 log = logging.getLogger(__name__)
@@ -28,41 +28,38 @@ def _fields(touch: Touch) -> dict[str, object]:
     return fields
 
 
-class JsonLines:
-    def __init__(self, target: str, lossless: bool, resume: bool) -> None:
+class JsonLines(Output):
+    """Writes the lines on a thread of its own."""
+
+    def __init__(self, name: str, path: Path | None, lossless: bool, resume: bool) -> None:
         """A lossless output waits for its reader. Any other drops lines when the reader is far behind."""
-        self.name, self._lossless, self._mode = f"jsonl:{target}", lossless, "a" if resume else "w"
-        self._path = None if target == "-" else Path(target)
+        self.name, self._path, self._lossless, self._mode = name, path, lossless, "a" if resume else "w"
+        self._stopped = False
         if self._path:
             check_writable(self._path)
-        self.problem: str | None = None
-        self.error: OSError | None = None
         self._updates: queue.SimpleQueue[Update | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._serve, name=self.name, daemon=True)
         self._thread.start()
 
     @property
-    def crowded(self) -> bool:
-        return self._updates.qsize() >= MOST_WAITING and not self.error
+    def behind(self) -> bool:
+        return (self._stopped or self._updates.qsize() >= MOST_WAITING) and self._thread.is_alive()
 
     def send(self, update: Update) -> None:
         if self.error:
             return
-        if self._lossless or not self.crowded:
+        if self._lossless or not self.behind:
             self._updates.put(update)
         elif not self.problem:
             self.problem = f"{self.name} is not read fast enough, so lines are dropped."
             log.warning("%s", self.problem)
 
     def stop(self) -> None:
+        self._stopped = True
         self._updates.put(None)
 
     def close(self, deadline: float) -> None:
         self._thread.join(deadline - time.monotonic())
-
-    @property
-    def busy(self) -> bool:
-        return self._thread.is_alive()
 
     def _serve(self) -> None:
         update = self._updates.get()  # so a run that fails before its first frame harms no file

@@ -12,12 +12,16 @@ SAME_PLACE = 0.03  # of the surface
 
 @dataclass(eq=False)
 class Entry:
+    """One touch that a receiver knows of, or is owed."""
+
     touch: Touch
     slot: int | None = None  # its id on the line, from its first report
     owed: int = 1  # reports that must still list it
 
 
 class Ledger:
+    """Decides which touches each report lists, and in which slots."""
+
     def __init__(self, capacity: int, slots: int) -> None:
         self._capacity = capacity
         self._free = deque(range(slots))

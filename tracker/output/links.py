@@ -35,6 +35,8 @@ class LinkError(InputError):
 
 
 class Link(Protocol):
+    """Carries a dialect's bytes."""
+
     quiet_s: float  # to stay silent after opening
 
     def open(self) -> None: ...
@@ -64,6 +66,8 @@ def open_port(url: str, baud: int) -> Any:
 
 
 class SerialLink:
+    """A serial port, or one of pyserial's URLs."""
+
     quiet_s = wire.QUIET_S
 
     def __init__(self, url: str, baud: int) -> None:
@@ -115,6 +119,8 @@ class MockLink:
 
 
 class UdpLink:
+    """Datagrams to one host."""
+
     quiet_s = 0.0
     _socket: socket.socket
     _address: Any

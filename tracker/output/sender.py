@@ -5,25 +5,27 @@ import threading
 import time
 
 from tracker.errors import InputError
-from tracker.meters import Durations
 from tracker.output import wire
-from tracker.output.contract import Update
+from tracker.output.contract import Output, Update
 from tracker.output.dialects import Dialect
 from tracker.output.ledger import Ledger
 from tracker.output.links import Link, LinkError
+from tracker.support.meters import Durations
 
 log = logging.getLogger(__name__)
 
 RETRY_S = 0.25
 
 
-class Sender:
+class Sender(Output):
+    """Says in one dialect, on one link, which contacts are down."""
+
+    latency: Durations
+
     def __init__(self, name: str, link: Link, dialect: Dialect, patient: bool = False) -> None:
         """A patient sender waits for a line that is absent."""
         self.name, self._link, self._dialect = name, link, dialect
-        self.problem: str | None = None
-        self.latency, self.bytes_sent = Durations(), 0
-        self.ready = threading.Event()
+        self.latency, self._talking = Durations(), False
         self._ledger = Ledger(dialect.capacity, dialect.slots)
         self._changed, self._stopping = threading.Condition(), threading.Event()
         self._update, self._updated_at, self._unsent = Update(0, 0, (), 0), 0.0, False
@@ -36,13 +38,17 @@ class Sender:
         self._thread = threading.Thread(target=self._serve, name=f"sender {name}", daemon=True)
         self._thread.start()
 
+    @property
+    def ready(self) -> bool:
+        return self._talking
+
     def send(self, update: Update) -> None:
         with self._changed:
             self._updated_at = time.monotonic()
             if update.touches:
                 self._update, self._unsent = update, True
                 self._ledger.update(update.touches)
-                if not self.ready.is_set():
+                if not self._talking:
                     self._ledger.forget_ended()
                 self._changed.notify()
 
@@ -64,7 +70,7 @@ class Sender:
             except LinkError as error:
                 self._complain(error)
             finally:
-                self.ready.clear()
+                self._talking = False
                 self._link.close()
 
     def _reopen(self) -> bool:
@@ -79,7 +85,7 @@ class Sender:
     def _talk(self) -> None:
         with self._changed:
             self._ledger.forget_ended()
-            self.ready.set()
+            self._talking = True
         repeat_at = 0.0
         while True:
             with self._changed:

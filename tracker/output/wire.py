@@ -21,6 +21,8 @@ LONGEST = 5 + MAX_CONTACTS * CONTACT.size  # between the zero bytes
 
 
 class Contact(NamedTuple):
+    """One finger in a report."""
+
     id: int
     x: int
     y: int
@@ -28,6 +30,8 @@ class Contact(NamedTuple):
 
 
 class Report(NamedTuple):
+    """All the contacts that are down."""
+
     sequence: int
     contacts: Sequence[Contact]
 
@@ -38,6 +42,8 @@ def encode(report: Report) -> bytes:
 
 
 class Decoder:
+    """Finds the whole reports in a stream, and counts the damaged ones."""
+
     def __init__(self) -> None:
         self._partial = b""
         self.damaged = 0

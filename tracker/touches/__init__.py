@@ -1,1 +1,1 @@
-"""From blobs in millimetres to touches with identities."""
+"""From candidates to touches with identities: locate, follow, smooth."""

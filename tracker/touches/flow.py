@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tracker.geometry.placement import Placement
-from tracker.touches.track import Track
+from tracker.geometry.view import View
+from tracker.touches.finger import Finger
 from tracker.types import Array
 
 REACH_MM = 70  # 2 m/s at 30 fps
@@ -26,26 +26,26 @@ TIP = np.s_[PATCH_PX // 2 - 5 : PATCH_PX // 2 + 5]
 
 
 class FlowCue:
+    """Compares each camera's frame with its last one."""
+
     def __init__(self) -> None:
         self._before: dict[int, Array] = {}
 
-    def measure(
-        self, camera: int, frame: Array, placement: Placement, tracks: Sequence[Track]
-    ) -> dict[int, complex]:
+    def measure(self, camera: int, frame: Array, view: View, fingers: Sequence[Finger]) -> dict[int, complex]:
         """Return, by id, how far each touch has moved since this camera's last frame, if that is sure."""
         before, self._before[camera] = self._before.get(camera), frame.copy()
         shifts_mm = {}
-        for track in tracks:
-            if before is not None and track.id and camera in track.seen:
-                blob = track.seen[camera][0]
-                centre = blob.centre_px
-                reach_px = REACH_MM / placement.pitch_mm[int(centre.imag), int(centre.real)]
-                scale = placement.scale * frame.shape[1] / placement.mapping.size[0]
+        for finger in fingers:
+            if before is not None and finger.id and camera in finger.seen:
+                contact = finger.seen[camera][0]
+                centre = contact.candidate.centre_px
+                reach_px = REACH_MM / view.pitch_mm[int(centre.imag), int(centre.real)]
+                scale = view.scale * frame.shape[1] / view.mount.mapping.size[0]
                 at = ((centre.real + 0.5) * scale - 0.5, (centre.imag + 0.5) * scale - 0.5)
                 side = min(round(2 * reach_px * scale), max(frame.shape))
                 if (shift := _shift(_patch(before, at, side), _patch(frame, at, side))) is not None:
                     moved = centre + shift * side / PATCH_PX / scale
-                    shifts_mm[track.id] = placement.point_mm(moved) - blob.centre_mm
+                    shifts_mm[finger.id] = view.point_mm(moved) - contact.centre_mm
         return shifts_mm
 
 

@@ -1,14 +1,14 @@
-"""The life of each touch: down, move, and up or cancelled."""
+"""The third stage: contacts in, tracks out. It decides each one's life: down, move, and up or cancelled."""
 
-import itertools
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from tracker.config import Config
-from tracker.touches.matching import is_echo, match, share_fused
-from tracker.touches.track import Track
-from tracker.types import Sight, Touch
+from tracker.geometry.rig import Rig
+from tracker.touches.finger import Finger
+from tracker.touches.flow import FlowCue
+from tracker.touches.matching import is_covered, is_echo, match, share_fused
+from tracker.types import FrameSet, KeepOut, Observation, State, Track
 
 log = logging.getLogger(__name__)
 
@@ -17,96 +17,103 @@ SILENCE_S = 0.2
 
 
 class Follower:
-    def __init__(self, config: Config, ids: Iterator[int] | None = None) -> None:
-        self._config = config
-        self._ids = ids or itertools.count(1)
-        self.tracks: list[Track] = []
+    """Merges the cameras' contacts into fingers, and keeps their ids."""
 
-    def see(self, sight: Sight, shifts_mm: Mapping[int, complex] | None = None) -> None:
-        """Take in one camera's blobs. `shifts_mm` is the measured motion of some touches, by id."""
-        tracks, camera, t = self.tracks, sight.camera, sight.t
-        expected_mm = [track.predict(t) for track in tracks]
+    def __init__(self, rig: Rig, ids: Iterator[int]) -> None:
+        self._rig, self._ids = rig, ids
+        self._flow = FlowCue() if rig.config.tracking.optical_flow else None
+        self._fingers: list[Finger] = []
+        self._now = 0.0
+        self.keep_out: dict[int, KeepOut] = {}  # for the cameras of the last frame set
+
+    def follow(self, observations: Sequence[Observation], frame_set: FrameSet) -> list[Track]:
+        self._now = max(self._now, *frame_set.times)
+        for observation in observations:
+            camera, shifts_mm = observation.camera, {}
+            if self._flow and (frame := frame_set.frames[camera]) is not None:
+                shifts_mm = self._flow.measure(camera, frame, self._rig.views[camera], self._fingers)
+            self._see(observation, shifts_mm)
+        stale = self._mark_stale()
+        self.keep_out = {
+            each.camera: KeepOut(_places_px(self._fingers, each.camera), _places_px(stale, each.camera))
+            for each in observations
+        }
+        return self._step(self._now)
+
+    def forget(self) -> None:
+        self._fingers = []
+
+    def _see(self, observation: Observation, shifts_mm: Mapping[int, complex]) -> None:
+        """Take in one camera's contacts. `shifts_mm` is the measured motion of some fingers, by id."""
+        fingers, (camera, t, contacts, _) = self._fingers, observation
+        expected_mm = [finger.predict(t) for finger in fingers]
         if shifts_mm:
-            for index, track in enumerate(tracks):
-                if track.id in shifts_mm:
-                    expected_mm[index] = track.seen[camera][0].centre_mm + shifts_mm[track.id]
-        pairs = match(tracks, expected_mm, sight)
-        blobs = {index: sight.blobs[column] for index, column in pairs.items()}
-        share_fused(tracks, expected_mm, blobs, camera)
-        for index, track in enumerate(tracks):
-            if index in blobs:
-                track.sighted(camera, blobs[index], t)
-            elif camera in track.last_seen:
-                track.seen.pop(camera, None)
-                track.lost |= sight.hidden(track.last_seen[camera][0], track.strongest[camera])
-                track.misses[camera] = track.misses.get(camera, 0) + 1
-        if len(pairs) < len(sight.blobs):
-            taken = set(pairs.values())
-            for column, blob in enumerate(sight.blobs):
-                if (
-                    column not in taken
-                    and not any(is_echo(blob, sight, track) for track in tracks)
-                    and not blob.flaw()
-                ):
-                    tracks.append(Track(camera, blob, t, self._config.tracking))
+            for index, finger in enumerate(fingers):
+                if finger.id in shifts_mm:
+                    expected_mm[index] = finger.seen[camera][0].centre_mm + shifts_mm[finger.id]
+        pairs = match(fingers, expected_mm, observation)
+        found = {index: contacts[column] for index, column in pairs.items()}
+        share_fused(fingers, expected_mm, found, camera)
+        for index, finger in enumerate(fingers):
+            if index in found:
+                finger.sighted(camera, found[index], t)
+            elif camera in finger.last_seen:
+                finger.seen.pop(camera, None)
+                finger.lost |= is_covered(finger, observation)
+                finger.misses[camera] = finger.misses.get(camera, 0) + 1
+        taken = set(pairs.values())
+        for column, contact in enumerate(contacts):
+            spare = column not in taken and not contact.flaw
+            if spare and not any(is_echo(contact, observation, finger) for finger in fingers):
+                fingers.append(Finger(camera, contact, t))
 
-    def step(self, t: float) -> list[Touch]:
-        """Report every touch, once all the cameras that have a new frame are seen."""
-        touches, living = [], []
-        for track in self.tracks:
-            for camera, (_, then) in [*track.seen.items()]:
-                if t - then >= SILENCE_S:
-                    del track.seen[camera]
-                    track.lost = not track.seen
-            track.merge()
-            if not track.id:
-                track.id = next(self._ids)
-                touches.append(self._touch(track, "down"))
-            elif ending := self._ending(track, t):
-                touches.append(self._touch(track, "up", cancelled=ending == "cancel"))
-                continue
-            else:
-                touches.append(self._touch(track, "move"))
-            living.append(track)
-        self.tracks = living
-        return touches
-
-    def crumbs(self, t: float) -> list[Track]:
-        """Return the contacts that have not stirred for too long. The next step cancels them."""
-        since = t - self._config.background.absorb_after_s
-        found = [track for track in self.tracks if track.seen and track.rest_since <= since]
-        for track in found:
-            track.crumb = True
+    def _mark_stale(self) -> list[Finger]:
+        """Return those that have not stirred for too long. The next step cancels them."""
+        since = self._now - self._rig.config.background.absorb_after_s
+        found = [finger for finger in self._fingers if finger.seen and finger.rest_since <= since]
+        for finger in found:
+            finger.stale = True
             log.warning(
                 "A contact at (%.0f, %.0f) mm has not stirred for %.0f s. It is ignored from now on.",
-                *(track.position_mm.real, track.position_mm.imag, t - track.rest_since),
+                *(finger.position_mm.real, finger.position_mm.imag, self._now - finger.rest_since),
             )
         return found
 
-    def cancel_all(self) -> list[Touch]:
-        touches = [self._touch(track, "up", cancelled=True) for track in self.tracks if track.id]
-        self.tracks = []
-        return touches
+    def _step(self, t: float) -> list[Track]:
+        tracks, living = [], []
+        for finger in self._fingers:
+            for camera, (_, then) in [*finger.seen.items()]:
+                if t - then >= SILENCE_S:
+                    del finger.seen[camera]
+                    finger.lost = not finger.seen
+            finger.merge()
+            if not finger.id:
+                finger.id = next(self._ids)
+                tracks.append(_track(finger, "down"))
+            elif ending := _ending(finger, t):
+                tracks.append(_track(finger, "up", cancelled=ending == "cancel"))
+                continue
+            else:
+                tracks.append(_track(finger, "move"))
+            living.append(finger)
+        self._fingers = living
+        return tracks
 
-    def _ending(self, track: Track, t: float) -> Literal["lift", "cancel"] | None:
-        if not track.seen:
-            if max(track.misses.values(), default=0) > 1 and t - track.t > LIFT_S:
-                return "cancel" if track.lost else "lift"
-            return "cancel" if t - track.t >= SILENCE_S else None
-        return "cancel" if track.crumb else None
 
-    def _touch(self, track: Track, state: Literal["down", "move", "up"], cancelled: bool = False) -> Touch:
-        point, surface = track.smooth.value, self._config.surface
-        if self._config.tracking.predict_ms and track.seen and state == "move":
-            point += track.lead_mm(self._config.tracking.predict_ms / 1000)
-        x, y = point.real / surface.width_mm, point.imag / surface.height_mm
-        if not (0 <= x <= 1 and 0 <= y <= 1):
-            x, y = min(max(x, 0.0), 1.0), min(max(y, 0.0), 1.0)
-        return Touch(track.id, state, x, y, tuple(sorted(track.last_seen)), cancelled)
+def _ending(finger: Finger, t: float) -> Literal["lift", "cancel"] | None:
+    if not finger.seen:
+        if max(finger.misses.values(), default=0) > 1 and t - finger.t > LIFT_S:
+            return "cancel" if finger.lost else "lift"
+        return "cancel" if t - finger.t >= SILENCE_S else None
+    return "cancel" if finger.stale else None
 
 
-def held_px(tracks: Sequence[Track], camera: int) -> Iterator[complex]:
-    """Yield where this camera's background must not learn."""
-    for track in tracks:
-        if sighting := track.seen.get(camera) or track.last_seen.get(camera):
-            yield sighting[0].centre_px
+def _track(finger: Finger, state: State, cancelled: bool = False) -> Track:
+    velocity = finger.velocity_mm_s or 0j if finger.seen else 0j
+    cameras = tuple(sorted(finger.last_seen))
+    return Track(finger.id, state, finger.position_mm, finger.t, velocity, cameras, cancelled)
+
+
+def _places_px(fingers: Sequence[Finger], camera: int) -> list[complex]:
+    sightings = (finger.seen.get(camera) or finger.last_seen.get(camera) for finger in fingers)
+    return [sighting[0].candidate.centre_px for sighting in sightings if sighting]

@@ -10,6 +10,8 @@ from tracker.errors import InputError
 
 
 class Access:
+    """The page's address and token, and the check of each request."""
+
     def __init__(self, address: str) -> None:
         host, _, port = address.rpartition(":")
         if not (port.isdecimal() and int(port) < 65_536):

@@ -5,11 +5,9 @@ from typing import Any
 
 import cv2
 
-from tracker.calibration.guide import Guide
 from tracker.output.contract import Update
-from tracker.pictures.still import Layer, Still
-from tracker.pictures.surface import coverage
-from tracker.pictures.targets import target_errors
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.stills import Layer, Still
 from tracker.types import Array
 
 Answer = dict[str, Any]
@@ -27,8 +25,8 @@ def camera_answer(index: int, still: Still, layer: Layer) -> Answer:
         "index": index,
         "name": still.name,
         "picture": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}",
-        "spots": [{"outline": _points(still.outline(spot)), "flaw": spot.flaw} for spot in still.spots],
-        "coverage": _points(coverage(still.placement)),
+        "spots": [{"outline": _points(still.upright(each)), "flaw": each.flaw} for each in still.outlines],
+        "coverage": _points(still.view.coverage),
     }
 
 
@@ -43,7 +41,7 @@ def calibration_answer(guide: Guide | None) -> Answer | None:
         surface = result.calibration.surface
         answer["errors"] = [
             {"x": x_mm / surface.width_mm, "y": y_mm / surface.height_mm, "mm": mm}
-            for (x_mm, y_mm), mm in target_errors(result).items()
+            for (x_mm, y_mm), mm in result.target_errors().items()
         ]
     return answer
 

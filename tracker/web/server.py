@@ -32,6 +32,8 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 class Server:
+    """Serves the page's files and its socket."""
+
     def __init__(self, address: str, service: Service) -> None:
         self.access, self._service = Access(address), service
         self._files = {file.name: file.read_bytes() for file in (files("tracker.web") / "page").iterdir()}

@@ -8,13 +8,13 @@ from typing import Literal, TypeVar
 
 from pydantic import ValidationError
 
-from tracker.calibration.guide import Guide
 from tracker.calibration.targets import Grid
 from tracker.errors import InputError, RunError
-from tracker.files import Record, complaints
-from tracker.health import Health
-from tracker.loop import Loop
-from tracker.pictures.still import Layer, take_stills
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.health import Health
+from tracker.runtime.loop import Loop
+from tracker.runtime.stills import Layer
+from tracker.support.files import Record, complaints
 from tracker.web.answers import Answer, calibration_answer, camera_answer, touches_answer
 
 T = TypeVar("T")
@@ -23,6 +23,8 @@ PICTURES_S = 0.1  # viewers who ask within this share one picture
 
 
 class Question(Record):
+    """One message from the page."""
+
     ask: Literal["touches", "cameras", "relearn", "calibrate", "undo", "cancel"]
     layer: Layer = "raw"
     columns: int = Grid.columns
@@ -31,6 +33,8 @@ class Question(Record):
 
 
 class Service:
+    """Answers the page from the loop's snapshot, and puts its commands to the loop."""
+
     def __init__(self, loop: Loop, guide: Guide | None, health: Callable[[], Health]) -> None:
         self._loop, self._guide, self._health = loop, guide, health
         self._pictures: dict[Layer, tuple[float, Answer]] = {}
@@ -49,7 +53,10 @@ class Service:
         return self._present()
 
     def _present(self) -> Answer:
-        return {"touches": touches_answer(self._loop.latest), "calibration": calibration_answer(self._guide)}
+        return {
+            "touches": touches_answer(self._loop.snapshot.update),
+            "calibration": calibration_answer(self._guide),
+        }
 
     def _action(self, question: Question) -> Callable[[], None]:
         if question.ask == "relearn":
@@ -64,8 +71,8 @@ class Service:
         drawn_at, answer = self._pictures.get(layer, (-math.inf, {}))
         if time.monotonic() - drawn_at > PICTURES_S:
             stills, surface = (
-                await self._on_loop(lambda: take_stills(self._loop)),
-                self._loop.rig.config.surface,
+                await self._on_loop(self._loop.stills),
+                self._loop.snapshot.config.surface,
             )
             answer = {
                 "cameras": [camera_answer(index, still, layer) for index, still in stills.items()],
@@ -75,5 +82,5 @@ class Service:
             self._pictures[layer] = time.monotonic(), answer
         return answer
 
-    async def _on_loop(self, errand: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._loop.ask(errand))
+    async def _on_loop(self, command: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._loop.ask(command))

@@ -1,0 +1,173 @@
+import json
+import os
+
+import cv2
+import numpy as np
+import pytest
+from support.tables import calibration_of, pipeline_for, small_table, track
+
+from tracker.calibration.file import load_calibration, save_calibration
+from tracker.calibration.keeping import Keeper
+from tracker.calibration.targets import Grid
+from tracker.config import Config
+from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.errors import InputError
+from tracker.runtime.cables import swapped_cables
+from tracker.runtime.guide.session import calibrate_recorded
+from tracker.tools.pictures.targets import errors_png
+from tracker.tools.simulator.gestures import corners
+from tracker.types import FrameSet
+
+GRID = Grid(7, 4)
+
+
+def keep(result, path):
+    return Keeper(path, errors_png).keep(result)
+
+
+def calibrate(change=lambda targets: targets, spoil=lambda frames: frames, **options):
+    table = small_table(fps=20, **options)
+    config = Config(surface={"width_mm": 470, "height_mm": 265}, detection={"polarity": table.polarity})
+    for target in change(GRID.targets_mm(config.surface)):
+        table.tap(target, seconds=0.35)
+    frame_sets = (FrameSet(spoil(frames), [t] * len(frames)) for frames, t in table.shots())
+    return calibrate_recorded(frame_sets, config, GRID, OpenCVBackend())
+
+
+def worst_mm(result, spoil=lambda frames: frames, **options):
+    table = small_table(**options)
+    corners(table)
+    for at in ((160, 90), (235, 170), (340, 60)):
+        table.tap(at)
+    tracked = track(table, spoil=lambda frames, t: spoil(frames), calibration=result.calibration)
+    assert tracked.endings() == ["lift"] * 7
+    return tracked.worst_mm()
+
+
+@pytest.fixture(scope="module")
+def good():
+    return calibrate()
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"diffuse": True}, {"polarity": "dark", "split": "down"}, {"cameras": 3}], ids=str
+)
+def test_one_pass_calibrates_to_a_millimetre(options):
+    result = calibrate(**options)
+
+    assert not (result.notes or result.faults or result.gaps)
+    assert max(camera.error_mm for camera in result.calibration.cameras) < 1
+    assert worst_mm(result, **options) < 1
+
+
+def test_cameras_that_are_turned_and_of_different_sizes():
+    def remount(frames):
+        return [np.rot90(frames[0]), cv2.resize(frames[1][::-1, ::-1], (480, 360))]
+
+    assert worst_mm(calibrate(spoil=remount), remount) < 1
+
+
+@pytest.mark.parametrize("index", [0, 10])
+def test_a_target_missed_by_20_mm_is_named_and_left_out(index):
+    result = calibrate(
+        lambda targets: [(x + 16 * (n == index), y + 12 * (n == index)) for n, (x, y) in enumerate(targets)]
+    )
+
+    assert result.notes == [f"Left out {GRID.name(index)}: it was missed by 20 mm."]
+    assert worst_mm(result) < 1
+
+
+def test_a_doubled_touch_is_named_and_the_second_is_taken():
+    result = calibrate(lambda targets: [*targets[:8], np.add(targets[8], 5), *targets[8:]])
+
+    assert result.notes == ["Took the second of two touches on target 9 (row 2, column 2)."]
+    assert worst_mm(result) < 1
+
+
+@pytest.mark.parametrize(
+    ("change", "count"), [(lambda all_: all_[1:], 27), (lambda all_: [*all_, (99, 99)], 29)]
+)
+def test_too_few_or_too_many_touches(change, count):
+    with pytest.raises(InputError, match=f"Found {count} touches, and a 7x4 grid has 28 targets"):
+        calibrate(change)
+
+
+def test_a_poor_fit_never_replaces_a_file(tmp_path, good):
+    random, path = np.random.default_rng(0), tmp_path / "calibration.json"
+    keep(good, path)
+    poor = calibrate(lambda targets: targets + random.uniform(-8, 8, (len(targets), 2)))
+
+    with pytest.raises(InputError, match=r"fits poorly(.|\n)*is unchanged"):
+        keep(poor, path)
+    assert load_calibration(path) == good.calibration
+    assert cv2.imread(str(tmp_path / "calibration-rejected-errors.png")).any()
+
+
+def test_a_part_that_no_camera_sees_is_reported_and_replaces_no_file(tmp_path, good):
+    keep(good, path := tmp_path / "calibration.json")
+    table = small_table(fps=20)
+    grid, config = Grid(7, 4, 0.3), Config(surface={"width_mm": 470, "height_mm": 265})
+    for target in grid.targets_mm(config.surface):
+        table.tap(target, seconds=0.35)
+    frame_sets = (FrameSet([each[55:] for each in frames], [t, t]) for frames, t in table.shots())
+    result = calibrate_recorded(frame_sets, config, grid, OpenCVBackend())
+
+    with pytest.raises(InputError, match="does not cover the whole surface"):
+        keep(result, path)
+    assert load_calibration(path) == good.calibration
+
+
+def test_saving_keeps_the_earlier_file(tmp_path, good):
+    path, earlier = tmp_path / "calibration.json", calibration_of(small_table())
+    save_calibration(earlier, path)
+    save_calibration(good.calibration, path)
+
+    assert load_calibration(path) == good.calibration
+    assert load_calibration(tmp_path / "calibration.json.previous").to_json() == earlier.to_json()
+
+
+def test_saving_follows_a_link_and_spares_a_device(tmp_path, good):
+    (tmp_path / "link").symlink_to("real")
+    os.mkfifo(tmp_path / "pipe")
+
+    save_calibration(good.calibration, tmp_path / "link")
+    with pytest.raises(InputError, match="a folder or a device"):
+        save_calibration(good.calibration, tmp_path / "pipe")
+
+    assert load_calibration(tmp_path / "real") == good.calibration
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_the_empty_views_tell_swapped_cables(good):
+    table = small_table()
+    table.ambient = lambda t: 20
+    known, (left, right) = (Config(), good.calibration), table.frames(0)
+
+    assert swapped_cables(*known, {0: left, 1: right}) is None
+    assert '"1" and "2" seem swapped' in swapped_cables(*known, {0: right, 1: left})
+    assert swapped_cables(*known, {0: right, 1: right}) is None
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (lambda text: text[:500], "is damaged .* Run `twintouch calibrate` again"),
+        (lambda text: "", "is damaged"),
+        (lambda text: "[]", "is damaged"),
+        (lambda text: text.replace('"homography"', '"h"'), r"damaged \(cameras\[1\].mapping"),
+        (
+            lambda text: json.dumps(json.loads(text) | {"version": 2, "more": 1}),
+            "format 2.* Upgrade twintouch",
+        ),
+    ],
+)
+def test_a_damaged_or_newer_file(tmp_path, good, harm, cause):
+    (path := tmp_path / "calibration.json").write_text(harm(good.calibration.to_json().decode()))
+
+    with pytest.raises(InputError, match=cause):
+        load_calibration(path)
+
+
+def test_a_calibration_of_another_surface_is_refused():
+    with pytest.raises(InputError, match="for a surface of 470 x 265 mm, and the config says 500 x 530"):
+        pipeline_for(small_table(), surface={"width_mm": 500})

@@ -1,0 +1,127 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+import yaml
+from scipy.spatial.transform import Rotation
+from support.commands import twintouch
+from support.tables import small_table, track
+
+from tracker.calibration.chessboard import fit_lens
+from tracker.calibration.lens_file import LensFile, load_lens
+from tracker.calibration.targets import Grid
+from tracker.config import Config
+from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.errors import InputError
+from tracker.runtime.guide.session import calibrate_recorded
+from tracker.tools.simulator.camera import BEND
+from tracker.tools.simulator.gestures import corners, touch_targets
+from tracker.types import FrameSet
+
+MATRIX = np.array([[300.0, 0, 322], [0, 301, 238], [0, 0, 1]])
+LENSES = {
+    "standard": LensFile.of_matrix("standard", (640, 480), MATRIX, [-0.2, 0.05, 0.004, -0.003, 0]),
+    "fisheye": LensFile.of_matrix(
+        "fisheye", (640, 480), MATRIX / 1.5 + np.diag([0, 0, 1]), [0.02, -0.01, 0, 0]
+    ),
+}
+
+
+def poses(count):
+    random = np.random.default_rng(0)
+    for _ in range(count):
+        yield Rotation.from_rotvec(random.uniform(-0.5, 0.5, 3)), random.uniform((-6, -4, 6), (0, -1, 8))
+
+
+@pytest.mark.parametrize("model", LENSES)
+def test_the_model_that_predicts_better_is_chosen(model):
+    board = np.array([(x, y, 0) for y in range(6) for x in range(8)], float)
+    views = [LENSES[model].project(turn.apply(board) + shift) for turn, shift in poses(12)]
+
+    fitted = fit_lens(views, (8, 6), (640, 480))
+
+    assert fitted.model == model
+    assert fitted.focal_px == pytest.approx(LENSES[model].focal_px, abs=1)
+
+
+def test_a_video_of_a_board(tmp_path):
+    squares = np.pad((np.indices((7, 9)).sum(0) % 2 * 255).astype(np.uint8), 1, constant_values=255)
+    printed = squares.repeat(40, 0).repeat(40, 1)
+    video = cv2.VideoWriter(
+        str(tmp_path / "board.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, (640, 480), False
+    )
+    for turn, shift in poses(8):
+        placed = MATRIX @ np.column_stack([*turn.as_matrix().T[:2] / 40, shift + np.array([-2, -2, 5])])
+        video.write(cv2.warpPerspective(printed, placed, (640, 480), borderValue=255))
+    video.release()
+
+    twintouch("lens", tmp_path / "board.avi", "--board", "8x6", "--out", tmp_path / "lens.json")
+
+    assert load_lens(tmp_path / "lens.json").focal_px == pytest.approx((300, 301), rel=0.03)
+    assert "inner corners" in twintouch("lens", "board.avi", "--board", "9x7", cwd=tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize(("name", "limit_px"), [("wide", 0.6), ("fisheye", 0.3)])
+def test_real_photos(shared, tmp_path, name, limit_px):
+    cv2.imwrite(str(tmp_path / "wall.png"), np.zeros((48, 64), np.uint8))
+
+    done = twintouch("lens", shared / "lenses" / name, "wall.png", "--board", "8x6", cwd=tmp_path)
+
+    assert json.loads((tmp_path / "lens.json").read_text())["rms_px"] < limit_px
+    assert "Skipped wall.png" in done.stderr
+
+
+@pytest.mark.parametrize("suffix", [".yml", ".xml"])
+def test_files_of_opencv(tmp_path, suffix):
+    storage = cv2.FileStorage(str(path := tmp_path / f"lens{suffix}"), cv2.FILE_STORAGE_WRITE)
+    storage.write("image_width", 640)
+    storage.write("image_height", 480)
+    storage.write("camera_matrix", MATRIX)
+    storage.write("distortion_coefficients", np.array([LENSES["standard"].distortion]))
+    storage.release()
+
+    assert load_lens(path) == LENSES["standard"]
+
+
+def test_files_of_ros(tmp_path):
+    info = {
+        "image_width": 640,
+        "image_height": 480,
+        "camera_matrix": {"rows": 3, "cols": 3, "data": MATRIX.ravel().tolist()},
+        "distortion_model": "plumb_bob",
+        "distortion_coefficients": {"rows": 1, "cols": 5, "data": list(LENSES["standard"].distortion)},
+    }
+    (path := tmp_path / "camera_info.yaml").write_text(yaml.dump(info), "utf-8-sig", newline="\r\n")
+    assert load_lens(path) == LENSES["standard"]
+
+    path.write_text(yaml.dump(info | {"distortion_model": "other"}))
+    with pytest.raises(InputError, match="plumb_bob, rational_polynomial"):
+        load_lens(path)
+
+
+def test_with_a_known_lens_six_targets_are_enough(tmp_path):
+    table, grid = small_table(cameras=1, fps=20), Grid(3, 2)
+    focal_px = table._cameras[0]._focal_px / BEND  # its lens is a fisheye with no further terms
+    lens = LensFile(
+        model="fisheye",
+        size=table.size,
+        focal_px=[focal_px] * 2,
+        centre_px=(159.5, 119.5),
+        distortion=[0] * 4,
+    )
+    (tmp_path / "lens.json").write_text(lens.model_dump_json())
+    touch_targets(table, grid)
+
+    def calibrate(**camera):
+        config = Config(surface={"width_mm": 470, "height_mm": 265}, camera=[camera])
+        frame_sets = (FrameSet(frames, [t]) for frames, t in table.shots())
+        return calibrate_recorded(frame_sets, config, grid, OpenCVBackend()).calibration
+
+    with pytest.raises(InputError, match=r"saw 6 targets. It needs 10"):
+        calibrate()
+    trial = small_table(cameras=1)
+    corners(trial)
+    trial.tap((130, 130))
+
+    assert track(trial, calibration=calibrate(lens=str(tmp_path / "lens.json"))).worst_mm() < 1

@@ -1,0 +1,93 @@
+"""The commands that need no camera."""
+
+import json
+import os
+import re
+
+import cv2
+import pytest
+from support.commands import eventually, in_background, json_lines, twintouch
+
+from tracker.calibration.targets import Grid
+
+
+def test_the_demo_and_the_recordings_that_it_leaves(tmp_path):
+    log = twintouch("demo", "--save", tmp_path, "--output", "jsonl:-").stderr
+    assert "17 of 17 simulated" in log
+    assert float(re.search(r"p99 ([\d.]+) mm", log)[1]) < 1
+
+    calibrate, replay = (line.split()[1:] for line in log.splitlines() if line.startswith("  twintouch"))
+    assert re.match(r'Camera "1": 0\.\d\d mm held-out', twintouch(*calibrate, cwd=tmp_path).stdout)
+    assert twintouch(*replay, cwd=tmp_path).stdout.count('"down"') == 17
+
+
+def test_without_a_driver_auto_says_why_and_opencl_refuses(film, tmp_path):
+    (tmp_path / "pyopencl.py").write_text("raise ImportError('no such library')")
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+
+    assert "Using OpenCV, since OpenCL does not work" in twintouch("replay", *film.words, env=env).stderr
+    assert (
+        "no such library" in twintouch("replay", *film.words, "--backend", "opencl", env=env, status=2).stderr
+    )
+
+
+def test_an_unknown_device_or_back_end(film, opencl):
+    assert (
+        "part of a name from 0: " in twintouch("replay", *film.words, "--device", "abacus", status=2).stderr
+    )
+    assert "'opencl' or 'opencv'" in twintouch("replay", *film.words, "--backend", "cuda", status=2).stderr
+
+
+def test_send_test_reaches_mock_board():
+    with in_background("mock-board", "--json") as board:
+        port = json.loads(eventually(lambda: board.out))["port"]
+        twintouch("send-test", "corners", "--output", f"serial:{port}")
+        eventually(lambda: board.out.count('"up"') == 4)
+        assert board.end() == 0
+        events = json_lines(board.out)[1:]
+        assert "0 CRC errors, 0 gaps" in board.log
+
+    downs = [(round(each["x"], 2), round(each["y"], 2)) for each in events if each["kind"] == "down"]
+    assert downs == [(0.05, 0.05), (0.95, 0.05), (0.95, 0.95), (0.05, 0.95)]
+
+
+def test_mock_board_reads_a_real_port():
+    near, far = os.openpty()
+    with in_background("mock-board", "--port", os.ttyname(far)) as board:
+        board.logs("Listening")
+        os.write(near, b"\0noise\0")
+        board.logs("1 CRC errors")
+        os.close(near)
+        assert board.process.wait(30) == 1 and "went away" in board.log
+    os.close(far)
+
+
+def test_the_targets_are_drawn_where_calibration_expects_them(tmp_path):
+    twintouch("targets", "--size", "1280x800", "--grid", "5x3", cwd=tmp_path)
+    picture = cv2.imread(str(tmp_path / "targets.png"))
+
+    assert picture.shape == (800, 1280, 3)
+    assert all(picture[int(y * 800), int(x * 1280), 1] > 200 for x, y in Grid(5, 3).shares())
+    assert picture[[0, -1]].any(axis=2).all() and picture[:, [0, -1]].any(axis=2).all()
+
+
+def test_bench_reports_each_back_end_and_names_one(opencl):
+    done = twintouch("bench", "--size", "480p", "--frames", 20, "--endurance", 20, "--json")
+    report = json.loads(done.stdout)
+    speeds = {each["backend"]: each for each in report["results"] if each["trial"] == "speed"}
+
+    assert report["use"] in speeds and speeds["OpenCV"]["touches"] == speeds[opencl.name]["touches"] == 10
+    assert speeds[opencl.name]["bytes"]["upload"] >= 2 * 640 * 480
+    assert {"upload", "download"} < set(speeds[opencl.name]["device_ms"])
+    assert {"floor_ms", "per_frame_buffers_ms", "cpu_ms", "peak_mb", "decode_ms"} < set(speeds[opencl.name])
+
+
+def test_bench_takes_recordings(film):
+    assert "Use OpenCV" in twintouch("bench", *film.words, "--frames", 20, "--backend", "opencv").stdout
+
+
+@pytest.mark.parametrize("words", [[], ["bench"]])
+def test_flags_show_no_value_in_the_help(words):
+    text = twintouch(*words, "--help", env=os.environ | {"COLUMNS": "200"}).stdout
+
+    assert re.search(r"--help +Show this", text) and "bool" not in text.lower()

@@ -1,0 +1,100 @@
+"""The kernels against the OpenCV back end. The system tests run this file under Oclgrind too."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tracker.detect.binarize.contract import FULL_RATE, Hold
+from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
+from tracker.detect.binarize.opencv import OpenCVBackend
+
+AWKWARD = [
+    Layout.plan((1, 1), 1, 3),
+    Layout.plan((3, 41), 2, 7),
+    Layout.plan((37, 2), 1, 4, dark=True),
+    Layout.plan((53, 31), 1, 5),
+    Layout.plan((67, 45), 2, 12, dark=True),
+    Layout.plan((131, 70), 4, 17),
+    Layout.plan((149, 93), 8, 60),
+    replace(Layout.plan((95, 61), 2, 9), left=17, top=3, width=30, height=22),
+    replace(Layout.plan((77, 50), 4, 17), left=12, top=9, width=3, height=3),
+]
+
+
+def pair_of(backend, layout, ring=0, threshold_grey=4):
+    both = backend.binarizer(layout, ring), OpenCVBackend().binarizer(layout, ring)
+    plane = np.full(layout.plane_shape, NEVER, np.int16)
+    plane[layout.picture] = threshold_grey * GREY
+    for each in both:
+        each.set_thresholds(plane)
+    return both
+
+
+def noise(layout, seed):
+    width, height = layout.frame_size
+    coarse = np.random.default_rng(seed).integers(0, 250, (height // layout.shrink + 1, width), np.uint8)
+    fine = np.random.default_rng(seed).integers(0, 6, (height, width), np.uint8)
+    return coarse.repeat(layout.shrink, 0).repeat(layout.shrink, 1)[:height, :width] + fine
+
+
+def corners(layout, light=0, absorb=False):
+    far = layout.margin + layout.width - 1, layout.margin + layout.height - 1
+    return [Hold(layout.margin, layout.margin, -40, light), Hold(*far, 75, -light, absorb)]
+
+
+def show(both, frame):
+    for each in both:
+        each.submit(frame)
+    ours, theirs = (each.collect() for each in both)
+    for mine, other in zip([*ours, *both[0].planes()], [*theirs, *both[1].planes()], strict=True):
+        np.testing.assert_array_equal(mine, other)
+    return ours
+
+
+@pytest.mark.parametrize("layout", AWKWARD, ids=lambda layout: str(layout.frame_size))
+def test_masks_patches_and_backgrounds_are_identical(shaped, layout):
+    both, lit = pair_of(shaped, layout), 0
+    lessons = [
+        ([], FULL_RATE, 1 << 30, NEVER),
+        (corners(layout), FULL_RATE // 3, 40 * FULL_RATE, 3 * GREY),
+        (corners(layout, light=90)[:1], FULL_RATE // 3, 40 * FULL_RATE, NEVER),
+        (corners(layout, light=-50), FULL_RATE, 1 << 30, NEVER),
+        (corners(layout, absorb=True), 0, 0, NEVER),
+    ]
+    for seed, lesson in enumerate(lessons):
+        lit += len(show(both, noise(layout, seed)).peaks)
+        for each in both:
+            each.blend(*lesson)
+    show(both, noise(layout, 9))
+
+    assert lit or layout.frame_size == (1, 1)
+
+
+@pytest.mark.parametrize("steps", [0, 8])
+@pytest.mark.parametrize("layout", AWKWARD[1:4:2], ids=lambda layout: str(layout.frame_size))
+def test_rings_agree_to_a_grey_level(shaped, layout, steps):
+    both = pair_of(shaped, layout, ring=3)
+    for each in both:
+        each.fill_ring()
+        for slot in (0, 2):
+            each.submit(noise(layout, slot))
+            each.collect()
+            each.store(corners(layout, light=100 * slot), slot)
+        each.estimate(range(layout.margin + 1), steps)
+        each.estimate(range(layout.margin + 1, layout.plane_shape[0]), steps)
+    ours, theirs = (each.planes().background for each in both)
+
+    assert theirs.any()
+    np.testing.assert_allclose(ours, theirs, atol=GREY)
+
+
+def test_a_flood_of_peaks_lists_none(shaped):
+    layout = Layout.plan((101, 77), 1, 3)
+    frame = np.zeros((77, 101), np.uint8)
+    frame[::4, ::4] = 255
+
+    lit = show(pair_of(shaped, layout), frame)
+
+    assert np.count_nonzero(frame) > MAX_PEAKS
+    assert lit.flooded and not lit.peaks

@@ -1,0 +1,146 @@
+"""Light, dirt and broken pictures."""
+
+import math
+
+import cv2
+import numpy as np
+import pytest
+from support.tables import geometry_only, pipeline_for, small_table, track
+
+from tracker.detect.binarize.layout import GREY
+from tracker.pipeline import Tracker
+
+
+@pytest.fixture(params=[{}, {"fps": 30, "polarity": "dark"}, {"fps": 120, "cameras": 3}], ids=str)
+def table(request):
+    return small_table(**request.param)
+
+
+def test_daylight_is_followed_under_a_finger(table):
+    table.ambient = lambda t: 8 * t
+    table.press((120, 100)).hold(4).lift()
+    table.tap((120, 100))
+
+    assert track(table).endings() == ["lift"] * 2
+
+
+def test_a_lamp_makes_no_ghost_and_no_blindness(table):
+    table.ambient = lambda t: 50 * (0.6 < t < 1.6)
+    table.tap((120, 100), t=1)
+    table.tap((300, 100), t=2)
+    result = track(table)
+
+    assert result.endings() == ["lift"] * 2
+    assert result.worst_mm() < 1
+
+
+def test_mains_flicker(table):
+    table.gain = lambda t: 1 + 0.06 * math.sin(math.tau * 100.3 * t)
+    table.press((120, 100)).hold(1).slide((300, 150)).lift()
+
+    assert track(table).endings() == ["lift"]
+
+
+def test_a_hand_that_was_there_at_the_start_leaves_no_ghost_and_no_blind_spot(table):
+    table.press((120, 100), t=0).hold(1).slide((170, 140), 200).hold(0.3).lift()
+    table.tap((120, 100))
+    result = track(table)
+
+    assert result.endings() == ["lift"] * 2
+    assert result.span(1)[0] < 1.3
+    assert max(result.errors_mm(2)) < 1
+
+
+@pytest.mark.parametrize("model", ["adaptive", "mean", "window", "median"])
+def test_every_model_keeps_a_held_finger(backend, model):
+    table = small_table(fps=10)
+    table.press((120, 100), t=1).hold(150 if model == "adaptive" else 8).lift()
+    table.tap((120, 100), t=table.now + 0.3, seconds=0.3)
+    result = track(table, backend, background={"model": model, "window_s": 2, "samples": 5})
+
+    assert result.endings() == ["lift"] * 2
+    assert result.span(1)[1] >= table.strokes[0].end
+
+
+def test_fingers_that_rock_for_minutes_do_not_wear_the_background_away(backend):
+    table = small_table(fps=10, diffuse=True)
+    for x, y in ((60, 60), (90, 70), (200, 150)):
+        table.press((x, y), t=2).turn((x + 3, y), 360 * 200, 200)
+    pipeline = pipeline_for(table, backend)
+    tracker, backgrounds = Tracker(pipeline), []
+    for number in range(2000):
+        touches = tracker.process(table.frames(number / 10), number / 10)
+        if number in (15, 1999):
+            backgrounds.append(pipeline.detector.planes()[0].background / GREY)
+
+    assert [touch.id for touch in touches] == [1, 2, 3]
+    assert (backgrounds[1] - backgrounds[0]).min() > -2
+
+
+def test_what_never_stirs_is_cancelled_logged_and_absorbed(backend, caplog):
+    table = small_table(fps=30)
+    table.press((120, 100)).hold(3).lift()
+    table.tap((120, 100), t=4.5)
+    result = track(table, backend, background={"absorb_after_s": 2})
+
+    assert result.endings() == ["cancel", "lift"]
+    assert result.span(1)[1] == pytest.approx(2.5, abs=0.1)
+    assert "(120, 100) mm has not stirred for 2 s" in caplog.text
+
+
+TROUBLES = {
+    "covered lens": lambda frame, random: np.zeros_like(frame),
+    "flash": lambda frame, random: np.full_like(frame, 255),
+    "noise": lambda frame, random: random.integers(0, 256, frame.shape, np.uint8),
+}
+
+
+@pytest.mark.parametrize("trouble", TROUBLES)
+def test_whole_frame_trouble_cancels_and_starts_nothing(table, trouble):
+    random = np.random.default_rng(0)
+    table.press((120, 100)).hold(0.8).lift()
+    table.tap((300, 100), t=3)
+
+    def spoil(frames, t):
+        return [TROUBLES[trouble](frame, random) for frame in frames] if 0.8 < t < 1.8 else frames
+
+    assert track(table, spoil=spoil).endings() == ["cancel", "lift"]
+
+
+def test_compressed_video_that_looks_noise_free():
+    table = small_table()
+    table.press((120, 100)).slide((350, 150)).lift()
+
+    def compress(frames, t):
+        jpegs = [cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 50])[1] for frame in frames]
+        return [cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE) for jpeg in jpegs]
+
+    assert track(table, spoil=compress, calibration=geometry_only(table)).endings() == ["lift"]
+
+
+def test_thresholds_follow_the_noise_of_each_part():
+    table, random = small_table(cameras=1, noise_grey=1), np.random.default_rng(0)
+    table.press((400, 130), t=2, strength=0.1).hold(0.3).lift()
+
+    def noisy_left(frames, t):
+        frames[0][:, :100] = np.clip(frames[0][:, :100] + random.normal(0, 4, (240, 100)), 0, 255)
+        return frames
+
+    assert track(table, spoil=noisy_left, calibration=geometry_only(table)).endings() == ["lift"]
+
+
+def test_an_ignored_region_starts_no_touch():
+    table = small_table(cameras=1)
+    table.tap((60, 130))
+    table.tap((400, 130))
+    result = track(table, camera=[{"ignore": [[0, 0, 0.4, 1]]}])
+
+    assert [round(result.place_mm(life[0][1])[0]) for life in result.lives.values()] == [400]
+
+
+def test_a_fixed_threshold_overrides_the_measured_one():
+    table = small_table()
+    table.press((120, 100), strength=0.5).hold(0.2).lift()
+
+    assert track(table).endings() == ["lift"]
+    assert track(table, detection={"threshold": 60}).endings() == []

@@ -1,0 +1,249 @@
+import contextlib
+import os
+import socket
+import time
+from types import SimpleNamespace
+
+import pytest
+from pythonosc.osc_bundle import OscBundle
+from pythontuio import TuioClient, TuioListener
+from support.commands import eventually
+
+from tracker.capture.replay import Pace
+from tracker.config import Output
+from tracker.errors import InputError
+from tracker.output import wire
+from tracker.output.board import Pty, Receiver
+from tracker.output.contract import Update
+from tracker.output.dialects import Tuio, Wire
+from tracker.output.kinds import KINDS, JsonLinesKind, files_written
+from tracker.output.links import MockLink
+from tracker.output.outputs import Outputs
+from tracker.output.sender import Sender
+from tracker.testing import MockBoard
+from tracker.types import Touch
+
+
+def update(*touches, t=0.0):
+    return Update(0, t, touches, time.monotonic())
+
+
+def finger(state, x=0.25, id_=1):
+    return Touch(id_, state, x, 0.5, (0,))
+
+
+def hold(outputs, condition):
+    """Keep a finger down, as a running tracker does, until this is true."""
+    eventually(lambda: outputs.send(update(finger("move"))) or condition())
+
+
+@contextlib.contextmanager
+def sending_to(*targets):
+    with Outputs(Output(targets=list(targets))) as outputs:
+        outputs.wait_until_ready()
+        yield outputs
+
+
+def test_a_sender_is_silent_at_first_and_then_repeats_the_state():
+    with MockBoard() as board:
+        start = time.monotonic()
+        with Outputs(Output(targets=[f"serial:{board.port}"])) as outputs:
+            hold(outputs, lambda: board.contacts)
+            assert board.wait_for("down").t - start >= 0.3
+            sent = outputs.all[0].bytes_sent
+            eventually(lambda: outputs.send(update()) or outputs.all[0].bytes_sent > sent + 5 * 13)
+            assert board.contacts
+        assert board.wait_for("cancel").x == pytest.approx(0.25, abs=1e-4)
+
+
+def test_a_hung_tracker_cannot_hold_a_finger():
+    with MockBoard() as board, sending_to(f"serial:{board.port}") as outputs:
+        outputs.send(update(finger("down")))
+
+        assert board.wait_for("cancel")
+        with pytest.raises(TimeoutError):
+            board.wait_for("down", 0.1)
+
+
+def test_the_sender_itself_cancels_after_250_ms_without_an_update(monkeypatch):
+    """The board's own time-out cannot help here, since the sender goes on repeating."""
+    now, infos = 100.0, []
+    monkeypatch.setattr(
+        "tracker.output.sender.time", SimpleNamespace(monotonic=lambda: now, sleep=time.sleep)
+    )
+
+    class Line(MockLink):
+        quiet_s = 0
+
+        def write(self, data):
+            infos.append([contact.info for contact in wire.Decoder().feed(data)[0].contacts])
+            return 0
+
+    def next_reports():
+        infos.clear()
+        return eventually(lambda: len(infos) > 1 and infos[:])
+
+    sender = Sender("line", Line(115_200), Wire())
+    eventually(lambda: sender.ready)
+    sender.send(update(finger("down")))
+    now += 0.24
+    assert next_reports()[-1] == [1]
+    now += 0.02
+    eventually(lambda: [1 | wire.CANCELLED] in infos)
+    sender.stop()
+
+
+def test_at_9600_baud_downs_and_ups_arrive_and_positions_are_fresh():
+    board, kinds, ages_s, newest = Receiver(), [], [], 0
+
+    class Line(MockLink):
+        def write(self, data):
+            line_s = super().write(data)
+            events = board.feed(data, 0)
+            kinds.extend(event.kind for event in events)
+            ages_s.extend(
+                (newest - round(each.x * 1000)) / 120 + line_s for each in events if each.kind == "move"
+            )
+            return line_s
+
+    sender, pace = Sender("slow", Line(9600), Wire()), Pace()
+    eventually(lambda: sender.ready)
+    start = time.monotonic()
+    for newest in range(241):
+        pace.wait(newest / 120)
+        states = ["down" if not newest else "up" if newest == 240 else "move"] * 9
+        touches = [Touch(n, state, newest / 1000, n / 10, (0,)) for n, state in enumerate(states)]
+        if newest % 24 < 3:  # the tenth finger taps, each time for less than one report
+            touches.append(Touch(100 + newest // 24, ("down", "move", "up")[newest % 24], 0.9, 1, (0,)))
+        sender.send(update(*touches[: 9 if newest == 240 else 10]))
+    sender.stop()
+    sender.close(time.monotonic() + 10)
+
+    assert (kinds.count("down"), kinds.count("up"), kinds.count("cancel")) == (19, 19, 0)
+    assert max(ages_s) < 2 * 67 * 10 / 9600
+    assert sender.bytes_sent * 10 / 9600 <= time.monotonic() - start
+
+
+def test_a_full_port_holds_up_no_other_output_and_resumes_with_the_present():
+    with (
+        contextlib.closing(Pty()) as full,
+        MockBoard() as board,
+        sending_to(f"serial:{full.path}", f"serial:{board.port}") as outputs,
+    ):
+        stuffing = os.open(full.path, os.O_WRONLY | os.O_NONBLOCK)
+
+        def stuff():
+            with contextlib.suppress(BlockingIOError):
+                while os.write(stuffing, b"\0"):
+                    pass
+            return outputs.all[0].problem
+
+        hold(outputs, stuff)
+        os.close(stuffing)
+        assert "is full" in outputs.all[0].problem
+        outputs.send(update(finger("up"), finger("down", 0.75, id_=2)))
+        board.wait_for("up")
+
+        far = Receiver()
+        far.decoder.feed(b"".join(iter(full.read, b"")))
+        (first,) = eventually(lambda: outputs.send(update()) or far.feed(full.read(), time.monotonic()))
+        assert (first.kind, round(first.x, 3)) == ("down", 0.75)
+
+
+def test_a_refused_change_of_outputs_loses_no_line(tmp_path):
+    path = tmp_path / "touches"
+    with sending_to(f"jsonl:{path}") as outputs:
+        outputs.send(update())
+        with pytest.raises(InputError):
+            outputs.use(Output(targets=["jsonl:/no/such/folder/x"]))
+        outputs.send(update())
+
+    assert len(path.read_text().splitlines()) == 2
+
+
+def test_a_daemon_outlives_a_full_disk_and_writes_again_after_a_reload(tmp_path):
+    (path := tmp_path / "touches").symlink_to("/dev/full")
+    settings = Output(targets=[f"jsonl:{path}"])
+    with Outputs(settings, live=True) as outputs:
+        hold(outputs, lambda: outputs.all[0].problem)
+        outputs.send(update())
+        path.unlink()
+        path.write_text("{}\n")
+        outputs.use(settings)
+        outputs.send(update())
+
+    assert len(path.read_text().splitlines()) == 2
+
+
+def test_tuio_follows_a_finger_when_time_jumps_back():
+    tuio = Tuio()
+    tuio.encode({0: finger("down")}, t=100)
+
+    *_, placing, _ = OscBundle(tuio.encode({0: finger("move", 0.75)}, t=1))
+
+    assert placing.params[:3] == ["set", 1, 0.75]
+
+
+def test_tuio_gives_velocity_and_acceleration_in_surfaces_a_second():
+    tuio = Tuio()
+
+    def motion(x, y, t):
+        *_, placing, _ = OscBundle(tuio.encode({0: Touch(1, "move", x, y, (0,))}, t))
+        return placing.params[4:]
+
+    assert motion(0.2, 0.5, t=1) == [0, 0, 0]
+    assert motion(0.23, 0.46, t=1.1) == pytest.approx([0.3, -0.4, 5], rel=1e-4)
+    assert motion(0.23, 0.46, t=1.1) == pytest.approx([0.3, -0.4, 5], rel=1e-4)  # a repeat is no stop
+    assert motion(0.23, 0.5, t=1.3) == pytest.approx([0, 0.2, -1.5], rel=1e-4)
+
+
+def test_a_new_kind_is_one_class_and_one_entry(monkeypatch, tmp_path):
+    class Diary(JsonLinesKind):
+        form = "diary:PATH"
+
+    monkeypatch.setitem(KINDS, "diary", Diary)
+    specs = [f"diary:{tmp_path}/lines"]
+    with sending_to(*specs) as outputs:
+        outputs.send(update(finger("down")))
+
+    assert files_written(specs) == [tmp_path / "lines"] and '"down"' in (tmp_path / "lines").read_text()
+
+
+def test_someone_elses_tuio_client_gets_the_cursors_and_the_last_lift():
+    heard = []
+
+    class Listener(TuioListener):
+        def add_tuio_cursor(self, cursor):
+            heard.append(("add", cursor.session_id))
+
+        def remove_tuio_cursor(self, cursor):
+            heard.append(("remove", cursor.session_id, round(cursor.position[0], 4), cursor.position[1]))
+
+    with socket.socket(type=socket.SOCK_DGRAM) as line:
+        line.bind(("127.0.0.1", 0))
+        line.settimeout(10)
+        client = TuioClient(line.getsockname())
+        client.add_listener(Listener())
+        with sending_to(f"tuio:127.0.0.1:{line.getsockname()[1]}") as outputs:
+            outputs.send(update(finger("down"), finger("down", 0.5, id_=2)))
+            outputs.send(update(finger("up", 0.3), finger("up", 0.6, id_=2), t=0.1))
+        while len(heard) < 4:
+            client.call_handlers_for_packet(*line.recvfrom(65_536))
+
+    assert sorted(heard) == [("add", 1), ("add", 2), ("remove", 1, 0.3, 0.5), ("remove", 2, 0.6, 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("uart:/dev/ttyS0", "is not an output. Use serial:PORT"),
+        ("tuio:localhost", "is not an output"),
+        ("serial:/no/such/port", "No such file or directory. Check the cable"),
+        ("serial:/dev/null", "Check that it is a serial port"),
+        ("serial:nonsense://x", "Check the port"),
+        ("jsonl:/no/such/folder/x", "its folder is missing"),
+    ],
+)
+def test_an_output_that_cannot_be_opened(spec, cause):
+    with pytest.raises(InputError, match=cause):
+        Outputs(Output(targets=[spec]))

@@ -1,0 +1,141 @@
+"""`Tracker`, as users' programs call it."""
+
+import itertools
+import pickle
+
+import cv2
+import numpy as np
+import pytest
+from support.tables import Result, pipeline_for, small_table, track
+
+from tracker import InputError, Tracker
+from tracker.types import FrameSet
+
+DAY_S = 86_400
+
+
+@pytest.fixture
+def table():
+    table = small_table()
+    table.press((100, 100)).hold(0.3).slide((130, 150), 150).hold(0.3).lift()
+    return table
+
+
+def test_grey_bgr_and_borrowed_frames_give_the_same_touches(table, tmp_path):
+    config, calibration = table.save_settings(tmp_path)
+    buffers, seen = np.zeros((2, 240, 640), np.uint8)[:, :, ::2], 0
+    with (
+        Tracker.open(config, str(calibration)) as plain,
+        Tracker.open(config, calibration, backend="opencv") as coloured,
+        Tracker.open(calibration=calibration) as reusing,
+    ):
+        for frames, t in table.shots():
+            touches, buffers[:] = plain.process(frames, t), frames
+            assert coloured.process([cv2.cvtColor(each, cv2.COLOR_GRAY2BGR) for each in frames], t) == touches
+            assert reusing.process(list(buffers), [t, t]) == touches
+            seen += len(touches)
+
+    assert seen and coloured.device_name == "OpenCV"
+
+
+def test_finish_cancels_what_is_down(table):
+    follower = Tracker(pipeline_for(table))
+    for frame_set in itertools.islice(table.shots(), 40):
+        follower.process(*frame_set)
+
+    assert [(touch.id, touch.state, touch.cancelled) for touch in follower.finish()] == [(1, "up", True)]
+    assert follower.finish() == []
+
+
+def test_a_frame_without_the_finger_is_no_lift(table):
+    empty = table.frames(0)
+
+    assert track(table, spoil=lambda frames, t: empty if t == 0.7 else frames).endings() == ["lift"]
+
+
+def test_missing_frames_are_no_lift(table):
+    assert track(table, spoil=lambda frames, t: [None] * 2 if 0.6 < t < 0.75 else frames).endings() == [
+        "lift"
+    ]
+
+
+def test_a_silent_camera_cancels_only_its_own_touches():
+    table = small_table()
+    for finger in [table.press((x, 100)) for x in (30, 440)]:
+        finger.hold(1).lift()
+    result = track(table, spoil=lambda frames, t: [None, frames[1]] if t > 0.8 else frames)
+
+    assert result.endings() == ["cancel", "lift"]
+    assert result.span(1)[1] == pytest.approx(1.0, abs=0.02)
+
+
+def test_cameras_that_expose_at_different_moments():
+    table = small_table(fps=30)
+    table.press((30, 130)).slide((440, 130), 1000).lift()
+    follower, frames = Tracker(pipeline_for(table)), []
+    for (left, _), t in table.shots():
+        frames.append((t + 0.015, follower.process([left, table.frames(t + 0.015)[1]], [t, t + 0.015])))
+
+    assert Result(table, frames).endings() == ["lift"]
+
+
+@pytest.mark.parametrize("jump_s", [-3600, -0.1, 25 * DAY_S])
+def test_timestamps_that_jump(table, jump_s):
+    table.tap((300, 100))
+    follower = Tracker(pipeline_for(table))
+    result = Result(
+        table, [(t, follower.process(frames, t + jump_s * (t > 1))) for frames, t in table.shots()]
+    )
+
+    assert result.endings() == ["lift"] * 2
+    assert result.worst_mm() < 1.5
+
+
+@pytest.mark.parametrize(
+    ("camera", "expected"),
+    [("", (0.125, 0.2)), ("flip = true", (0.375, 0.2)), ("rotation = 90", (0.4, 0.25))],
+)
+def test_uncalibrated_pictures_of_different_sizes_tile_the_surface(tmp_path, camera, expected):
+    (config := tmp_path / "config.toml").write_text(f"[[camera]]\n{camera}")
+    frames = [np.full((400, 400), 30, np.uint8), np.full((300, 200), 30, np.uint8)]
+    with Tracker.open(config, backend="opencv") as follower:
+        for n in range(10):
+            follower.process(frames, n / 60)
+        cv2.circle(frames[0], (100, 80), 5, 150, cv2.FILLED)
+        (touch,) = follower.process(frames, 10 / 60)
+
+    assert (touch.x, touch.y) == pytest.approx(expected, abs=0.003)
+
+
+@pytest.mark.parametrize("shrink", [1, 2])
+def test_shrinking_moves_no_touch(table, shrink):
+    assert track(table, camera=[{"shrink": shrink}] * 2).worst_mm() < 1.5
+
+
+GREY = np.zeros((240, 320), np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("frames", "t", "cause"),
+    [
+        ([GREY], 0, r"for 2 camera\(s\), and there are 1"),
+        ([GREY, GREY[:100]], 0, "calibrated at 320x240 pixels, and its frames are 320x100"),
+        ([GREY, GREY.astype(float)], 0, "uint8"),
+        ([GREY, np.zeros((240, 320, 4), np.uint8)], 0, "grey .* or BGR"),
+        ([GREY, np.broadcast_to(GREY[0, 0], (9000, 9000))], 0, "a side may be 1 to 8192"),
+        ([GREY, GREY], [0], "one for each"),
+        ([GREY, GREY], float("nan"), "time in seconds"),
+    ],
+)
+def test_wrong_arguments_are_named(table, frames, t, cause):
+    with pytest.raises(InputError, match=cause):
+        Tracker(pipeline_for(table)).process(frames, t)
+
+
+def test_what_the_stages_hand_on_can_be_stored_and_compared(table):
+    pipeline = pipeline_for(table)
+    traces = [pipeline.process(FrameSet(frames, [t, t])) for frames, t in itertools.islice(table.shots(), 45)]
+    before = pickle.dumps(traces[39])
+
+    assert traces[39].tracks and b"tracker.detect" not in before and b"tracker.touches" not in before
+    assert repr(pickle.loads(before)) == repr(traces[39])

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from support.commands import twintouch
+from support.tables import small_table
+
+from tracker.config import Surface, parse_config
+from tracker.runtime.settings import Flags
+from tracker.tools.doctor.checks import examine
+from tracker.tools.doctor.hardware import Hardware
+from tracker.tools.doctor.starter import starting_config
+
+
+@pytest.fixture
+def board(tmp_path):
+    """What Linux shows of an XU4 with two webcams on one bus. Videos stand in for their nodes."""
+
+    def put(name, text="", link=None):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.symlink_to(tmp_path / link) if link else path.write_text(text)
+
+    for n, video in enumerate(small_table(fps=30).save(tmp_path)):
+        put(f"dev/video{2 * n}", link=video.name)
+        put(f'dev/v4l/by-path/usb-"{n}"-video-index0', link=video.name)
+        put(f"sys/class/video4linux/video{2 * n}/index", "0\n")
+        put(f"sys/class/video4linux/video{2 * n + 1}/index", "1\n")
+        put(f"sys/class/video4linux/{video.name}/device", link=f"sys/devices/usb3/3-1.{n}")
+    for port in ("ttySAC0", "ttySAC2"):
+        put(f"dev/{port}")
+        put(f"sys/class/tty/{port}/type", "87\n")
+    put("sys/class/tty/console/active", "tty1 ttySAC2\n")
+    put("dev/mali0")
+    return Hardware(tmp_path)
+
+
+def findings(config, hardware):
+    return "\n".join(
+        f"{each.level} {each.text}" for each in examine(Flags(config).in_usual_places(), hardware)
+    )
+
+
+def test_init_writes_what_is_plugged_in_and_doctor_looks_it_over(board, tmp_path):
+    path = tmp_path / "config.toml"
+    path.write_text(starting_config(board, Surface()))
+    config = parse_config(path.read_text(), path)
+
+    assert [(each.device.split("/")[-1], each.size) for each in config.camera] == [
+        ('usb-"0"-video-index0', (320, 240)),
+        ('usb-"1"-video-index0', (320, 240)),
+    ]
+    assert config.output.targets == [f"serial:{tmp_path}/dev/ttySAC0"]
+
+    path.write_text(path.read_text().replace("115200", "9600").replace("ttySAC0", "ttySAC9"))
+    said = findings(path, board)
+    for expected in (
+        "problem There is none at",
+        "320x240",
+        "warning 2 cameras share bus 3",
+        "warning OpenCL cannot see the Mali",
+        "ttySAC9 is absent",
+        "9600 baud carries 14 ten-finger reports",
+    ):
+        assert expected in said
+
+
+def test_doctor_explains_a_wrong_config_and_proves_opencl(tmp_path, opencl):
+    (path := tmp_path / "config.toml").write_text("[surfase]")
+    said = findings(path, Hardware(tmp_path))
+
+    assert "did you mean surface?" in said and "passed a trial launch" in said
+
+
+def test_init_overwrites_nothing_and_doctor_finds_its_file():
+    twintouch("init", "--width-mm", 500)
+
+    assert "exists already" in twintouch("init", status=2).stderr
+    assert json.loads(twintouch("doctor", "--json", status=1).stdout)[0]["level"] == "ok"

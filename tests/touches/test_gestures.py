@@ -1,0 +1,141 @@
+"""What hands do, on several kinds of table."""
+
+import numpy as np
+import pytest
+from support.tables import small_table, track
+
+from tracker.testing import Simulator
+from tracker.tools.simulator.gestures import corners, ten
+
+TABLES = {
+    "usual": {},
+    "30 fps": {"fps": 30},
+    "120 fps": {"fps": 120},
+    "top and bottom": {"split": "down"},
+    "dark": {"polarity": "dark"},
+    "three cameras": {"cameras": 3},
+    "diffuse": {"diffuse": True},
+}
+
+
+@pytest.fixture(params=TABLES)
+def table(request):
+    return small_table(**TABLES[request.param])
+
+
+def test_taps_land_within_a_millimetre_and_at_once(table):
+    corners(table)
+    result = track(table)
+
+    assert result.endings() == ["lift"] * 4
+    assert result.worst_mm() < 1
+    for id_, stroke in enumerate(table.strokes, 1):
+        down, up = result.span(id_)
+        assert down - stroke.start < 1.01 / table.fps
+        assert up - stroke.end < 0.03 + 2 / table.fps
+
+
+def test_a_swipe_over_every_seam_is_one_touch(table):
+    table.press((30, 30)).hold(0.1).slide((440, 235), 1200).hold(0.1).lift()
+    result = track(table)
+
+    assert result.endings() == ["lift"]
+    assert result.worst_mm() < 2.5
+
+
+def test_fingers_that_touch_stay_two(table):
+    fingers = {side: table.press((120 + 40 * side, 100)) for side in (-1, 1)}
+    for side, finger in fingers.items():
+        finger.slide((120 + 6 * side, 100), 150).hold(0.3).slide((120 + 40 * side, 100), 150).lift()
+    result = track(table)
+
+    assert result.endings() == ["lift"] * 2
+    assert result.worst_mm() < 2.5
+
+
+def test_fingers_that_pass_close_at_speed_keep_their_ids(table):
+    first, second = table.press((60, 125)), table.press((410, 141))
+    first.hold(0.1).slide((410, 125), 900).lift()
+    second.hold(0.1).slide((60, 141), 900).lift()
+    result = track(table)
+
+    assert result.endings() == ["lift"] * 2
+    assert result.worst_mm() < 3
+
+
+def test_neighbours_tapping_in_turn_are_taps(table):
+    for n in range(6):
+        table.tap((120 + 20 * (n % 2), 100), t=0.5 + 0.12 * n, seconds=0.12)
+    result = track(table)
+
+    assert result.endings() == ["lift"] * 6
+    assert result.worst_mm() < 1.5
+
+
+def test_hovering_hands_and_palms_are_no_touches(table):
+    table.hover((60, 60)).slide((400, 80), 500).lift()
+    palm = table.palm((235, 150))
+    table.tap((150, 120), t=palm.start + 0.2)
+    palm.hold(0.5).slide((300, 160), 200).lift()
+    result = track(table)
+
+    assert result.endings() == ["lift"]
+    assert result.worst_mm() < 1
+
+
+def test_a_finger_that_is_covered_by_a_palm_is_cancelled(table):
+    table.press((120, 130)).hold(0.403).lift()
+    table.press((120, 130), t=0.903, radius_mm=35).hold(0.4).lift()
+
+    assert track(table).endings() == ["cancel"]
+
+
+@pytest.mark.parametrize("fps", [30, 60, 120])
+def test_a_finger_that_grows_into_a_palm_is_cancelled(fps):
+    table = small_table(fps=fps)
+    table.press((120, 130)).hold(0.403).lift()
+    for n in range(6):
+        table.press((120, 130), t=0.903 + 0.05 * n, radius_mm=7 + 5 * n).hold(0.05 if n < 5 else 0.4).lift()
+
+    assert track(table).endings() == ["cancel"]
+
+
+def test_cameras_hand_a_finger_over_at_the_seam():
+    table = Simulator()
+    table.press((100, 200)).slide((840, 200), 1500).lift()
+
+    assert track(table).cameras_of(1) == [{0}, {0, 1}, {1}]
+
+
+@pytest.mark.parametrize("diffuse", [False, True])
+def test_ten_fingers(backend, diffuse):
+    table = Simulator(diffuse=diffuse)
+    ten(table)
+    result = track(table, backend)
+
+    assert result.endings() == ["lift"] * 10
+    assert result.worst_mm() < 2
+
+
+def test_a_resting_finger_is_steady():
+    table = small_table(noise_grey=4)
+    table.press((235, 130)).hold(1.5).lift()
+    result = track(table)
+
+    assert np.std([result.place_mm(touch) for _, touch in result.lives[1]], axis=0).max() < 0.1
+
+
+def test_prediction_leads_by_its_time():
+    table = small_table()
+    table.press((40, 130)).flick((430, 130), 600).lift()
+    plain, early = (track(table, tracking={"predict_ms": ms}) for ms in (0, 10))
+    x_mm = [[result.place_mm(touch)[0] for _, touch in result.lives[1][5:30]] for result in (plain, early)]
+
+    assert np.median(np.subtract(x_mm[1], x_mm[0])) == pytest.approx(6, abs=0.3)
+
+
+def test_optical_flow_keeps_the_id_of_a_sudden_flick():
+    table = small_table(fps=30)
+    table.press((40, 130)).hold(0.3).flick((160, 130), 750).hold(0.2).lift()
+
+    assert track(table, tracking={"optical_flow": True}).endings() == ["lift"]

@@ -1,0 +1,145 @@
+"""From the presses on all the targets to a calibration, and what is wrong with it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.calibration.file import Calibration, CameraCalibration, encode_thumbnail
+from tracker.calibration.fit import FEWEST_TARGETS, FEWEST_WITH_LENS, Fit, fit_camera, spans_area
+from tracker.calibration.lens_file import load_lens
+from tracker.calibration.presses import EmptyView, Press, Spot, faintest
+from tracker.calibration.targets import Grid
+from tracker.config import Config, Surface
+from tracker.errors import InputError
+from tracker.geometry.mount import Sample
+from tracker.types import Array
+
+POOR_MM = 3
+
+
+class Result(NamedTuple):
+    """A calibration, and all that a person should know of it."""
+
+    calibration: Calibration
+    notes: list[str]  # slips that were mended
+    faults: list[str]  # reasons not to use it
+    gaps: list[str]  # what no camera sees
+    left_out: dict[tuple[float, float], float]  # by how many millimetres each dropped target was missed
+
+    def target_errors(self) -> dict[tuple[float, float], float]:
+        """Return the error of the better camera at each target: that is the one trusted there."""
+        errors: dict[tuple[float, float], float] = {}
+        for sample in (sample for camera in self.calibration.cameras for sample in camera.samples):
+            errors[sample.target_mm] = min(errors.get(sample.target_mm, np.inf), sample.error_mm)
+        return errors | self.left_out
+
+
+class Solver:
+    """Fits every camera to one grid. It reads the lens files at once, so that a bad one wastes no pass."""
+
+    def __init__(self, config: Config, grid: Grid) -> None:
+        self._config, self._grid = config, grid
+        self._targets_mm = grid.targets_mm(config.surface)
+        self._lenses = {
+            index: load_lens(Path(each.lens)) for index, each in enumerate(config.camera) if each.lens
+        }
+
+    def solve(self, presses: Sequence[Press], views: Mapping[int, EmptyView], count: int) -> Result:
+        grid, config = self._grid, self._config
+        if len(presses) != len(grid):
+            raise InputError(
+                f"Found {len(presses)} touches, and a {grid.columns}x{grid.rows} grid "
+                f"has {len(grid)} targets. Check --grid, detection.polarity, and that no camera is missing. "
+                "Touch each target once, with one finger, for half a second."
+            )
+        left_out: dict[int, float] = {}
+        cameras = []
+        for camera in range(count):
+            spots = _spots_of(camera, presses)
+            fit = self._fit(camera, spots, views)
+            left_out |= {n: float(mm) for n, mm, kept in zip(spots, *fit[1:], strict=True) if not kept}
+            thumbnail = encode_thumbnail(views[camera].thumbnail)
+            cameras.append(
+                CameraCalibration(mapping=fit.mapping, samples=self._samples(spots, fit), thumbnail=thumbnail)
+            )
+        notes = [
+            f"Left out {grid.name(n)}: it was missed by {mm:.0f} mm." for n, mm in sorted(left_out.items())
+        ]
+        faults = [
+            f'Camera "{config.camera_name(index)}" fits poorly, to {camera.error_mm:.1f} mm. '
+            "Check the size of the surface, the grid (columns first) and the order of the touches."
+            for index, camera in enumerate(cameras)
+            if camera.error_mm > POOR_MM
+        ]
+        gaps = [] if faults else _blind_parts(cameras, config.surface)
+        missed = {self._targets_mm[index]: mm for index, mm in left_out.items()}
+        return Result(
+            Calibration(surface=config.surface, cameras=tuple(cameras)), notes, faults, gaps, missed
+        )
+
+    def _fit(self, camera: int, spots: Mapping[int, Spot], views: Mapping[int, EmptyView]) -> Fit:
+        name, lens = self._config.camera_name(camera), self._lenses.get(camera)
+        targets_mm, fewest = (
+            np.array(self._targets_mm)[list(spots)],
+            FEWEST_WITH_LENS if lens else FEWEST_TARGETS,
+        )
+        if len(spots) < fewest or not spans_area(targets_mm):
+            raise InputError(
+                f'Camera "{name}" saw {len(spots)} targets. It needs {fewest}, '
+                "with two or more off any one line. Use a finer --grid, or check where it points."
+            )
+        size = views[camera].size
+        known = lens.as_lens(size) if lens else None
+        try:
+            return fit_camera(size, _pixels(spots), targets_mm, known)
+        except ValueError as error:  # no solution, or one that is not finite
+            raise InputError(
+                f'No mapping fits what camera "{name}" saw. Check the grid and the order of the touches.'
+            ) from error
+
+    def _samples(self, spots: Mapping[int, Spot], fit: Fit) -> tuple[Sample, ...]:
+        pitches_mm = fit.mapping.pitch_mm(*_pixels(spots).T)
+        return tuple(
+            Sample(
+                target=index + 1,
+                target_mm=self._targets_mm[index],
+                centre_px=(round(spot.x_px, 3), round(spot.y_px, 3)),
+                strength=round(spot.strength, 2),
+                core_mm=round(spot.core_px * pitches_mm[n], 2) or 0.01,
+                error_mm=round(fit.errors_mm[n], 3),
+            )
+            for n, (index, spot) in enumerate(spots.items())
+            if fit.kept[n]
+        )
+
+
+def _spots_of(camera: int, presses: Sequence[Press]) -> dict[int, Spot]:
+    spots = {index: press.spots[camera] for index, press in enumerate(presses) if camera in press.spots}
+    least = faintest(spot.strength for spot in spots.values())
+    return {index: spot for index, spot in spots.items() if spot.strength > least}
+
+
+def _pixels(spots: Mapping[int, Spot]) -> Array:
+    return np.array([spot[:2] for spot in spots.values()])
+
+
+def _blind_parts(cameras: Sequence[CameraCalibration], surface: Surface) -> list[str]:
+    shape = (math.ceil(surface.height_mm / 15), math.ceil(surface.width_mm / 15))  # cells a finger wide
+    seen = np.zeros(shape, bool)
+    for camera in cameras:
+        x_mm, y_mm = camera.mapping.to_mm(
+            *np.meshgrid(*(np.linspace(0, n - 1, 600) for n in camera.mapping.size))
+        )
+        bounds = ((0, surface.height_mm), (0, surface.width_mm))
+        seen |= np.histogram2d(y_mm.ravel(), x_mm.ravel(), shape, bounds)[0] > 0
+    if seen.all():
+        return []
+    row, column = np.argwhere(~seen)[np.count_nonzero(~seen) // 2]
+    x_mm, y_mm = (column + 0.5) * surface.width_mm / shape[1], (row + 0.5) * surface.height_mm / shape[0]
+    return [
+        f"No camera sees {max(1 - seen.mean(), 0.001):.1%} of the surface, near ({x_mm:.0f}, {y_mm:.0f}) mm. "
+        "Aim one there, or check --margin."
+    ]

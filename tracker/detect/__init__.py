@@ -1,0 +1,1 @@
+"""From frames to the candidates in them, in pixels."""

@@ -1,0 +1,122 @@
+"""The background models: when each learns, and how fast. The back ends do the arithmetic."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracker.config import Background
+from tracker.detect.binarize.contract import FULL_RATE, Binarizer, Hold
+from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
+from tracker.detect.binarize.thresholds import median
+from tracker.errors import InputError
+from tracker.types import Array
+
+SETTLE_FRAMES = 8  # every model starts as the plain mean of this many
+PERIOD_S = 0.1  # after that, learning more often than this gains nothing
+MEMORY_S = 1.0
+DRIFT_GREY_S = 0.5  # local change is learnt no faster, so a hovering hand leaves little trace
+UNLIMITED = 1 << 30
+WEISZFELD_STEPS = 8
+RING_SLICES = 8  # the ring is re-read over this many frames, so that no one frame is slow
+
+# The twelve probes that surround a hold, as rows and columns from the probe above and left of it.
+AROUND = [(row, column) for row in range(-1, 3) for column in range(-1, 3) if {row, column} - {0, 1}]
+
+
+def ring_samples(settings: Background) -> int:
+    return settings.samples if settings.model in ("window", "median") else 0
+
+
+def check_ring_fits(layout: Layout, samples: int, room_bytes: int, device: str) -> None:
+    needed = 2 * samples * math.prod(layout.plane_shape)
+    if needed > room_bytes:
+        raise InputError(
+            f"A ring of {samples} samples takes {needed / 1e6:.0f} MB for each camera, and {device} has room "
+            f"for {room_bytes / 1e6:.0f} MB. Lower background.samples."
+        )
+
+
+class BackgroundModel:
+    """Tells one camera's binarizer what to learn of each frame."""
+
+    def __init__(self, settings: Background, layout: Layout, binarizer: Binarizer) -> None:
+        self._settings, self._layout, self._binarizer = settings, layout, binarizer
+        self._ring = ring_samples(settings)
+        self._period_s = settings.window_s / self._ring if self._ring else PERIOD_S
+        self._learnt_at = 0.0
+        self._stale_rows: list[range] = []
+        self._untouched = np.zeros(layout.probe_shape, np.int16)  # the background before any present touch
+        self.samples = 0
+
+    @property
+    def settling(self) -> bool:
+        return self.samples < SETTLE_FRAMES
+
+    def restart(self) -> None:
+        self.samples = 0
+        self._stale_rows.clear()
+
+    def is_due(self, t: float) -> bool:
+        return self._wants_sample(t) or bool(self._stale_rows)
+
+    def learn(self, t: float, probes: Array, held_px: Sequence[complex], heal: int) -> None:
+        """Learn from the last frame, which had these probes, except under fingers."""
+        if self._wants_sample(t):
+            self._take_sample(probes, held_px, min(t - self._learnt_at, MEMORY_S / 2), heal)
+            self._learnt_at = t
+        elif self._stale_rows:
+            self._estimate(self._stale_rows.pop())
+
+    def absorb(self, centre_px: complex) -> None:
+        margin, point = self._layout.margin, centre_px - self._layout.origin
+        hold = Hold(round(point.real) + margin, round(point.imag) + margin, 0, 0, absorb=True)
+        self._binarizer.blend([hold], 0, 0, NEVER)
+        if self._ring:
+            self._binarizer.fill_ring()
+
+    def _wants_sample(self, t: float) -> bool:
+        return self.settling or t - self._learnt_at > 0.95 * self._period_s
+
+    def _take_sample(self, probes: Array, held_px: Sequence[complex], elapsed_s: float, heal: int) -> None:
+        binarizer, settling, holds = self._binarizer, self.settling, self._holds(probes, held_px)
+        self.samples += 1
+        if settling or self._settings.model == "mean":
+            binarizer.blend(holds, max(round(FULL_RATE / self.samples), 1), UNLIMITED, NEVER)
+            if self._ring and not self.settling:
+                binarizer.fill_ring()
+        elif self._ring:
+            binarizer.store(holds, self.samples % self._ring)
+            while self._stale_rows:
+                self._estimate(self._stale_rows.pop())
+            rows = self._layout.plane_shape[0]
+            step = math.ceil(rows / RING_SLICES)
+            self._stale_rows = [range(first, min(first + step, rows)) for first in range(0, rows, step)]
+        else:
+            daylight = abs(median(probes[1])) / MEMORY_S  # what moves the whole picture may go faster
+            limit = round((DRIFT_GREY_S * GREY + daylight) * elapsed_s * FULL_RATE)
+            binarizer.blend(holds, round(FULL_RATE * elapsed_s / MEMORY_S), limit, heal)
+
+    def _estimate(self, rows: range) -> None:
+        self._binarizer.estimate(rows, WEISZFELD_STEPS if self._settings.model == "median" else 0)
+
+    def _holds(self, probes: Array, held_px: Sequence[complex]) -> list[Hold]:
+        """Under a finger the background follows its surroundings, so that it is still right at the lift."""
+        layout, holds, (_, differences, background) = self._layout, [], probes
+        if not held_px:
+            np.copyto(self._untouched, background)
+        lights = differences + background - self._untouched
+        rows, columns = ([0, *range(count), count - 1, count - 1] for count in differences.shape)  # from -1
+        for point in held_px[:MAX_PEAKS]:
+            x = min(max(round(point.real) - layout.left, 0), layout.width - 1)
+            y = min(max(round(point.imag) - layout.top, 0), layout.height - 1)
+            row, column = y // layout.radius + 1, x // layout.radius + 1
+            around = [rows[row + i] * differences.shape[1] + columns[column + j] for i, j in AROUND]
+            level, light = _middle(differences, around), _middle(lights, around)
+            holds.append(Hold(x + layout.margin, y + layout.margin, level, light))
+        return holds
+
+
+def _middle(plane: Array, around: list[int]) -> int:
+    values: list[int] = sorted(plane.take(around).tolist())
+    return (values[5] + values[6]) // 2

@@ -1,0 +1,131 @@
+"""Choosing a back end. An OpenCL device counts only after a trial launch in a child process,
+since a broken driver can abort or hang whoever calls it."""
+
+import functools
+import json
+import logging
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.config import Detection
+from tracker.detect.binarize.contract import Backend
+from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.errors import InputError
+
+log = logging.getLogger(__name__)
+
+TRIAL_LIMIT_S = 120  # the first compile is slow on a small board
+
+
+class Device(NamedTuple):
+    """An OpenCL device, as the child process lists it."""
+
+    number: int
+    name: str
+    gpu: bool
+    from_pip: bool = False  # the one build of PoCL that `pocl_wheel.py` can patch
+    patched: bool = False
+
+    def open(self) -> Backend:
+        from tracker.detect.binarize.trial import open_device  # pyopencl may be absent or broken
+
+        return open_device(self.number, self.patched)
+
+
+class TrialFailed(Exception):
+    """A device, or the listing of them, did not work."""
+
+
+class TrialHung(TrialFailed):
+    """It did not even fail in time."""
+
+
+def choose_backend(settings: Detection, on_hang: Callable[[str], None] = lambda reason: None) -> Backend:
+    if settings.backend == "opencv":
+        return OpenCVBackend()
+    try:
+        return _first_working(settings.device)
+    except TrialFailed as reason:
+        if isinstance(reason, TrialHung):
+            on_hang(str(reason))
+        if settings.backend == "opencl":
+            raise InputError(f"OpenCL does not work: {reason}. Use --backend opencv or auto.") from reason
+        log.warning("Using OpenCV, since OpenCL does not work: %s.", reason)
+        return OpenCVBackend()
+
+
+@functools.cache
+def list_devices() -> list[Device]:
+    return [Device(*fields) for fields in json.loads(_trial())]
+
+
+@functools.cache
+def prove(device: Device) -> None:
+    try:
+        _trial(str(device.number), *["patched"] * device.patched)
+    except TrialFailed as reason:
+        raise type(reason)(f"{device.name} failed a trial launch ({reason})") from reason
+
+
+def matching_devices(wanted: str | None) -> list[Device]:
+    devices = list_devices()
+    matches = [device for device in devices if wanted is None or _is(device, wanted)]
+    if not matches:
+        known = "; ".join(f"{device.number}: {device.name}" for device in devices)
+        raise InputError(
+            f'There is no OpenCL device "{wanted}". Give a number or part of a name from {known}.'
+        )
+    return matches
+
+
+def proven(devices: list[Device]) -> Iterator[tuple[Device, TrialFailed | None]]:
+    """Try each device in turn. Patching a driver is the last resort, for when none works as it is."""
+    works = False
+    for device in [*devices, *(each._replace(patched=True) for each in devices if each.from_pip)]:
+        if device.patched and works:
+            return
+        try:
+            prove(device)
+        except TrialFailed as reason:
+            yield device, reason
+        else:
+            works = True
+            yield device, None
+
+
+def _first_working(wanted: str | None) -> Backend:
+    reasons = []
+    for device, failure in proven(sorted(matching_devices(wanted), key=lambda device: not device.gpu)):
+        if not failure:
+            return device.open()
+        if isinstance(failure, TrialHung):
+            raise failure
+        reasons.append(str(failure))
+    raise TrialFailed("; ".join(dict.fromkeys(reasons)))
+
+
+def _is(device: Device, wanted: str) -> bool:
+    return int(wanted) == device.number if wanted.isdecimal() else wanted.lower() in device.name.lower()
+
+
+def _trial(*arguments: str) -> str:
+    command = [sys.executable, "-m", "tracker.detect.binarize.trial", *arguments]
+    try:
+        done = subprocess.run(
+            command,
+            cwd=Path(__file__).parents[3],  # the child must import this very package
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=TRIAL_LIMIT_S,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise TrialHung(f"the driver hung for {TRIAL_LIMIT_S} s") from error
+    answer, complaint = (text.strip().rpartition("\n")[2] for text in (done.stdout, done.stderr))
+    if done.returncode:
+        raise TrialFailed(answer or complaint or f"exit status {done.returncode}")
+    return answer

@@ -1,0 +1,68 @@
+"""The child process that lists the OpenCL devices or, given a number, proves one."""
+
+import contextlib
+import json
+import shutil
+import sys
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+
+from tracker.detect.binarize.contract import FULL_RATE
+from tracker.detect.binarize.layout import NEVER, Layout
+from tracker.detect.binarize.opencl import OpenCLBackend
+from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.pocl_wheel import can_patch, name_the_processor
+from tracker.errors import DeviceError
+
+
+def all_devices() -> list[Any]:
+    devices = []
+    with contextlib.suppress(cl.Error):  # no driver at all
+        for platform in cl.get_platforms():
+            with contextlib.suppress(cl.Error):  # a driver whose hardware is absent
+                devices += platform.get_devices()
+    return devices
+
+
+def open_device(number: int, patched: bool) -> OpenCLBackend:
+    device = all_devices()[number]
+    if patched:
+        name_the_processor(device)
+    return OpenCLBackend(device)
+
+
+def _prove(number: int, patched: bool) -> None:
+    if "Portable" in all_devices()[number].platform.name and not shutil.which("ld"):
+        print("PoCL needs the linker ld: install binutils", flush=True)  # the reason, should it abort
+    layout = Layout.plan((64, 48), shrink=2, finger_px=9)
+    frame = np.random.default_rng(0).integers(0, 256, (48, 64), np.uint8)
+    results = []
+    for backend in (open_device(number, patched), OpenCVBackend()):
+        binarizer = backend.binarizer(layout, 0)
+        for _ in range(2):  # this also leaves the compiled kernels in the driver's cache
+            binarizer.submit(frame)
+            binarizer.collect()
+            binarizer.blend([], FULL_RATE // 2, 1 << 30, NEVER)
+        binarizer.submit(frame)
+        results.append(binarizer.collect().probes)
+    if not np.array_equal(results[0], results[1]):
+        sys.exit("it computes wrong results")
+
+
+if __name__ == "__main__":
+    if not all_devices():
+        sys.exit("no OpenCL driver is installed")
+    if sys.argv[1:]:
+        try:
+            _prove(int(sys.argv[1]), "patched" in sys.argv)
+        except DeviceError as error:
+            lines = str(error).splitlines()
+            sys.exit(next((line for line in lines if "error:" in line), lines[0]))  # of a whole build log
+    else:
+        kinds = [
+            (each.name.strip(), bool(each.type & cl.device_type.GPU), can_patch(each))
+            for each in all_devices()
+        ]
+        print(json.dumps([(number, *kind) for number, kind in enumerate(kinds)]))

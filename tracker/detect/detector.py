@@ -1,0 +1,53 @@
+"""The first stage: frames in, candidates out."""
+
+import logging
+from collections.abc import Mapping
+
+from tracker.detect.binarize.contract import Backend, Planes
+from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.camera import CameraDetector
+from tracker.errors import DeviceError
+from tracker.geometry.rig import Rig
+from tracker.types import Detection, FrameSet, KeepOut
+
+log = logging.getLogger(__name__)
+
+
+class Detector:
+    """Finds the candidates of all the cameras, side by side on one back end."""
+
+    def __init__(self, rig: Rig, backend: Backend) -> None:
+        self._rig, self.backend = rig, backend
+        self._cameras: dict[int, CameraDetector] = {}
+
+    def detect(self, frame_set: FrameSet) -> list[Detection]:
+        submitted = []
+        for index, frame in enumerate(frame_set.frames):
+            if frame is not None:
+                if index not in self._cameras:
+                    self._cameras[index] = CameraDetector(
+                        index, self._rig.views[index], self._rig.config, self.backend
+                    )
+                self._cameras[index].submit(frame)
+                submitted.append(index)
+        return [self._cameras[index].collect(frame_set.times[index]) for index in submitted]
+
+    def learn(self, keep_out: Mapping[int, KeepOut]) -> None:
+        """Let each of these cameras learn its background from its last frame."""
+        for index, regions in keep_out.items():
+            self._cameras[index].learn(regions)
+
+    def planes(self) -> dict[int, Planes]:
+        """Return each camera's mask and background, for people to look at."""
+        return {index: camera.planes() for index, camera in sorted(self._cameras.items())}
+
+    def give_up_device(self, error: DeviceError) -> None:
+        """Start afresh on OpenCV, unless OpenCL was demanded."""
+        if self._rig.config.detection.backend == "opencl":
+            raise error
+        log.error("%s. The touches are cancelled, and tracking goes on with OpenCV.", error)
+        self.backend = OpenCVBackend(fault=f"{error}. Tracking with OpenCV.")
+        self.close()
+
+    def close(self) -> None:
+        self._cameras.clear()

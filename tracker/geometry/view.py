@@ -1,0 +1,110 @@
+"""How a camera's working picture lies on the surface, and how far each part can be trusted.
+
+The working picture is the frame, shrunk as far as a fingertip allows.
+"""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from tracker.config import Camera, Config, Surface
+from tracker.geometry.lens import Number
+from tracker.geometry.mapping import Mapping
+from tracker.geometry.mount import Mount
+from tracker.types import Array, Size
+
+COARSEST_PITCH = 0.26  # of a fingertip: two that touch need about four pixels between their centres
+OVERHANG_MM = 8  # a finger on the very edge may be placed this far outside
+RIM_MM = 20  # the picture's edge cuts off a finger that is nearer than this
+FADE_MM = 25  # trust halves this far outside the calibrated region
+
+
+class View:
+    """Tables by working pixel, made once, so that placing a candidate is a few look-ups."""
+
+    def __init__(self, frame_size: Size, mount: Mount, config: Config, settings: Camera) -> None:
+        self.frame_size, self.mount, self.surface = frame_size, mount, config.surface
+        mapping, finger_mm = mount.mapping, config.detection.finger_mm
+        typical_mm = _typical_pitch_mm(mapping, config.surface)
+        reduced = round(mapping.size[0] / frame_size[0])  # by the JPEG decoder
+        self.shrink = max((settings.shrink or _shrink_for(typical_mm, finger_mm)) // reduced, 1)
+        while self.shrink > min(frame_size):
+            self.shrink //= 2
+        self.scale = self.shrink * reduced  # from the full-sized frame
+        self.finger_px = finger_mm / typical_mm / self.scale
+        self.size = width, height = frame_size[0] // self.shrink, frame_size[1] // self.shrink
+
+        x, y = np.meshgrid(np.arange(width, dtype=float), np.arange(height, dtype=float))
+        x_mm, y_mm = self.to_mm(x, y)
+        self.pitch_mm = (mapping.pitch_mm(self.to_frame(x), self.to_frame(y)) * self.scale).astype(np.float32)
+        self.in_view = _on_surface(x_mm, y_mm, self.surface, 2 * OVERHANG_MM)
+        self.watched = self.in_view.copy()
+        for left, top, right, bottom in settings.ignore:
+            across, down = (x + 0.5) / width, (y + 0.5) / height
+            self.watched &= (across < left) | (across > right) | (down < top) | (down > bottom)
+        self.finger_grey = mount.finger_strength(self.to_frame(x), self.to_frame(y))
+
+        rim_mm = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)) * self.pitch_mm
+        finest_mm = self.pitch_mm[self.in_view].min(initial=self.pitch_mm.max())
+        trust = np.clip(rim_mm / RIM_MM, 0.1, 1) ** 4 * np.minimum(finest_mm / (self.pitch_mm + 1e-9), 1) ** 2
+        if mount.samples:
+            targets_mm = np.array([sample.target_mm for sample in mount.samples], np.float32)
+            trust /= 1 + (_outside_mm(x_mm, y_mm, targets_mm) / FADE_MM) ** 2
+        self.trust = np.maximum(trust, 1e-6).astype(np.float32)
+
+    def to_frame(self, working_px: Number) -> Number:
+        """Turn a working coordinate into one of the full-sized frame."""
+        return (working_px + 0.5) * self.scale - 0.5
+
+    def to_mm(self, x: Number, y: Number) -> tuple[Number, Number]:
+        return self.mount.mapping.to_mm(self.to_frame(x), self.to_frame(y))
+
+    def point_mm(self, point: complex) -> complex:
+        frame_px = (point + (0.5 + 0.5j)) * self.scale
+        return complex(*self.mount.mapping.to_mm(frame_px.real - 0.5, frame_px.imag - 0.5))
+
+    def on_surface(self, point_mm: complex) -> bool:
+        surface, x, y = self.surface, point_mm.real + OVERHANG_MM, point_mm.imag + OVERHANG_MM
+        return 0 <= x <= surface.width_mm + 2 * OVERHANG_MM and 0 <= y <= surface.height_mm + 2 * OVERHANG_MM
+
+    @cached_property
+    def coverage(self) -> Array:
+        """The outline of what the camera sees, as complex points from 0 to 1 on the surface."""
+        mask = self.in_view.astype(np.uint8)
+        if not (contours := cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]):
+            return np.zeros(0, complex)
+        points = max(contours, key=len).reshape(-1, 2)
+        x_mm, y_mm = self.to_mm(*points[:: len(points) // 200 + 1].T.astype(float))
+        return np.asarray(x_mm / self.surface.width_mm + 1j * y_mm / self.surface.height_mm)
+
+
+def _typical_pitch_mm(mapping: Mapping, surface: Surface) -> float:
+    """Return the pixel size in the better half of this camera's view of the surface."""
+    x_px, y_px = np.meshgrid(*(np.linspace(0, side - 1, 32) for side in mapping.size))
+    pitch_mm = mapping.pitch_mm(x_px, y_px)
+    seen = _on_surface(*mapping.to_mm(x_px, y_px), surface, 0)
+    return float(np.percentile(pitch_mm[seen] if seen.any() else pitch_mm, 25))
+
+
+def _shrink_for(pitch_mm: float, finger_mm: float) -> int:
+    """Return the largest shrinking that still resolves a fingertip."""
+    return max(
+        factor for factor in (1, 2, 4, 8) if factor == 1 or factor * pitch_mm <= COARSEST_PITCH * finger_mm
+    )
+
+
+def _on_surface(x_mm: Array, y_mm: Array, surface: Surface, overhang_mm: float) -> Array:
+    half_width, half_height = surface.width_mm / 2, surface.height_mm / 2
+    within = abs(x_mm - half_width) <= half_width + overhang_mm
+    return np.asarray(within & (abs(y_mm - half_height) <= half_height + overhang_mm))
+
+
+def _outside_mm(x_mm: Array, y_mm: Array, targets_mm: Array) -> Array:
+    """Return about how far each point lies outside the hull of the targets."""
+    corners = cv2.convexHull(targets_mm).reshape(-1, 2) @ np.array([1, 1j])
+    points, outside = x_mm + 1j * y_mm, np.zeros_like(x_mm)
+    for start, end in zip(corners, np.roll(corners, -1), strict=True):
+        along = (end - start) / (abs(end - start) + 1e-9)
+        np.maximum(outside, -((points - start) * along.conjugate()).imag, out=outside)
+    return outside

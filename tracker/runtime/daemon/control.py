@@ -1,0 +1,104 @@
+"""The Unix socket on which a running daemon answers `status` and `record --last`."""
+
+import contextlib
+import json
+import logging
+import socket
+import socketserver
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tracker.errors import InputError, RunError
+from tracker.runtime import places
+
+log = logging.getLogger(__name__)
+
+Answer = dict[str, Any]
+ANSWER_S = 2
+STOP = "sudo systemctl stop twintouch"
+
+
+def ask(command: str, timeout_s: float | None = ANSWER_S) -> Answer | None:
+    """Return the daemon's answer, or None if none is running."""
+    for path in (places.own_socket(), places.SERVICE_SOCKET):
+        with socket.socket(socket.AF_UNIX) as line:
+            line.settimeout(timeout_s)
+            try:
+                line.connect(str(path))
+            except PermissionError as error:
+                raise InputError(
+                    f"The daemon at {path} is another user's. Join its group, or use sudo."
+                ) from error
+            except OSError:
+                continue
+            try:
+                line.sendall(command.encode() + b"\n")
+                with line.makefile() as reply:
+                    answer: Answer = json.load(reply)
+            except (OSError, ValueError) as error:
+                raise RunError(f"The daemon at {path} does not answer. Restart it.") from error
+            if "error" in answer:
+                raise RunError(answer["error"])
+            return answer
+    return None
+
+
+def refuse_held(devices: list[str | None]) -> None:
+    """Stop here if the daemon holds one of these cameras."""
+    wanted = {Path(device).resolve() for device in devices if device and Path(device).is_char_device()}
+    try:
+        status = ask("status") if wanted else None
+    except (InputError, RunError):
+        log.warning("A twintouch daemon is running, and may hold the cameras. To stop it: %s.", STOP)
+        return
+    if status and wanted & {Path(camera["device"]).resolve() for camera in status["cameras"]}:
+        raise InputError(
+            f"The twintouch daemon (process {status['pid']}) holds the cameras. Stop it first: "
+            f"{STOP}, or kill {status['pid']} if it was started by hand."
+        )
+
+
+@contextlib.contextmanager
+def serving(commands: Mapping[str, Callable[[], Answer]]) -> Iterator[None]:
+    class Handler(socketserver.StreamRequestHandler):
+        """Answers one command."""
+
+        timeout = ANSWER_S
+
+        def handle(self) -> None:
+            with contextlib.suppress(OSError):  # the asker has left
+                command = self.rfile.readline(64).decode(errors="replace").strip()
+                try:
+                    answer = commands[command]() if command in commands else {"error": "Unknown command."}
+                except (InputError, RunError) as error:
+                    answer = {"error": str(error)}
+                self.wfile.write(json.dumps(answer).encode())
+
+    path = places.own_socket()
+    try:
+        server = _listen(path, Handler)
+    except OSError as error:
+        log.warning("`twintouch status` will not find this daemon: %s: %s.", path, error.strerror or error)
+        yield
+        return
+    threading.Thread(target=server.serve_forever, args=(0.1,), name="control", daemon=True).start()
+    try:
+        yield
+    finally:
+        path.unlink(missing_ok=True)
+        server.shutdown()
+        server.server_close()
+
+
+def _listen(path: Path, handler: type[socketserver.BaseRequestHandler]) -> socketserver.UnixStreamServer:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with socket.socket(socket.AF_UNIX) as probe:
+        if probe.connect_ex(str(path)) == 0:
+            raise OSError("another daemon answers there")
+    path.unlink(missing_ok=True)
+    server = socketserver.ThreadingUnixStreamServer(str(path), handler)
+    server.daemon_threads = True
+    path.chmod(0o660)
+    return server

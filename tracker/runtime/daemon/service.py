@@ -1,0 +1,158 @@
+"""The daemon: the loop on live cameras, and what it takes to leave it alone."""
+
+import contextlib
+import logging
+import os
+import time
+from datetime import datetime
+from typing import Self
+
+from tracker import config
+from tracker.calibration.file import Calibration
+from tracker.capture.live import LiveCameras, check_cameras
+from tracker.detect.camera import CameraDetector
+from tracker.errors import InputError, RunError
+from tracker.output.contract import Update
+from tracker.output.kinds import kind_of
+from tracker.output.outputs import Outputs
+from tracker.runtime import places
+from tracker.runtime.cables import swapped_cables
+from tracker.runtime.daemon import control, systemd
+from tracker.runtime.daemon.crashes import CrashGuard
+from tracker.runtime.daemon.last_seconds import LastSeconds
+from tracker.runtime.health import Health, closing_lines, health_lines, health_of
+from tracker.runtime.logs import LastFault
+from tracker.runtime.loop import Loop
+from tracker.runtime.settings import Flags, Settings
+from tracker.types import FrameSet
+
+log = logging.getLogger(__name__)
+
+FIRST_REPORT_S, REPORT_S = 10, 600
+UNCALIBRATED = "There is no calibration, so nothing is sent to the board. Run `twintouch calibrate`."
+
+
+class Daemon:
+    """Owns the cameras, the outputs and the loop, and changes them on a reload."""
+
+    def __init__(self, flags: Flags, uncalibrated: bool = False) -> None:
+        self._flags, self._uncalibrated = flags, uncalibrated
+        self._started = time.monotonic()
+        self._beat_at, self._report_at = 0.0, self._started + FIRST_REPORT_S
+        self._swapped: str | None = None
+        self._checked: object = None  # the calibration and connections whose cables were compared last
+        with contextlib.ExitStack() as stack:
+            self._fault = stack.enter_context(LastFault())
+            self.settings = settings = self._load()
+            control.refuse_held([camera.device for camera in settings.config.camera])
+            self._guard = stack.enter_context(contextlib.closing(CrashGuard(places.state_folder())))
+            settings.rig(len(settings.config.camera))
+            backend = self._guard.choose_backend(settings.config.detection)
+            self.cameras = stack.enter_context(LiveCameras(settings.config, True, settings.calibrated_sizes))
+            self._outputs = stack.enter_context(Outputs(self._outputs_of(settings), live=True))
+            self.loop = Loop(settings.config, settings.calibration, backend, self._outputs)
+            self._last = LastSeconds(settings.config.daemon)
+            stack.enter_context(control.serving({"status": self.health, "save": self._save_last}))
+            self._resources = stack.pop_all()
+        self.loop.watch(self._watch)
+
+    def run(self) -> None:
+        log.info("Tracking on %s.", self.loop.snapshot.backend.name)
+        self._beat()
+        systemd.notify("READY=1")
+        self.loop.run(self.cameras)
+
+    def health(self) -> Health:
+        muted = UNCALIBRATED if not (self.settings.calibration or self._uncalibrated) else None
+        return health_of(self.loop, self.cameras.feeds, [self._guard.problem, self._swapped, muted]) | {
+            "pid": os.getpid(),
+            "uptime_s": round(time.monotonic() - self._started),
+            "last_fault": self._fault.describe(),
+        }
+
+    def reload(self) -> None:
+        try:
+            self._apply(self._load())
+        except (InputError, RunError) as error:
+            log.error("%s\nThe earlier settings stay in use.", error)
+        else:
+            log.info("Reloaded the config and the calibration.")
+
+    def use_calibration(self, calibration: Calibration) -> None:
+        self._apply(self.settings._replace(calibration=calibration))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        systemd.notify("STOPPING=1")
+        self._resources.__exit__(*failure)  # type: ignore[arg-type]
+        for line in closing_lines(self.loop, self.cameras.feeds) if self.loop.figures().frames else ():
+            log.info("%s", line)
+
+    def _load(self) -> Settings:
+        settings = self._flags.load()
+        check_cameras(settings.config)
+        if settings.calibration:
+            log.info("Calibration: %s.", self._flags.calibration)
+        elif not self._uncalibrated:
+            log.warning("%s It is looked for at %s.", UNCALIBRATED, self._flags.calibration)
+        return settings
+
+    def _apply(self, settings: Settings) -> None:
+        """Check everything first, so that bad settings change nothing."""
+        new, old = settings.config, self.settings.config
+        same_device = (new.detection.backend, new.detection.device) == (
+            old.detection.backend,
+            old.detection.device,
+        )
+        backend = self.loop.snapshot.backend if same_device else self._guard.choose_backend(new.detection)
+        rig = settings.rig(len(new.camera))
+        sizes = (
+            [feed.size for feed in self.cameras.feeds]
+            if self.cameras.are(new)
+            else [each.size for each in new.camera]
+        )
+        for index, size in enumerate(sizes):
+            if size:
+                CameraDetector(index, rig.view_at(index, size), rig.config, backend)  # its buffers must fit
+        self._outputs.use(self._outputs_of(settings))
+        self.loop.use(new, settings.calibration, backend)
+        self.cameras.use(new, settings.calibrated_sizes)
+        self.settings, self._last = settings, LastSeconds(new.daemon)
+
+    def _outputs_of(self, settings: Settings) -> config.Output:
+        allowed = settings.calibration or self._uncalibrated
+        specs = [
+            spec for spec in settings.config.output.targets if allowed or not kind_of(spec).reaches_board
+        ]
+        return settings.config.with_targets(specs).output
+
+    def _watch(self, frame_set: FrameSet, update: Update) -> None:
+        self._last.add(frame_set)
+        now = time.monotonic()
+        if now >= self._beat_at:
+            self._beat()
+            self._check_cables(update)
+        if now >= self._report_at:
+            self._report_at = now + REPORT_S
+            log.info("%s", " ".join(health_lines(self.health())))
+
+    def _beat(self) -> None:
+        self._beat_at = time.monotonic() + systemd.beat_period_s()
+        self._guard.beat(self.loop.snapshot.backend)
+        systemd.notify("WATCHDOG=1")
+
+    def _check_cables(self, update: Update) -> None:
+        now, connections = self.loop.snapshot, [feed.connections for feed in self.cameras.feeds]
+        state = (now.calibration, connections, set(now.frames))
+        if state != self._checked and not update.touches:
+            self._checked, self._swapped = state, swapped_cables(now.config, now.calibration, now.frames)
+            if self._swapped:
+                log.warning("%s", self._swapped)
+
+    def _save_last(self) -> control.Answer:
+        folder = places.state_folder() / f"recording-{datetime.now():%Y%m%d-%H%M%S}"
+        self._last.save(folder, self.settings)
+        log.info("Saved the last seconds in %s.", folder)
+        return {"folder": str(folder)}

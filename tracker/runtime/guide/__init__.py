@@ -1,0 +1,1 @@
+"""Leading a person over the calibration targets."""

@@ -1,0 +1,124 @@
+"""Finding the moments when a finger rests on the surface, before anything is known of the cameras."""
+
+import math
+
+import numpy as np
+
+from tracker.calibration.file import thumbnail_of
+from tracker.calibration.presses import EmptyView, Press, Spot
+from tracker.config import Config, Surface
+from tracker.detect.binarize.contract import Backend
+from tracker.geometry.rig import Rig
+from tracker.pipeline import Pipeline
+from tracker.support.frames import full_size, size_of
+from tracker.types import Array, Candidate, FrameSet
+
+VIEW_SHARE = 2  # a camera usually sees about twice its share of the surface's area
+STILL_MM = 2.5
+LONGEST_S = 20  # what stays longer is not the finger
+STIR_MM = 3
+RIM_FINGERS = 1  # nearer to the picture's edge, a finger is cut off and misplaced
+EMPTY_FRAMES = 8  # the thumbnail is the last of these: the first frames of a camera are often dark
+LATE_S = 0.11  # wait this long after a lift for the other cameras to see it
+
+
+class PressFinder:
+    """Follows fingers in each camera by itself, and joins what they saw at the same time."""
+
+    def __init__(self, config: Config, backend: Backend, hold_s: float) -> None:
+        self._config, self._backend, self._hold_s = config, backend, hold_s
+        self._watchers: dict[int, _Watcher] = {}
+        self._pending: Press | None = None
+
+    @property
+    def held_share(self) -> float:
+        """How much of the time that a press needs the finger has now rested."""
+        return min(
+            max((watcher.resting_s for watcher in self._watchers.copy().values()), default=0) / self._hold_s,
+            1,
+        )
+
+    def process(self, frame_set: FrameSet) -> Press | None:
+        """Return a press once its finger has lifted."""
+        for index, (frame, t) in enumerate(zip(frame_set.frames, frame_set.times, strict=True)):
+            if frame is None:
+                continue
+            if index not in self._watchers:
+                count = len(frame_set.frames)
+                self._watchers[index] = _Watcher(index, count, frame, self._config, self._backend)
+            for start, end, spot in self._watchers[index].watch(frame, t):
+                if end - start >= self._hold_s * (0.5 if self._pending else 1):
+                    self._add(index, start, end, spot)
+        if self._pending and max(frame_set.times) - self._pending.end > LATE_S:
+            return self.flush()
+        return None
+
+    def empty_views(self) -> dict[int, EmptyView]:
+        return {index: watcher.empty for index, watcher in self._watchers.items()}
+
+    def flush(self) -> Press | None:
+        press, self._pending = self._pending, None
+        return press
+
+    def _add(self, camera: int, start: float, end: float, spot: Spot) -> None:
+        press = self._pending = self._pending or Press(start, end)
+        press.end = max(press.end, end)
+        press.add(camera, spot)
+
+
+class _Watcher:
+    """One camera's own pipeline, on a surface whose size is a guess."""
+
+    def __init__(self, index: int, count: int, frame: Array, config: Config, backend: Backend) -> None:
+        settings = config.camera_at(index).model_copy(update={"flip": False, "rotation": 0})
+        size = full_size(size_of(frame), settings.size, settings.shrink)
+        area_mm2 = (
+            config.surface.width_mm * config.surface.height_mm * (VIEW_SHARE / count if count > 1 else 1.4)
+        )
+        pitch_mm = math.sqrt(area_mm2 / math.prod(size))
+        guess = Surface.model_construct(width_mm=size[0] * pitch_mm, height_mm=size[1] * pitch_mm)
+        rig = Rig(config.model_copy(update={"surface": guess, "camera": [settings]}))
+        self._pipeline, self._still_px, self._frames = Pipeline(rig, backend), STILL_MM / pitch_mm, 0
+        self.empty, self.resting_s = EmptyView(size, thumbnail_of(frame)), 0.0
+        self._trails: dict[int, list[tuple[float, Spot]]] = {}
+        self._rests: dict[int, tuple[complex, float]] = {}
+
+    def watch(self, frame: Array, t: float) -> list[tuple[float, float, Spot]]:
+        """Return the start, end and place of the longest rest of each finger that has just lifted."""
+        trace, ended = self._pipeline.process(FrameSet([frame], [t])), []
+        self._frames += 1
+        if self._frames <= EMPTY_FRAMES and not trace.tracks:
+            self.empty = self.empty._replace(thumbnail=thumbnail_of(frame))
+        candidates = {each.centre_mm: each.candidate for seen in trace.observations for each in seen.contacts}
+        self.resting_s = 0.0
+        for track in trace.tracks:
+            place_mm, since = self._rests.pop(track.id, (math.inf, t))
+            trail = self._trails.pop(track.id, [])
+            if track.state == "up":
+                ended += [self._rest(trail)] if trail else []
+                continue
+            if abs(track.position_mm - place_mm) > STIR_MM:
+                place_mm, since = track.position_mm, t
+            self._rests[track.id] = place_mm, since
+            if t - since <= LONGEST_S:
+                self.resting_s, self._trails[track.id] = max(self.resting_s, t - since), trail
+                if spot := self._spot(candidates.get(track.position_mm)):
+                    trail.append((t, spot))
+        return ended
+
+    def _spot(self, candidate: Candidate | None) -> Spot | None:
+        if not candidate:
+            return None
+        view, x, y = self._pipeline.rig.views[0], candidate.centre_px.real, candidate.centre_px.imag
+        if min(x, y, view.size[0] - 1 - x, view.size[1] - 1 - y) <= RIM_FINGERS * view.finger_px:
+            return None
+        core_px = math.sqrt(candidate.width_px * candidate.length_px) * view.scale
+        return Spot(view.to_frame(x), view.to_frame(y), candidate.strength, core_px)
+
+    def _rest(self, trail: list[tuple[float, Spot]]) -> tuple[float, float, Spot]:
+        times, spots = np.array([t for t, _ in trail]), np.array([spot for _, spot in trail])
+        points = spots[:, 0] + 1j * spots[:, 1]
+        near = np.abs(points[:: len(points) // 50 + 1, None] - points) < self._still_px
+        resting = near[near.sum(axis=1).argmax()]
+        spot = Spot(*np.median(spots[resting], axis=0).tolist())
+        return float(times[resting][0]), float(times[resting][-1]), spot

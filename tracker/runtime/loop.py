@@ -1,0 +1,150 @@
+"""The one loop: frame sets from any source, through the pipeline, to any outputs."""
+
+import itertools
+import logging
+import queue
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from tracker.calibration.file import Calibration, rig_of
+from tracker.config import Config
+from tracker.detect.binarize.contract import Backend
+from tracker.errors import InputError, RunError
+from tracker.output.contract import Update
+from tracker.output.outputs import Outputs
+from tracker.pipeline import Pipeline
+from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
+from tracker.runtime.stills import Still, take_stills
+from tracker.support.meters import Durations, Rate
+from tracker.types import Array, FrameSet, Observation, Touch
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Watcher = Callable[[FrameSet, Update], None]
+Diversion = Callable[[FrameSet], None]
+
+
+class Loop:
+    """Any thread may read `snapshot` and `figures`, and call `ask` and `stop`. The rest is for its own."""
+
+    def __init__(
+        self, config: Config, calibration: Calibration | None, backend: Backend, outputs: Outputs
+    ) -> None:
+        self._outputs, self._ids = outputs, itertools.count(1)
+        self._watchers: list[Watcher] = []
+        self._diversion: Diversion | None = None
+        self._stopping = False  # not an Event: signal handlers set it, and must take no lock
+        self._rate, self._waiting, self._tracking = Rate(), Durations(), Durations()
+        self._update = Update(-1, 0.0, (), 0.0)
+        self._cancels: list[Touch] = []
+        self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
+        self._start(config, calibration, backend)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        rig, backend = self._pipeline.rig, self._pipeline.detector.backend
+        return Snapshot(rig.config, self._calibration, rig.count, backend, self._update, self._frames)
+
+    def figures(self, recent: bool = False) -> Figures:
+        """Return those of the whole run, or of its last seconds."""
+        read = Durations.recent_ms if recent else Durations.overall_ms
+        outputs = [
+            OutputFigures(
+                each.name, each.problem, each.bytes_sent, read(each.latency) if each.latency else None
+            )
+            for each in self._outputs.all
+        ]
+        return Figures(
+            self._tracking.count, self._rate.per_second(), read(self._waiting), read(self._tracking), outputs
+        )
+
+    def ask(self, command: Callable[[], T]) -> Future[T]:
+        """Have this done between two frame sets. A signal handler may ask too."""
+        future: Future[T] = Future()
+        self._commands.put((command, future))
+        return future
+
+    def stop(self) -> None:
+        self._stopping = self._outputs.interrupted = True
+
+    def run(self, frame_sets: Iterable[FrameSet]) -> None:
+        """Take these frame sets. However that ends, no touch is left down."""
+        try:
+            self.take(frame_sets)
+        finally:
+            if cancels := self._cancels + self._pipeline.finish():
+                self._send(cancels, self._update.t, time.monotonic())
+
+    def take(self, frame_sets: Iterable[FrameSet]) -> None:
+        for frame_set in frame_sets:
+            if self._stopping:
+                break
+            self._turn(frame_set)
+            while not self._commands.empty():
+                _carry_out(*self._commands.get())
+
+    def watch(self, watcher: Watcher) -> None:
+        """Have this called for each frame set, once its touches are on their way."""
+        self._watchers.append(watcher)
+
+    def divert(self, taker: Diversion | None) -> None:
+        """Give the frame sets to this in place of the pipeline, or to the pipeline again."""
+        self._diversion = taker
+
+    def use(self, config: Config, calibration: Calibration | None, backend: Backend | None = None) -> None:
+        """Cancel the touches, and start afresh with these."""
+        self._cancels += self._pipeline.finish()
+        self._start(config, calibration, backend or self._pipeline.detector.backend)
+
+    def recalibrate(self, calibration: Calibration | None) -> None:
+        self.use(self._pipeline.rig.config, calibration)
+
+    def relearn(self) -> None:
+        self.recalibrate(self._calibration)
+
+    def stills(self) -> dict[int, Still]:
+        return take_stills(self._pipeline, self._frames, self._observations)
+
+    def _start(self, config: Config, calibration: Calibration | None, backend: Backend) -> None:
+        self._pipeline, self._calibration = (
+            Pipeline(rig_of(config, calibration), backend, self._ids),
+            calibration,
+        )
+        self._frames: dict[int, Array] = {}
+        self._observations: dict[int, Observation] = {}
+
+    def _turn(self, frame_set: FrameSet) -> None:
+        start, touches = time.monotonic(), []
+        if self._diversion:
+            self._diversion(frame_set)
+        else:
+            trace = self._pipeline.process(frame_set)
+            touches = trace.touches
+            self._observations.update((each.camera, each) for each in trace.observations)
+        tracked = time.monotonic()
+        touches, self._cancels = self._cancels + touches, []
+        self._send(touches, max(frame_set.times), frame_set.born or start)
+        if new := {camera: frame for camera, frame in enumerate(frame_set.frames) if frame is not None}:
+            self._frames = self._frames | new
+            self._rate.tick()
+            self._waiting.add(start - self._update.born)
+            self._tracking.add(tracked - start)
+        for watcher in self._watchers:
+            watcher(frame_set, self._update)
+
+    def _send(self, touches: list[Touch], t: float, born: float) -> None:
+        self._update = Update(self._update.frame + 1, t, touches, born)
+        self._outputs.send(self._update)
+
+
+def _carry_out(command: Callable[[], T], future: Future[T]) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(command())
+        except Exception as error:
+            if not isinstance(error, InputError | RunError):  # a bug, which nobody may be waiting to hear of
+                log.error("A request failed: %r.", error)
+            future.set_exception(error)

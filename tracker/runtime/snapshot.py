@@ -1,0 +1,46 @@
+"""What the loop shows of itself. All of it is read-only, and any thread may keep it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tracker.calibration.file import Calibration
+from tracker.config import Config
+from tracker.detect.binarize.contract import Backend
+from tracker.output.contract import Update
+from tracker.types import Array
+
+Percentiles = dict[str, float]
+
+
+class Snapshot(NamedTuple):
+    """The loop's state between two frame sets."""
+
+    config: Config
+    calibration: Calibration | None
+    cameras: int
+    backend: Backend
+    update: Update  # the latest
+    frames: Mapping[int, Array]  # the latest of each camera
+
+
+class OutputFigures(NamedTuple):
+    """How one output has done."""
+
+    name: str
+    problem: str | None
+    bytes_sent: int
+    latency_ms: Percentiles | None  # from a frame to its last byte, for a line
+
+
+class Figures(NamedTuple):
+    """What the loop has measured."""
+
+    frames: int
+    fps: float
+    capture_ms: Percentiles
+    tracking_ms: Percentiles
+    outputs: list[OutputFigures]
+
+    @property
+    def lines(self) -> list[OutputFigures]:
+        return [output for output in self.outputs if output.latency_ms is not None]

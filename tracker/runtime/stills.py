@@ -1,0 +1,105 @@
+"""One camera's state at one moment, copied so that another thread can draw it."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from tracker.config import Camera
+from tracker.detect.binarize.contract import Planes
+from tracker.detect.binarize.layout import GREY
+from tracker.geometry.view import View
+from tracker.pipeline import Pipeline
+from tracker.types import Array, Contact, Flaw, Observation, Size
+
+Layer = Literal["raw", "background", "mask"]
+
+MOST_OUTLINES = 48
+CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
+
+
+class Outline(NamedTuple):
+    """A candidate, as it is drawn."""
+
+    points_px: Array  # complex, in the working picture
+    flaw: Flaw | None  # why it is no touch
+
+
+@dataclass
+class Still:
+    """One camera's frame, planes and candidates."""
+
+    name: str
+    settings: Camera
+    frame: Array
+    planes: Planes
+    dark: bool
+    outlines: list[Outline]
+    view: View
+
+    def picture(self, layer: Layer, longest_px: int) -> Array:
+        """Return a layer upright, in grey."""
+        picture: Array
+        if layer == "background":
+            picture = (self.planes.background // GREY).clip(0, 255).astype(np.uint8) ^ 255 * self.dark
+        else:
+            picture = self.frame if layer == "raw" else self.planes.mask * np.uint8(255)
+        size = [max(round(side * longest_px / max(self.frame.shape)), 1) for side in self.frame.shape[::-1]]
+        picture = cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+        flip, turns = self._upright
+        return np.ascontiguousarray(np.rot90(picture[:, ::-1] if flip else picture, -turns))
+
+    def upright(self, outline: Outline) -> Array:
+        """Return complex points from 0 to 1 in the upright picture."""
+        height, width = self.planes.mask.shape
+        points = (outline.points_px.real + 0.5) / width + 1j * (outline.points_px.imag + 0.5) / height
+        return _turned(points - (0.5 + 0.5j), *self._upright) + (0.5 + 0.5j)
+
+    @property
+    def upright_size(self) -> Size:
+        height, width = self.frame.shape[:: -1 if self._upright[1] % 2 else 1]
+        return width, height
+
+    @cached_property
+    def _upright(self) -> tuple[bool, int]:
+        """The config's flip and clockwise turns, or else those that lay the picture as the surface lies."""
+        if self.settings.flip or self.settings.rotation:
+            return self.settings.flip, self.settings.rotation // 90
+        steps = np.array([1, 1j])
+        points = complex(*self.view.mount.mapping.size) / 2 + np.append(steps, 0)
+        x_mm, y_mm = self.view.mount.mapping.to_mm(points.real, points.imag)
+        steps_mm = (x_mm + 1j * y_mm)[:2] - complex(x_mm[2], y_mm[2])
+        ways = itertools.product((False, True), range(4))
+        return max(ways, key=lambda way: float(np.vdot(_turned(steps, *way), steps_mm).real))
+
+
+def _turned(points: Array, flip: bool, turns: int) -> Array:
+    return np.asarray((-points.conj() if flip else points) * 1j**turns)
+
+
+def take_stills(
+    pipeline: Pipeline, frames: Mapping[int, Array], observations: Mapping[int, Observation]
+) -> dict[int, Still]:
+    stills, config = {}, pipeline.rig.config
+    for index, planes in pipeline.detector.planes().items():
+        outlines = [_outline(contact) for contact in observations[index].contacts[:MOST_OUTLINES]]
+        name, settings, dark = (
+            config.camera_name(index),
+            config.camera_at(index),
+            config.detection.polarity == "dark",
+        )
+        stills[index] = Still(
+            name, settings, frames[index], planes, dark, outlines, pipeline.rig.views[index]
+        )
+    return stills
+
+
+def _outline(contact: Contact) -> Outline:
+    candidate = contact.candidate
+    return Outline(
+        candidate.centre_px + CIRCLE * (candidate.width_px + candidate.length_px) / 4, contact.flaw
+    )

@@ -1,0 +1,47 @@
+"""Callers' timestamps, made safe to subtract."""
+
+import math
+from typing import Any
+
+from tracker.errors import InputError
+from tracker.types import FrameSet
+
+LONGEST_STEP_S = 0.25  # long enough to count as silence, too short to age a finger into the background
+USUAL_STEP_S = 1 / 60
+
+
+def one_for_each(t: Any, count: int) -> list[float]:
+    try:
+        times = [float(each) for each in t] if hasattr(t, "__len__") else [float(t)] * count
+    except (TypeError, ValueError):
+        times = [math.nan]
+    if len(times) != count or not all(map(math.isfinite, times)):
+        raise InputError(f"t must be a time in seconds, or one for each of the {count} cameras.")
+    return times
+
+
+class SteadyClock:
+    """Follows the timestamps, but steps over a jump backwards or far ahead."""
+
+    def __init__(self) -> None:
+        self._offset_s, self._now = 0.0, -math.inf
+        self._framed: dict[int, float] = {}
+
+    def steady(self, frame_set: FrameSet) -> FrameSet:
+        """Return it with times at which each camera's frames follow one another."""
+        times = frame_set.times
+        cameras = [camera for camera, frame in enumerate(frame_set.frames) if frame is not None]
+        newest = max(times) + self._offset_s
+        if self._now == -math.inf:
+            self._offset_s = -newest
+        elif newest > self._now + LONGEST_STEP_S:
+            self._offset_s += self._now + LONGEST_STEP_S - newest
+        elif newest < self._now - LONGEST_STEP_S or any(
+            times[camera] + self._offset_s <= self._framed.get(camera, -math.inf) for camera in cameras
+        ):
+            self._offset_s += self._now + USUAL_STEP_S - newest
+        self._now = max(self._now, max(times) + self._offset_s)
+        steady = [max(t + self._offset_s, self._now - LONGEST_STEP_S / 2) for t in times]
+        for camera in cameras:
+            self._framed[camera] = steady[camera]
+        return FrameSet(frame_set.frames, steady)

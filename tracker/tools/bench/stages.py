@@ -1,0 +1,70 @@
+"""Where the time of a frame goes. The stopwatches cost time, so this is a pass of its own."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import cv2
+
+from tracker.capture.images import decode_jpeg
+from tracker.config import Config
+from tracker.support.frames import size_of
+from tracker.tools.bench.subject import Subject
+from tracker.tools.bench.timing import Figures, each_ms, median
+from tracker.types import Array
+
+
+def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figures:
+    """Return mean milliseconds a frame. `profile` is where the OpenCL back end leaves its events."""
+    spent: dict[str, float] = defaultdict(float)
+
+    def watch(owner: object, name: str) -> None:
+        method = getattr(owner, name)
+
+        def watched(*arguments: object) -> object:
+            start = time.perf_counter()
+            result = method(*arguments)
+            spent[name] += (time.perf_counter() - start) * 1000 / frames
+            return result
+
+        setattr(owner, name, watched)
+
+    pipeline = subject.pipeline
+    watch(pipeline.detector, "detect")
+    watch(pipeline.locator, "locate")
+    watch(pipeline.follower, "follow")
+    watch(pipeline.detector, "learn")
+    watch(pipeline.smoother, "smooth")
+    watch(subject, "encode")
+    if profile:
+        profile.clear()
+    for frame_set in subject.next(frames):
+        subject.turn(frame_set)
+    device: dict[str, float] = defaultdict(float)
+    moved = {"upload": 0.0, "download": 0.0}
+    for name, event, size in profile or ():
+        event.wait()
+        device[name] += (event.profile.end - event.profile.start) / 1e6 / frames
+        moved["download" if name == "download" else "upload"] += size / frames
+    return {
+        "stages_ms": _rounded(spent, 3),
+        "device_ms": _rounded(device, 3),
+        "bytes": _rounded(moved, None) if profile else {},
+    }
+
+
+def decode_ms(pairs: Sequence[Sequence[Array]], config: Config) -> float:
+    """Return the time that MJPEG cameras would add, each decoding on its own thread."""
+    shrinks = [config.camera_at(index).decoder_shrink(size_of(frame)) for index, frame in enumerate(pairs[0])]
+    jpegs = [
+        [cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 85])[1] for frame in pair]
+        for pair in pairs[:16]
+    ]
+    with ThreadPoolExecutor(len(shrinks)) as threads:
+        return median(each_ms(lambda pair: list(threads.map(decode_jpeg, pair, shrinks)), jpegs * 3))
+
+
+def _rounded(figures: dict[str, float], digits: int | None) -> dict[str, float]:
+    return {name: round(value, digits) for name, value in figures.items()}

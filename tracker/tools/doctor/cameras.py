@@ -1,0 +1,40 @@
+"""Trying cameras: all at once, since they may share a bus."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tracker.capture.live import LiveCameras
+from tracker.config import Camera, Config
+from tracker.runtime.logs import muted
+from tracker.types import Array, Size
+
+MEASURE_S = 1.5
+
+
+class Trial(NamedTuple):
+    """What one camera did when it was tried."""
+
+    problem: str | None
+    size: Size | None
+    fps: float
+    format: str
+    ignored: Sequence[str]  # the settings that did not take
+    frame: Array | None
+
+
+def try_cameras(cameras: Sequence[Camera]) -> list[Trial]:
+    if not cameras:
+        return []
+    with muted(), LiveCameras(Config(camera=list(cameras)), patient=True) as live:
+        live.wait_for_all()
+        frames: dict[int, Array] = {}
+        if any(feed.size for feed in live.feeds):
+            for frame_set in itertools.takewhile(lambda frame_set: max(frame_set.times) < MEASURE_S, live):
+                frames |= {index: frame for index, frame in enumerate(frame_set.frames) if frame is not None}
+        return [
+            Trial(
+                each.problem, each.size, each.rate.per_second(), each.format, each.ignored, frames.get(index)
+            )
+            for index, each in enumerate(live.feeds)
+        ]

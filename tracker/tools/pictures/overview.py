@@ -1,0 +1,132 @@
+"""The picture of `snapshot` and `--annotate`: the cameras above, the joined surface below."""
+
+import contextlib
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from tracker.errors import InputError
+from tracker.output.contract import Update
+from tracker.runtime.loop import Loop
+from tracker.runtime.stills import Still
+from tracker.support.files import check_writable
+from tracker.tools.pictures.drawing import BAD, DIM, GOOD, INK, TOUCHES, canvas, circle, label, line
+from tracker.tools.pictures.surface import joined
+from tracker.types import Array, FrameSet, Size
+
+WIDTH_PX, GAP_PX, TITLE_PX = 960, 12, 30
+TRAIL_S = 0.7
+CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
+
+
+class Overview:
+    """Follows a loop's touches, and draws them with their trails."""
+
+    def __init__(self, loop: Loop, scale: float = 1) -> None:
+        self._loop, self._scale = loop, scale
+        self._trails: dict[int, deque[tuple[float, complex]]] = {}
+        loop.watch(self._follow)
+
+    def draw(self) -> Array:
+        stills, now = self._loop.stills(), self._loop.snapshot
+        width, gap, title = (round(px * self._scale) for px in (WIDTH_PX, GAP_PX, TITLE_PX))
+        cell = (width - gap) // max(now.cameras, 2)
+        camera_box = cell - gap, (cell - gap) * 3 // 4
+        surface = now.config.surface
+        surface_size = _fitted((surface.width_mm, surface.height_mm), (width - 2 * gap, width * 3 // 4))
+        top = 2 * title + camera_box[1]
+        picture = canvas((width // 2 * 2, (top + surface_size[1] + gap) // 2 * 2))  # codecs want even sides
+        for index, still in stills.items():
+            self._place(
+                picture, self._camera(still, camera_box), gap + index * cell, title, f"Camera {still.name}"
+            )
+        state = "corrected and joined" if now.calibration else "not calibrated"
+        caption = f"Surface, {state}, at {now.update.t:.2f} s"
+        self._place(picture, self._surface(list(stills.values()), surface_size), gap, top, caption)
+        return picture
+
+    def _follow(self, frame_set: FrameSet, update: Update) -> None:
+        self._trails = {
+            each.id: self._trails.get(each.id, deque()) for each in update.touches if each.state != "up"
+        }
+        for touch in update.touches:
+            if (trail := self._trails.get(touch.id)) is not None:
+                trail.append((update.t, complex(touch.x, touch.y)))
+                while update.t - trail[0][0] > TRAIL_S:
+                    trail.popleft()
+
+    def _place(self, picture: Array, part: Array, x: int, y: int, caption: str) -> None:
+        picture[y : y + len(part), x : x + part.shape[1]] = part
+        label(picture, caption, complex(x, y - 13 * self._scale), 11 * self._scale, DIM, centred=False)
+
+    def _camera(self, still: Still, box: Size) -> Array:
+        longest_px = max(_fitted(still.upright_size, (box[0] - 1, box[1] - 1)))
+        picture = cv2.cvtColor(still.picture("raw", longest_px), cv2.COLOR_GRAY2BGR)
+        lit = still.picture("mask", longest_px) > 127
+        picture[lit] = picture[lit] // 2 + np.array(GOOD, np.uint8) // 2
+        for each in still.outlines:
+            outline = _scaled(still.upright(each), picture)
+            line(picture, outline, BAD if each.flaw else GOOD, max(round(self._scale), 1), closed=True)
+            if each.flaw:
+                label(picture, each.flaw, outline.mean() + 14j * self._scale, 8 * self._scale, BAD)
+        return np.asarray(picture)
+
+    def _surface(self, stills: list[Still], size: Size) -> Array:
+        picture, scale = cv2.cvtColor(joined(stills, size), cv2.COLOR_GRAY2BGR), self._scale
+        for still in stills:
+            line(picture, _scaled(still.view.coverage, picture), DIM, closed=True)
+        for id_, trail in self._trails.items():
+            points, colour = (
+                _scaled(np.array([point for _, point in trail]), picture),
+                TOUCHES[id_ % len(TOUCHES)],
+            )
+            line(picture, points, colour, max(round(2 * scale), 1))
+            circle(picture, points[-1], 12 * scale, colour, max(round(2 * scale), 1))
+            label(picture, str(id_), points[-1] - 24j * scale, 10 * scale, INK)
+        return np.asarray(picture)
+
+
+def _fitted(shape: tuple[float, float], box: Size) -> Size:
+    factor = min(box[0] / shape[0], box[1] / shape[1])
+    return max(int(shape[0] * factor), 1), max(int(shape[1] * factor), 1)
+
+
+def _scaled(shares: Array, picture: Array) -> Array:
+    return np.asarray(shares.real * picture.shape[1] + 1j * shares.imag * picture.shape[0] - (0.5 + 0.5j))
+
+
+def annotating(
+    loop: Loop, path: Path | None, fps: float, scale: float
+) -> contextlib.AbstractContextManager[object]:
+    return contextlib.closing(Annotator(loop, path, fps, scale)) if path else contextlib.nullcontext()
+
+
+class Annotator:
+    """Writes an overview of every frame as a video."""
+
+    def __init__(self, loop: Loop, path: Path, fps: float, scale: float) -> None:
+        if path.suffix.lower() not in CODECS:
+            raise InputError(f"Cannot write the video {path}. End its name in {' or '.join(CODECS)}.")
+        check_writable(path)
+        self._path, self._overview = path, Overview(loop, scale)
+        self._fps = float(f"{fps:.4g}")  # MPEG-4 refuses a rate whose fraction needs more than 16 bits
+        self._writer: Any = None
+        loop.watch(self._write)
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.release()
+
+    def _write(self, frame_set: FrameSet, update: Update) -> None:
+        picture = self._overview.draw()
+        if not self._writer:
+            fourcc = cv2.VideoWriter.fourcc(*CODECS[self._path.suffix.lower()])
+            self._writer = cv2.VideoWriter(
+                str(self._path.absolute()), fourcc, self._fps, picture.shape[1::-1]
+            )
+            if not self._writer.isOpened():
+                raise InputError(f"Cannot write the video {self._path}. Try .avi, or a smaller --scale.")
+        self._writer.write(picture)

@@ -1,0 +1,86 @@
+"""What the demo's hands do: the gestures, or the targets that a running calibration asks for."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from tracker.calibration.file import Calibration, save_calibration
+from tracker.calibration.targets import Grid
+from tracker.output.contract import Update
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.guide.session import LIVE_HOLD_S
+from tracker.runtime.loop import Loop
+from tracker.support.files import write_atomically
+from tracker.tools.simulator.gestures import GESTURES, error_mm, touch_targets
+from tracker.tools.simulator.script import EMPTY_S, Stroke
+from tracker.tools.simulator.table import Simulator, config_text
+from tracker.types import FrameSet
+
+PRESS_S = LIVE_HOLD_S + 0.15
+REACH_S = 0.3  # from one target to the next
+
+
+def calibration_table() -> Simulator:
+    table = Simulator(fps=20)  # fingers at rest need no more
+    touch_targets(table, Grid())
+    return table
+
+
+def save_samples(folder: Path, calibration: Calibration) -> None:
+    table = Simulator()
+    for gesture in GESTURES.values():
+        gesture(table)
+    table.save(folder, "gestures")
+    calibration_table().save(folder, "targets")
+    write_atomically(folder / "config.toml", config_text(table).encode())
+    save_calibration(calibration, folder / "calibration.json")
+
+
+class Performance:
+    """It also keeps the score of the loop that watches it."""
+
+    def __init__(self, loop: Loop, guide: Guide, endless: bool) -> None:
+        self.table, self._guide, self._endless = Simulator(), guide, endless
+        self.errors_mm: deque[float] = deque(maxlen=10_000)
+        self.presses = self.downs = 0
+        self._fingers: set[Stroke] = set()
+        loop.watch(self._score)
+
+    def frame_sets(self) -> Iterator[FrameSet]:
+        table, calibrating, busy_until = self.table, False, 0.0
+        for number in itertools.count():
+            t = number / table.fps
+            if calibrating != self._guide.running:
+                calibrating, busy_until = not calibrating, t + EMPTY_S
+                table.strokes.clear()
+            elif t >= busy_until:
+                if number and not self._endless:
+                    return
+                busy_until = self._script_next(t)
+            yield FrameSet(table.frames(t), [t, t])
+
+    def _script_next(self, t: float) -> float:
+        """Return when the hands are free again."""
+        table, guide = self.table, self._guide
+        table.strokes.clear()
+        if not guide.running:
+            table.now = t + EMPTY_S
+            for gesture in GESTURES.values():
+                gesture(table)
+            return table.now
+        if guide.target is not None:
+            table.tap(guide.session.targets_mm[guide.target], t, PRESS_S)
+        return t + PRESS_S + REACH_S
+
+    def _score(self, frame_set: FrameSet, update: Update) -> None:
+        if self._guide.running:
+            return
+        table, t = self.table, update.t
+        before, self._fingers = self._fingers, set(table.fingers(t))
+        self.presses += len(self._fingers - before)
+        self.downs += sum(touch.state == "down" for touch in update.touches)
+        # A lift is believed only in the second frame without the finger.
+        if set(table.fingers(t - 3 / table.fps)) <= self._fingers:
+            errors_mm = (error_mm(table, touch, t) for touch in update.touches)
+            self.errors_mm.extend(each for each in errors_mm if each is not None)
