@@ -6,7 +6,7 @@ typedef struct {
     shortv absorb;
 } Lesson;
 
-// `holds` is their number, then the five fields of each Hold (see binarize/contract.py).
+// `holds` is their number, then the five fields of each HOLD (see binarize/contract.py).
 // An anchor is what a held pixel should be, less the light around it. It is dropped (NEVER) only once
 // the pixel is free and looks right, or a finger that rocks to and fro would pump the background away.
 HELPER Lesson lesson_at(int x, int y, shortv difference, shortv background, __global short *anchor,

@@ -1,4 +1,4 @@
-// frame -> shrink -> smooth and subtract -> respond and threshold -> gather what is lit
+// frame -> shrink -> smooth and subtract -> respond and threshold -> score each peak
 
 HELPER ushortv shrink_1(__global const uchar *at, int pitch) { return to(ushort, load(at)); }
 
@@ -51,15 +51,18 @@ __kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const
 #endif
 
 __kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap, const int inner_tap,
-                       __global const short *background, __global short *smooth, __global short *difference) {
+                       __global const short *background, __global short *smooth, __global short *before,
+                       __global short *difference) {
     const ushort outer = outer_tap, inner = inner_tap, middle = 16 - 2 * (outer_tap + inner_tap);
     EACH_VECTOR(x, y, 3, ROWS - 3) {
         const int i = y * stride + x;
         const ushortv left = BLUR_DOWN(small + i - 2), right = BLUR_DOWN(small + i + 2);
         const ushortv near[] = {BETWEEN(left, right)};
         const shortv value = to(short, (BLUR(left, near[0], near[1], near[2], right) + (ushort)4) >> (ushort)3);
+        const shortv usual = load(background + i);
+        save(load(smooth + i) - usual, before + i);
         save(value, smooth + i);
-        save(value - load(background + i), difference + i);
+        save(value - usual, difference + i);
     }
 }
 
@@ -100,22 +103,13 @@ __kernel void respond(LAYOUT, __global const short *difference, const int diagon
     }
 }
 
-HELPER __global short *copy_square(__global const short *centre, int stride, int radius, __global short *out) {
-    const int side = 2 * radius + 1;
-    for (int row = get_global_id(0); row < side; row += get_global_size(0))
-        for (int column = 0; column < side; column++)
-            out[row * side + column] = centre[(row - radius) * stride + column - radius];
-    return out + side * side;
-}
-
-// Packs all that the host reads: the count and offsets of the peaks in reading order,
-// three grids of probes, then three patches for each peak.
-__kernel void gather(LAYOUT, __global const int *found, __global const short *response,
-                     __global const short *difference, __global const short *background,
-                     __global int *packet) {
+// Packs all that the host reads: the number of peaks, three grids of probes, and a candidate for each
+// peak in reading order. `left` and `top` are where the planes begin in the working picture.
+__kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, const int top,
+                     __global const float4 *axes, __global const float16 *weights, __global int *packet) {
     const int columns = (width + RADIUS - 1) / RADIUS, rows = (height + RADIUS - 1) / RADIUS;
     const int count = found[0], grid = rows * columns;
-    __global short *probes = (__global short *)(packet + 1 + MAX_PEAKS);
+    __global short *probes = (__global short *)(packet + 1);
     if (get_global_id(0) == 0 && get_global_id(1) == 0) packet[0] = count;
 
     for (int row = get_global_id(1); row < rows; row += get_global_size(1))
@@ -128,15 +122,16 @@ __kernel void gather(LAYOUT, __global const int *found, __global const short *re
         }
 
     if (count > MAX_PEAKS) return;
-    const int record = (2 * reach + 1) * (2 * reach + 1) + 2 * (2 * RADIUS + 1) * (2 * RADIUS + 1);
-    for (int slot = get_global_id(1); slot < count; slot += get_global_size(1)) {
+    __global Candidate *table = (__global Candidate *)(packet + 1 + (3 * grid + 1) / 2);
+    const int items = get_global_size(0) * get_global_size(1);
+    for (int slot = get_global_id(0) * get_global_size(1) + get_global_id(1); slot < count; slot += items) {
         const int i = found[1 + slot];
         int rank = 0;
         for (int other = 0; other < count; other++) rank += found[1 + other] < i;
-        if (get_global_id(0) == 0) packet[1 + rank] = i;
-        __global short *out = copy_square(response + i, stride, reach, probes + 3 * grid + rank * record);
-        out = copy_square(difference + i, stride, RADIUS, out);
-        copy_square(background + i, stride, RADIUS, out);
+        Candidate candidate = candidate_at(SAME_LAYOUT, SAME_PLANES, i, axes[i], weights);
+        candidate.x += left;
+        candidate.y += top;
+        table[rank] = candidate;
     }
 }
 
@@ -144,12 +139,13 @@ __kernel void gather(LAYOUT, __global const int *found, __global const short *re
 // and the cameras still run side by side.
 __kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
                          const int invert, const int outer_tap, const int inner_tap, const int diagonal,
-                         __global const short *background, __global const short *thresholds,
-                         __global uchar *small, __global short *smooth, __global short *difference,
-                         __global short *response, __global char *mask, __global int *found,
-                         __global int *packet) {
+                         __global short *smooth, __global char *mask,
+                         __global uchar *small, __global short *difference, __global short *before,
+                         __global const short *background, __global short *response,
+                         __global const short *thresholds, __global int *found, const int left, const int top,
+                         __global const float4 *axes, __global const float16 *weights, __global int *packet) {
     shrink(SAME_LAYOUT, frame, pitch, factor, invert, small, found);
-    subtract(SAME_LAYOUT, small, outer_tap, inner_tap, background, smooth, difference);
+    subtract(SAME_LAYOUT, small, outer_tap, inner_tap, background, smooth, before, difference);
     respond(SAME_LAYOUT, difference, diagonal, thresholds, response, mask, found);
-    gather(SAME_LAYOUT, found, response, difference, background, packet);
+    gather(SAME_LAYOUT, SAME_PLANES, found, left, top, axes, weights, packet);
 }

@@ -1,4 +1,4 @@
-// OpenCL C 1.2. The host defines LANES (4 or 16), MAX_PEAKS, NEVER and GREY.
+// OpenCL C 1.2. binarize/program.py defines LANES (4 or 16) and the other constants.
 //
 // Planes are padded pictures whose stride is a multiple of LANES (see binarize/layout.py).
 // Work items stride over the rows and their vectors, so the launch picks the shape:

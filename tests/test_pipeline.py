@@ -25,9 +25,9 @@ def test_grey_bgr_and_borrowed_frames_give_the_same_touches(table, tmp_path):
     config, calibration = table.save_settings(tmp_path)
     buffers, seen = np.zeros((2, 240, 640), np.uint8)[:, :, ::2], 0
     with (
-        Tracker.open(config, str(calibration)) as plain,
+        Tracker.open(config, str(calibration), "opencv") as plain,
         Tracker.open(config, calibration, backend="opencv") as coloured,
-        Tracker.open(calibration=calibration) as reusing,
+        Tracker.open(calibration=calibration, backend="opencv") as reusing,
     ):
         for frames, t in table.shots():
             touches, buffers[:] = plain.process(frames, t), frames
@@ -137,5 +137,5 @@ def test_what_the_stages_hand_on_can_be_stored_and_compared(table):
     traces = [pipeline.process(FrameSet(frames, [t, t])) for frames, t in itertools.islice(table.shots(), 45)]
     before = pickle.dumps(traces[39])
 
-    assert traces[39].tracks and b"tracker.detect" not in before and b"tracker.touches" not in before
+    assert len(traces[39].tracks.id) and b"tracker.detect" not in before and b"tracker.touches" not in before
     assert repr(pickle.loads(before)) == repr(traces[39])

@@ -12,6 +12,8 @@ from tracker.errors import InputError
 from tracker.support.files import Record, complaints, read_text
 from tracker.types import MAX_CAMERAS, MAX_SIDE_PX, Size
 
+KEEP_SHARE = 0.6  # of `threshold`: a touch that has started lasts while it stays above this
+
 
 def _number(low: float, high: float) -> Any:
     return Field(ge=low, le=high, strict=True)

@@ -17,7 +17,7 @@ from tracker.support.clock import SteadyClock, one_for_each
 from tracker.touches.follower import Follower
 from tracker.touches.locator import Locator
 from tracker.touches.smoother import Smoother
-from tracker.types import Array, Detection, FrameSet, Observation, Touch, Track
+from tracker.types import Array, Detection, FrameSet, Observation, Touch, Tracks
 
 
 class Trace(NamedTuple):
@@ -25,7 +25,7 @@ class Trace(NamedTuple):
 
     detections: Sequence[Detection]
     observations: Sequence[Observation]
-    tracks: Sequence[Track]
+    tracks: Tracks
     touches: list[Touch]
 
 
@@ -34,7 +34,7 @@ class Pipeline:
 
     def __init__(self, rig: Rig, backend: Backend, ids: Iterator[int] | None = None) -> None:
         self.rig, self._clock = rig, SteadyClock()
-        self.detector, self.locator = Detector(rig, backend), Locator(rig)
+        self.detector, self.locator = Detector(rig, backend), Locator(rig, backend.scorer.brightness)
         self.follower, self.smoother = Follower(rig, ids or itertools.count(1)), Smoother(rig.config)
 
     def process(self, frame_set: FrameSet) -> Trace:
@@ -46,7 +46,7 @@ class Pipeline:
             self.detector.learn(self.follower.keep_out)
         except DeviceError as error:
             self.detector.give_up_device(error)
-            return Trace([], [], [], self.finish())
+            return Trace([], [], Tracks.none(), self.finish())
         return Trace(detections, observations, tracks, self.smoother.smooth(tracks))
 
     def finish(self) -> list[Touch]:

@@ -1,12 +1,14 @@
 """What the stages hand to one another. It is all plain data: it can be printed, compared and stored.
 
 A point is a complex number, x + yj, so that distance is `abs(a - b)`. Names carry the unit.
+A stage's result is a table with a row for each finger, so that many cost little more than few.
 """
 
 from collections.abc import Sequence
-from enum import StrEnum
-from typing import Any, Literal, NamedTuple
+from enum import IntEnum
+from typing import Any, Literal, NamedTuple, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -26,31 +28,36 @@ class FrameSet(NamedTuple):
     dropped: Sequence[int] = ()  # live: for each camera, the frames lost since its last one
 
 
-class Flaw(StrEnum):
-    """Why a candidate may not start a touch."""
+# A contact's outline is kept as its second moments, since those can be averaged. `spread` is the sum of the
+# variances along its two axes. `stretch` is their difference, turned by twice the angle of the longer one.
 
-    BROAD = "part of a palm or object"
-    FAINT = "too faint"
-    HOLE = "a dark spot in the background"
-    SCENERY = "a bright spot or edge in the background"
-    SMALL = "too small"
-    LARGE = "too large"
-    STREAK = "too long"
-    OUTSIDE = "off the surface"
-    UNSETTLED = "the light is changing"
+# A possible fingertip in one camera's working picture. `kernels/contours.cl` writes the same record.
+CANDIDATE = np.dtype(
+    [
+        ("centre_px", np.complex64),
+        ("stretch", np.complex64),  # in fingertip widths, squared, as the surface lies
+        ("spread", np.float32),
+        ("strength", np.float32),  # grey levels by which it stands out in its flattest direction
+        ("height", np.float32),  # grey levels above the background
+        (
+            "firmness",
+            np.float32,
+        ),  # the log of the strength that a usual fingertip, pressed as hard, would have
+        ("shape", np.float32),  # log odds that it is a fingertip, if nothing is known of the rig's fingers
+        ("likeness", np.float32),  # the same, if it is as firm as they are
+        ("palm", np.float32),  # log odds that it is part of a contact that is wider than a thumb
+    ]
+)
 
-
-class Candidate(NamedTuple):
-    """A possible fingertip in one camera's working picture."""
-
-    centre_px: complex
-    peak_px: tuple[int, int]  # row and column
-    strength: float  # grey levels by which it stands out in its flattest direction
-    height: float  # grey levels above the background
-    weak: bool  # it is not far above the threshold
-    width_px: float
-    length_px: float
-    flaw: Flaw | None
+# A candidate, placed on the surface.
+CONTACT = np.dtype(
+    [
+        ("centre_mm", np.complex128),
+        ("trust", np.float64),  # 0 to 1: how well this camera places it
+        ("score", np.float64),  # log odds that it is a fingertip
+        ("candidate", CANDIDATE),
+    ]
+)
 
 
 class Glow(NamedTuple):
@@ -59,7 +66,7 @@ class Glow(NamedTuple):
     grey: Array
     origin_px: complex
     spacing_px: int
-    unsettled: bool  # the background is being learnt anew
+    upset: bool  # nothing can be seen in it: a flash, a covered lens, noise
 
 
 class Detection(NamedTuple):
@@ -67,17 +74,8 @@ class Detection(NamedTuple):
 
     camera: int
     t: float
-    candidates: Sequence[Candidate]
+    candidates: Array  # of CANDIDATE
     glow: Glow
-
-
-class Contact(NamedTuple):
-    """A candidate, placed on the surface."""
-
-    candidate: Candidate
-    centre_mm: complex
-    trust: float  # 0 to 1: how well this camera places it
-    flaw: Flaw | None
 
 
 class Observation(NamedTuple):
@@ -85,35 +83,62 @@ class Observation(NamedTuple):
 
     camera: int
     t: float
-    contacts: Sequence[Contact]
+    contacts: Array  # of CONTACT
     glow: Glow
 
 
-class Track(NamedTuple):
-    """One finger as all the cameras have followed it, before smoothing."""
+class Tracks(NamedTuple):
+    """The fingers as all the cameras have followed them, before smoothing. Each field is a column."""
 
-    id: int
-    state: State
-    position_mm: complex
-    t: float  # when it was there
-    velocity_mm_s: complex  # 0 while no camera sees it
-    cameras: tuple[int, ...]
-    cancelled: bool
+    id: Array  # rising. An id goes down in the first table that has it
+    ending: Array  # an Ending
+    position_mm: Array
+    t: Array  # when it was there
+    velocity_mm_s: Array
+    spread_mm2: Array
+    stretch_mm2: Array
+    cameras: Array  # a bit for each that sees it
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(*[np.zeros(0)] * len(cls._fields))
+
+
+class Ending(IntEnum):
+    """Whether a track ends in this frame, and how."""
+
+    NONE = 0
+    LIFT = 1
+    CANCEL = 2
 
 
 class KeepOut(NamedTuple):
     """Where one camera's background must not learn as usual. It is all that flows backwards."""
 
-    held_px: Sequence[complex]  # under fingers
-    absorb_px: Sequence[complex]  # under what has lain too long to be one
+    held_px: Array  # under fingers
+    absorb_px: Array  # under what has lain too long to be one
 
 
-class Touch(NamedTuple):
-    """One finger in one frame. `x` and `y` run from 0 to 1 from the top left."""
-
+class _Six(NamedTuple):
     id: int
     state: State
     x: float
     y: float
     cameras: tuple[int, ...]
     cancelled: bool = False
+
+
+class Touch(_Six):
+    """One finger in one frame. `x` and `y` run from 0 to 1 from the top left.
+
+    It unpacks and compares as a tuple of six. The contact's size and angle are attributes beside those.
+    """
+
+    major_mm: float = 0.0
+    minor_mm: float = 0.0
+    angle: float = 0.0  # degrees from 0 to 180, clockwise from the x axis to its length
+
+    def _replace(self, **changes: Any) -> Self:
+        changed = super()._replace(**changes)
+        vars(changed).update(vars(self))
+        return changed

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from support.tables import binarizer_for
 
 from tracker.config import Background
 from tracker.detect.binarize.background import SETTLE_FRAMES, BackgroundModel, ring_samples
@@ -16,13 +17,13 @@ RING = {"samples": 9, "window_s": 9}
 def learnt(backend, levels, step_s, **settings):
     """Show frames of three flat bands. Return the background in each band, in grey levels."""
     settings = Background(**settings)
-    binarizer = backend.binarizer(LAYOUT, ring_samples(settings))
+    binarizer = binarizer_for(backend, LAYOUT, ring_samples(settings), 1000)
     model = BackgroundModel(settings, LAYOUT, binarizer)
     times = [n * step_s for n in range(len(levels))]
     for t, bands in [*zip(times, levels, strict=True), *[(times[-1], levels[-1])] * 8]:
         binarizer.submit(np.tile(np.repeat(bands, 15), (21, 1)).astype(np.uint8))
-        model.learn(t, binarizer.collect().probes, [], NEVER)
-    return binarizer.planes().background[10, 7::15] / GREY
+        model.learn(t, binarizer.collect().probes, np.zeros(0, complex), NEVER)
+    return binarizer.pictures().background[10, 7::15] / GREY
 
 
 @pytest.fixture
@@ -65,4 +66,4 @@ def test_adaptive(backend, levels):
 
 def test_a_ring_that_does_not_fit_is_refused_with_its_size(backend):
     with pytest.raises(InputError, match=r"takes 4\d{5} MB for each camera.*Lower background.samples"):
-        backend.binarizer(Layout.plan((1920, 1080), 1, 5), 100_000)
+        binarizer_for(backend, Layout.plan((1920, 1080), 1, 5), 100_000)

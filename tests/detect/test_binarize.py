@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from scipy import ndimage
-from support.tables import pipeline_for, small_table
+from support.tables import binarizer_for, pipeline_for, small_table
 
-from tracker.detect.binarize.layout import GREY, NEVER, Layout
+from tracker.detect.binarize.layout import GREY, Layout
 from tracker.pipeline import Tracker
 from tracker.testing import Simulator
 from tracker.tools.simulator.gestures import pinch, ten
@@ -20,14 +20,12 @@ def test_the_mask_is_what_the_formula_says(backend):
     flattest = np.max([np.roll(smooth, step, (0, 1)) + np.roll(smooth, -step, (0, 1)) for step in steps], 0)
     expected = (smooth - flattest // 2)[10:-10, 10:-10] > 5 * GREY
 
-    binarizer, plane = backend.binarizer(layout, 0), np.full(layout.plane_shape, NEVER, np.int16)
-    plane[layout.picture] = 5 * GREY
-    binarizer.set_thresholds(plane)
+    binarizer = binarizer_for(backend, layout, threshold_grey=5)
     binarizer.submit(frame)
     binarizer.collect()
 
     assert expected.any()
-    np.testing.assert_array_equal(binarizer.planes().mask, expected)
+    np.testing.assert_array_equal(binarizer.pictures().mask, expected)
 
 
 @pytest.mark.parametrize("size", [(641, 479), (1283, 721)])
@@ -38,10 +36,11 @@ def test_both_back_ends_give_the_same_masks_and_touches(opencl, size):
     trackers, most = [Tracker(each) for each in pipelines], 0
     for frames, t in table.shots():
         ours, theirs = (tracker.process(frames, t) for tracker in trackers)
-        assert ours == theirs
+        assert [each[:2] + each[4:] for each in ours] == [each[:2] + each[4:] for each in theirs]
+        np.testing.assert_allclose([each[2:4] for each in ours], [each[2:4] for each in theirs], atol=1e-4)
         most = max(most, len(ours))
         for camera in (0, 1):
-            np.testing.assert_array_equal(*(each.detector.planes()[camera].mask for each in pipelines))
+            np.testing.assert_array_equal(*(each.detector.pictures()[camera].mask for each in pipelines))
 
     assert most >= 10
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.tables import binarizer_for
 
-from tracker.detect.binarize.contract import FULL_RATE, Hold
+from tracker.detect.binarize.contract import FULL_RATE, HOLD
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.opencv import OpenCVBackend
 
@@ -20,15 +21,22 @@ AWKWARD = [
     replace(Layout.plan((95, 61), 2, 9), left=17, top=3, width=30, height=22),
     replace(Layout.plan((77, 50), 4, 17), left=12, top=9, width=3, height=3),
 ]
+# OpenCV rounds what it interpolates, and version 4 rounds the place too.
+TOLERANCES = {
+    "centre_px": 0.1,
+    "stretch": 0.05,
+    "spread": 0.05,
+    "strength": 0,
+    "height": 2,
+    "firmness": 0.1,
+    "shape": 0.5,
+    "likeness": 0.5,
+    "palm": 0.5,
+}
 
 
 def pair_of(backend, layout, ring=0, threshold_grey=4):
-    both = backend.binarizer(layout, ring), OpenCVBackend().binarizer(layout, ring)
-    plane = np.full(layout.plane_shape, NEVER, np.int16)
-    plane[layout.picture] = threshold_grey * GREY
-    for each in both:
-        each.set_thresholds(plane)
-    return both
+    return [binarizer_for(each, layout, ring, threshold_grey) for each in (backend, OpenCVBackend())]
 
 
 def noise(layout, seed):
@@ -40,30 +48,33 @@ def noise(layout, seed):
 
 def corners(layout, light=0, absorb=False):
     far = layout.margin + layout.width - 1, layout.margin + layout.height - 1
-    return [Hold(layout.margin, layout.margin, -40, light), Hold(*far, 75, -light, absorb)]
+    return np.array([(layout.margin, layout.margin, -40, light, False), (*far, 75, -light, absorb)], HOLD)
 
 
 def show(both, frame):
     for each in both:
         each.submit(frame)
     ours, theirs = (each.collect() for each in both)
-    for mine, other in zip([*ours, *both[0].planes()], [*theirs, *both[1].planes()], strict=True):
+    for mine, other in zip([*ours[1:], *both[0].pictures()], [*theirs[1:], *both[1].pictures()], strict=True):
         np.testing.assert_array_equal(mine, other)
+    for field, tolerance in TOLERANCES.items():
+        close = np.isclose(ours.candidates[field], theirs.candidates[field], 0.02, tolerance)
+        assert np.count_nonzero(~close) <= 1 + len(close) / 10, field  # in noise, a contour can jump a gap
     return ours
 
 
 @pytest.mark.parametrize("layout", AWKWARD, ids=lambda layout: str(layout.frame_size))
-def test_masks_patches_and_backgrounds_are_identical(shaped, layout):
+def test_masks_candidates_and_backgrounds_agree(shaped, layout):
     both, lit = pair_of(shaped, layout), 0
     lessons = [
-        ([], FULL_RATE, 1 << 30, NEVER),
+        (corners(layout)[:0], FULL_RATE, 1 << 30, NEVER),
         (corners(layout), FULL_RATE // 3, 40 * FULL_RATE, 3 * GREY),
         (corners(layout, light=90)[:1], FULL_RATE // 3, 40 * FULL_RATE, NEVER),
         (corners(layout, light=-50), FULL_RATE, 1 << 30, NEVER),
         (corners(layout, absorb=True), 0, 0, NEVER),
     ]
     for seed, lesson in enumerate(lessons):
-        lit += len(show(both, noise(layout, seed)).peaks)
+        lit += len(show(both, noise(layout, seed)).candidates)
         for each in both:
             each.blend(*lesson)
     show(both, noise(layout, 9))
@@ -83,18 +94,18 @@ def test_rings_agree_to_a_grey_level(shaped, layout, steps):
             each.store(corners(layout, light=100 * slot), slot)
         each.estimate(range(layout.margin + 1), steps)
         each.estimate(range(layout.margin + 1, layout.plane_shape[0]), steps)
-    ours, theirs = (each.planes().background for each in both)
+    ours, theirs = (each.pictures().background for each in both)
 
     assert theirs.any()
     np.testing.assert_allclose(ours, theirs, atol=GREY)
 
 
 def test_a_flood_of_peaks_lists_none(shaped):
-    layout = Layout.plan((101, 77), 1, 3)
-    frame = np.zeros((77, 101), np.uint8)
+    layout = Layout.plan((101, 93), 1, 3)
+    frame = np.zeros((93, 101), np.uint8)
     frame[::4, ::4] = 255
 
     lit = show(pair_of(shaped, layout), frame)
 
     assert np.count_nonzero(frame) > MAX_PEAKS
-    assert lit.flooded and not lit.peaks
+    assert lit.flooded and not len(lit.candidates)

@@ -71,7 +71,7 @@ def test_fingers_that_rock_for_minutes_do_not_wear_the_background_away(backend):
     for number in range(2000):
         touches = tracker.process(table.frames(number / 10), number / 10)
         if number in (15, 1999):
-            backgrounds.append(pipeline.detector.planes()[0].background / GREY)
+            backgrounds.append(pipeline.detector.pictures()[0].background / GREY)
 
     assert [touch.id for touch in touches] == [1, 2, 3]
     assert (backgrounds[1] - backgrounds[0]).min() > -2
@@ -144,3 +144,50 @@ def test_a_fixed_threshold_overrides_the_measured_one():
 
     assert track(table).endings() == ["lift"]
     assert track(table, detection={"threshold": 60}).endings() == []
+
+
+def bands(frame, t):
+    rows = np.arange(len(frame))[:, None]
+    return frame + 12 + 12 * np.sin(rows / 9 + 3060 * t)
+
+
+def blind(frame, t):
+    y, x = np.indices(frame.shape)
+    return frame + 50 * np.clip(2 * t - 1, 0, 1) * (np.sin((x + 0.6 * y - 0.2 * t) / 3.5) > 0) * (
+        abs(y - 110) < 70
+    )
+
+
+def hot_pixels(frame, t):
+    frame[30::40, 25::50] = frame[30::40, 26::50] = 255 if t % 0.7 > 0.5 else 35
+    return frame
+
+
+def knock(frame, t):
+    """It moves a lamp's reflection, which is as large and bright as a fingertip."""
+    lamp = cv2.GaussianBlur(cv2.circle(np.zeros_like(frame), (200, 60), 4, 120, cv2.FILLED), (0, 0), 1.5)
+    return np.roll(frame + lamp, (1, 2) if t > 1 else (0, 0), (0, 1))
+
+
+@pytest.mark.parametrize(
+    "trouble", [bands, blind, hot_pixels, knock, lambda frame, t: frame + 12 + 12 * math.sin(629 * t)]
+)
+def test_no_ghost_and_no_lost_tap(trouble):
+    table = small_table(fps=30)
+    for n in range(4):
+        table.tap((70 + 107 * n, 130), t=2.2 + 0.4 * n, seconds=0.2)
+
+    def spoil(frames, t):
+        return [trouble(frame.astype(np.float32), t).clip(0, 255).astype(np.uint8) for frame in frames]
+
+    assert track(table, spoil=spoil).endings() == ["lift"] * 4
+
+
+@pytest.mark.parametrize("calibrated", [True, False])
+def test_a_spot_far_dimmer_than_the_usual_finger_is_no_touch(calibrated):
+    table = small_table(fps=30, noise_grey=1)
+    table.tap((100, 100), seconds=0.3)
+    table.press((60, 180), strength=0.12).hold(0.3).lift()
+    result = track(table, calibration=None if calibrated else geometry_only(table))
+
+    assert result.endings() == ["lift"]

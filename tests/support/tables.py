@@ -6,6 +6,7 @@ import numpy as np
 
 from tracker.calibration.file import rig_of
 from tracker.config import Config
+from tracker.detect.binarize.layout import GREY, NEVER, REACH
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.pipeline import Pipeline, Tracker
 from tracker.testing import Simulator
@@ -88,3 +89,12 @@ class Result:
 
     def worst_mm(self):
         return max(max(self.errors_mm(id_)) for id_ in self.lives)
+
+
+def binarizer_for(backend, layout, ring=0, threshold_grey=4):
+    """One for a picture that lies a little askew on the surface."""
+    shape, finger_px = (layout.height, layout.width), layout.reach / REACH
+    axes_px = np.full((*shape, 2), (finger_px * (1 + 0.2j), finger_px * 0.9j), np.complex64)
+    binarizer = backend.binarizer(layout, ring, layout.padded(axes_px, 0))
+    binarizer.set_thresholds(layout.padded(np.full(shape, threshold_grey * GREY, np.int16), NEVER))
+    return binarizer

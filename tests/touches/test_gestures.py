@@ -5,6 +5,7 @@ import pytest
 from support.tables import small_table, track
 
 from tracker.testing import Simulator
+from tracker.tools.simulator.camera import Mark
 from tracker.tools.simulator.gestures import corners, ten
 
 TABLES = {
@@ -139,3 +140,86 @@ def test_optical_flow_keeps_the_id_of_a_sudden_flick():
     table.press((40, 130)).hold(0.3).flick((160, 130), 750).hold(0.2).lift()
 
     assert track(table, tracking={"optical_flow": True}).endings() == ["lift"]
+
+
+@pytest.mark.parametrize("strength", [1, 2.5])
+@pytest.mark.parametrize("diffuse", [False, True])
+def test_a_flat_thumb_is_one_steady_touch(strength, diffuse):
+    table = small_table(diffuse=diffuse)
+    table.press((120, 100), radius_mm=12, strength=strength).hold(0.3).slide((200, 140), 200).lift()
+    result = track(table)
+
+    assert result.endings() == ["lift"]
+    assert result.worst_mm() < 2.5
+
+
+def test_a_hard_press_does_not_hide_a_light_one():
+    table = small_table()
+    table.press((120, 100), radius_mm=6.5, strength=3).hold(1.4).lift()
+    for n, at in enumerate([(150, 100), (120, 150), (40, 60)]):
+        table.press(at, t=0.7 + 0.4 * n, radius_mm=4.5, strength=0.5).hold(0.2).lift()
+
+    assert track(table).endings() == ["lift"] * 4
+
+
+@pytest.mark.parametrize("diffuse", [False, True])
+def test_a_fingertip_that_slowly_spreads_is_cancelled(diffuse):
+    table = small_table(fps=30, diffuse=diffuse)
+    finger = table.press((120, 130))
+    finger.hold(2.5).lift()
+
+    def spread(frames, t):
+        finger.radius_mm = min(5.5 + 8 * max(t - 0.8, 0), 20)
+        return frames
+
+    assert track(table, spoil=spread).endings() == ["cancel"]
+
+
+def test_a_scribble_keeps_its_id_at_30_fps():
+    table = small_table(fps=30)
+    finger = table.press((100, 100)).hold(0.2)
+    for n in range(1, 12):
+        finger.slide((100 + 5 * n, 100 + 70 * (n % 2)), 1100)
+    finger.lift()
+
+    assert track(table).endings() == ["lift"]
+
+
+def test_taps_are_taps_before_a_slow_camera():
+    table = small_table(fps=7.5)
+    for n in range(4):
+        table.tap((80 + 90 * n, 100), t=1.5 + 0.7 * n, seconds=0.3)
+
+    assert track(table).endings() == ["lift"] * 4
+
+
+def test_a_lift_counts_if_either_camera_sees_it():
+    table = small_table()
+    table.tap((235, 130), seconds=0.3)
+
+    assert track(table, spoil=lambda frames, t: [frames[0], None] if t > 0.65 else frames).endings() == [
+        "lift"
+    ]
+
+
+@pytest.mark.parametrize("rest_s", [0, 0.1])
+def test_a_prediction_never_steps_back(rest_s):
+    table = small_table()
+    table.press((40, 130)).hold(0.1).slide((140, 130), 900).flick((400, 130), 900).hold(rest_s).lift()
+    result = track(table, tracking={"predict_ms": 16})
+
+    assert np.diff([result.place_mm(touch)[0] for _, touch in result.lives[1]]).min() > -0.6
+
+
+@pytest.mark.parametrize(("way", "angle"), [(1, 0), (1 + 1j, 45), (1j, 90), (-1 + 1j, 135)])
+@pytest.mark.parametrize("x", [100, 400], ids=["plain", "mirrored"])
+def test_a_contact_has_its_size_and_angle(way, angle, x):
+    table = small_table()
+    half = 4 * way / abs(way)
+    mark = Mark(x + 100j - half, x + 100j + half, 6, 1, 6)
+    table._marks = lambda t: [mark] * (t > 0.5)
+    _, touch = track(table).lives[1][-1]
+
+    assert (touch.major_mm, touch.minor_mm) == pytest.approx((20, 12), rel=0.15)
+    assert abs((touch.angle - angle + 90) % 180 - 90) < 8
+    assert len(touch) == 6 and touch._replace(x=0).angle == touch.angle

@@ -4,21 +4,19 @@ import numpy as np
 
 from tracker.config import Config
 from tracker.detect.binarize.background import BackgroundModel, ring_samples
-from tracker.detect.binarize.contract import Backend, Patches, Planes
+from tracker.detect.binarize.contract import Backend, Pictures
 from tracker.detect.binarize.layout import GREY, Layout
-from tracker.detect.binarize.thresholds import KEEP_SHARE, Thresholds, light_jumped
-from tracker.detect.contours.centres import CentreFinder
-from tracker.detect.contours.shape import ShapeTests
+from tracker.detect.binarize.thresholds import Thresholds, is_blinded, light_jumped
 from tracker.geometry.view import View
-from tracker.types import Array, Candidate, Detection, Flaw, Glow, KeepOut
+from tracker.types import Array, Detection, Glow, KeepOut
 
-WEAK = 2.5  # times the level that keeps a touch
+LASTING_S = 0.12  # a change of light that lasts is a lamp; flicker comes and goes within a few frames
 
 
 class CameraDetector:
     """Holds a camera's buffers, background and thresholds, and finds the candidates in its frames."""
 
-    _patches: Patches
+    _probes: Array
 
     def __init__(self, index: int, view: View, config: Config, backend: Backend) -> None:
         self._index, self._shape, detection = index, view.size[::-1], config.detection
@@ -26,55 +24,42 @@ class CameraDetector:
             view.frame_size, view.shrink, view.finger_px * view.shrink, detection.polarity == "dark"
         )
         self._layout = layout = whole.around(view.watched)
-        finger_grey = None if view.finger_grey is None else view.finger_grey[layout.window]
-        self._binarizer = backend.binarizer(layout, ring_samples(config.background))
+        axes_px = layout.padded(view.axes_px[layout.window], 0)
+        self._binarizer = backend.binarizer(layout, ring_samples(config.background), axes_px)
         self._background = BackgroundModel(config.background, layout, self._binarizer)
-        self._thresholds = Thresholds(layout, view.watched[layout.window], finger_grey, detection.threshold)
-        self._shapes, self._centres = ShapeTests(layout), CentreFinder(layout)
+        self._thresholds = Thresholds(layout, view.watched[layout.window], detection.threshold)
         self._t: float | None = None
+        self._calm_at = 0.0
 
     def submit(self, frame: Array) -> None:
         self._binarizer.submit(frame)
 
     def collect(self, t: float) -> Detection:
-        self._patches = patches = self._binarizer.collect()
-        layout, background = self._layout, self._background
-        if light_jumped(patches.probes, layout.dark):
+        candidates, self._probes, flooded = self._binarizer.collect()
+        layout, background, probes = self._layout, self._background, self._probes
+        if not (jumped := light_jumped(probes, layout.dark)):
+            self._calm_at = t
+        upset = flooded or (jumped and is_blinded(probes, layout.dark))
+        if t - self._calm_at > LASTING_S:
             background.restart()
+            self._calm_at = t
         young = background.samples if background.settling else None
-        if self._t is not None and self._thresholds.update(patches.probes, t, young):
+        if self._t is not None and self._thresholds.update(probes, t, young):
             self._binarizer.set_thresholds(self._thresholds.plane)
-        self._t, unsettled = t, patches.flooded or background.samples == 0
-        glow = Glow(patches.probes[1] / GREY, layout.origin, layout.radius, unsettled)
-        return Detection(self._index, t, self._candidates(patches), glow)
+        self._t = t
+        glow = Glow(probes[1] / GREY, layout.origin, layout.radius, upset)
+        return Detection(self._index, t, candidates, glow)
 
     def learn(self, keep_out: KeepOut) -> None:
         background, t = self._background, self._t or 0
         if background.is_due(t):
-            background.learn(t, self._patches.probes, keep_out.held_px, self._thresholds.clear_change)
-        for centre_px in keep_out.absorb_px:
-            background.absorb(centre_px)
+            background.learn(t, self._probes, keep_out.held_px, self._thresholds.clear_change)
+        if len(keep_out.absorb_px):
+            background.absorb(keep_out.absorb_px)
 
-    def planes(self) -> Planes:
+    def pictures(self) -> Pictures:
         """Return whole working pictures, blank where nothing is watched."""
         layout, shape = self._layout, self._shape
-        whole = Planes(np.zeros(shape, bool), np.full(shape, 255 * GREY * layout.dark, np.int16))
-        whole.mask[layout.window], whole.background[layout.window] = self._binarizer.planes()
+        whole = Pictures(np.zeros(shape, bool), np.full(shape, 255 * GREY * layout.dark, np.int16))
+        whole.mask[layout.window], whole.background[layout.window] = self._binarizer.pictures()
         return whole
-
-    def _candidates(self, patches: Patches) -> list[Candidate]:
-        shapes, found = self._shapes, []
-        for patch, x, y, centre_px, response in self._centres.find(patches):
-            if response > (level := self._thresholds.plane.item(patches.peaks[patch])):
-                if shapes.is_broad(patches, patch, response):
-                    flaw: Flaw | None = Flaw.BROAD
-                elif shapes.is_hole(patches, patch, response):
-                    flaw = Flaw.HOLE
-                elif KEEP_SHARE * response < level:
-                    flaw = Flaw.FAINT
-                else:
-                    flaw = Flaw.SCENERY if shapes.is_scenery(patches, patch, response) else None
-                height = patches.difference.item(patch, patches.difference.shape[1] // 2) / GREY
-                weak, core_px = response < WEAK * level, shapes.core_px(patches, patch)
-                found.append(Candidate(centre_px, (y, x), response / GREY, height, weak, *core_px, flaw))
-        return found

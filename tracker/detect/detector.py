@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 
-from tracker.detect.binarize.contract import Backend, Planes
+from tracker.detect.binarize.contract import Backend, Pictures
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.detect.camera import CameraDetector
 from tracker.errors import DeviceError
@@ -37,9 +37,9 @@ class Detector:
         for index, regions in keep_out.items():
             self._cameras[index].learn(regions)
 
-    def planes(self) -> dict[int, Planes]:
+    def pictures(self) -> dict[int, Pictures]:
         """Return each camera's mask and background, for people to look at."""
-        return {index: camera.planes() for index, camera in sorted(self._cameras.items())}
+        return {index: camera.pictures() for index, camera in sorted(self._cameras.items())}
 
     def give_up_device(self, error: DeviceError) -> None:
         """Start afresh on OpenCV, unless OpenCL was demanded."""

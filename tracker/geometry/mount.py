@@ -1,7 +1,5 @@
 """What calibration knows of one camera: where it looks, and how a finger looks to it."""
 
-import statistics
-
 import numpy as np
 from pydantic import Field
 
@@ -26,10 +24,6 @@ class Mount(Record):
 
     mapping: Mapping
     samples: tuple[Sample, ...] = ()
-
-    @property
-    def core_mm(self) -> float | None:
-        return statistics.median(sample.core_mm for sample in self.samples) if self.samples else None
 
     def finger_strength(self, x_px: Array, y_px: Array) -> Array | None:
         """Return how strongly a finger responds at these pixels.

@@ -35,6 +35,8 @@ class View:
         self.finger_px = finger_mm / typical_mm / self.scale
         self.size = width, height = frame_size[0] // self.shrink, frame_size[1] // self.shrink
 
+        self._last_px = np.array([[height - 1], [width - 1]])
+
         x, y = np.meshgrid(np.arange(width, dtype=float), np.arange(height, dtype=float))
         x_mm, y_mm = self.to_mm(x, y)
         self.pitch_mm = (mapping.pitch_mm(self.to_frame(x), self.to_frame(y)) * self.scale).astype(np.float32)
@@ -44,6 +46,13 @@ class View:
             across, down = (x + 0.5) / width, (y + 0.5) / height
             self.watched &= (across < left) | (across > right) | (down < top) | (down > bottom)
         self.finger_grey = mount.finger_strength(self.to_frame(x), self.to_frame(y))
+
+        self._place_mm = x_mm + 1j * y_mm
+        self._steps_mm = np.stack(
+            [self.point_mm(x + 1j * y + way / 2) - self.point_mm(x + 1j * y - way / 2) for way in (1, 1j)], -1
+        )
+        self.axes_px = _inverted(self._steps_mm, self.in_view) * finger_mm
+        self.on_surface = _on_surface(x_mm, y_mm, self.surface, OVERHANG_MM)
 
         rim_mm = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)) * self.pitch_mm
         finest_mm = self.pitch_mm[self.in_view].min(initial=self.pitch_mm.max())
@@ -60,13 +69,17 @@ class View:
     def to_mm(self, x: Number, y: Number) -> tuple[Number, Number]:
         return self.mount.mapping.to_mm(self.to_frame(x), self.to_frame(y))
 
-    def point_mm(self, point: complex) -> complex:
-        frame_px = (point + (0.5 + 0.5j)) * self.scale
-        return complex(*self.mount.mapping.to_mm(frame_px.real - 0.5, frame_px.imag - 0.5))
+    def point_mm(self, point_px: Array) -> Array:
+        x_mm, y_mm = self.to_mm(point_px.real, point_px.imag)
+        return np.asarray(x_mm + 1j * y_mm)
 
-    def on_surface(self, point_mm: complex) -> bool:
-        surface, x, y = self.surface, point_mm.real + OVERHANG_MM, point_mm.imag + OVERHANG_MM
-        return 0 <= x <= surface.width_mm + 2 * OVERHANG_MM and 0 <= y <= surface.height_mm + 2 * OVERHANG_MM
+    def place(self, point_px: Array) -> tuple[Array, Array]:
+        """Return the nearest pixels, as indices into the flat tables, and `point_mm` by way of those."""
+        parts = np.array([point_px.imag, point_px.real])
+        nearest = np.minimum(np.maximum(parts + 0.5, 0), self._last_px).astype(int)
+        pixels, (down, across) = nearest[0] * self.size[0] + nearest[1], parts - nearest
+        steps_mm = self._steps_mm.reshape(-1, 2)[pixels]
+        return pixels, self._place_mm.take(pixels) + across * steps_mm[:, 0] + down * steps_mm[:, 1]
 
     @cached_property
     def coverage(self) -> Array:
@@ -85,6 +98,14 @@ def _typical_pitch_mm(mapping: Mapping, surface: Surface) -> float:
     pitch_mm = mapping.pitch_mm(x_px, y_px)
     seen = _on_surface(*mapping.to_mm(x_px, y_px), surface, 0)
     return float(np.percentile(pitch_mm[seen] if seen.any() else pitch_mm, 25))
+
+
+def _inverted(steps_mm: Array, in_view: Array) -> Array:
+    """From a pixel's two steps in millimetres to a millimetre's two steps in pixels."""
+    across, down = np.where(in_view, steps_mm[..., 0], 1), np.where(in_view, steps_mm[..., 1], 1j)
+    area = (across.conj() * down).imag
+    steps_px = np.stack([down.imag - 1j * across.imag, 1j * across.real - down.real], -1)
+    return np.asarray(steps_px / np.copysign(np.maximum(abs(area), 1e-6), area)[..., None], np.complex64)
 
 
 def _shrink_for(pitch_mm: float, finger_mm: float) -> int:

@@ -1,24 +1,26 @@
 """One camera's state at one moment, copied so that another thread can draw it."""
 
 import itertools
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import cv2
 import numpy as np
 
 from tracker.config import Camera
-from tracker.detect.binarize.contract import Planes
+from tracker.detect.binarize.contract import Pictures
 from tracker.detect.binarize.layout import GREY
 from tracker.geometry.view import View
 from tracker.pipeline import Pipeline
-from tracker.types import Array, Contact, Flaw, Observation, Size
+from tracker.types import Array, Observation, Size
 
 Layer = Literal["raw", "background", "mask"]
 
 MOST_OUTLINES = 48
+FAINTEST = 0.15  # of the strongest candidate. Less is noise, and would only clutter the picture
 CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -26,7 +28,7 @@ class Outline(NamedTuple):
     """A candidate, as it is drawn."""
 
     points_px: Array  # complex, in the working picture
-    flaw: Flaw | None  # why it is no touch
+    flaw: str | None  # why it is no touch
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Still:
     name: str
     settings: Camera
     frame: Array
-    planes: Planes
+    planes: Pictures
     dark: bool
     outlines: list[Outline]
     view: View
@@ -85,8 +87,8 @@ def take_stills(
     pipeline: Pipeline, frames: Mapping[int, Array], observations: Mapping[int, Observation]
 ) -> dict[int, Still]:
     stills, config = {}, pipeline.rig.config
-    for index, planes in pipeline.detector.planes().items():
-        outlines = [_outline(contact) for contact in observations[index].contacts[:MOST_OUTLINES]]
+    for index, planes in pipeline.detector.pictures().items():
+        outlines = _outlines(observations[index].contacts, pipeline.rig.views[index])
         name, settings, dark = (
             config.camera_name(index),
             config.camera_at(index),
@@ -98,8 +100,26 @@ def take_stills(
     return stills
 
 
-def _outline(contact: Contact) -> Outline:
-    candidate = contact.candidate
-    return Outline(
-        candidate.centre_px + CIRCLE * (candidate.width_px + candidate.length_px) / 4, contact.flaw
+def _outlines(contacts: Array, view: View) -> list[Outline]:
+    strengths = contacts["candidate"]["strength"]
+    shown = contacts[(contacts["score"] > 0) | (strengths > FAINTEST * strengths.max(initial=0))]
+    shown = shown[np.argsort(-shown["score"])[:MOST_OUTLINES]]
+    candidates = shown["candidate"][:, None]
+    difference = abs(candidates["stretch"])
+    major, minor = (np.sqrt(2 * abs(candidates["spread"] + sign * difference)) for sign in (1, -1))
+    ellipses = (major * CIRCLE.real + 1j * minor * CIRCLE.imag) * np.exp(
+        0.5j * np.angle(candidates["stretch"])
     )
+    axes_px = view.axes_px.reshape(-1, 2)[view.place(shown["candidate"]["centre_px"])[0]]
+    points_px = candidates["centre_px"] + ellipses.real * axes_px[:, :1] + ellipses.imag * axes_px[:, 1:]
+    return [Outline(points, _flaw(contact)) for points, contact in zip(points_px, shown, strict=True)]
+
+
+def _flaw(contact: Any) -> str | None:
+    if contact["score"] > 0:
+        return None
+    if contact["score"] == -math.inf:
+        return "off the surface"
+    if contact["candidate"]["palm"] > 0:
+        return "part of a palm or object"
+    return "too faint" if contact["candidate"]["shape"] > 0 else "unlike a fingertip"

@@ -1,12 +1,9 @@
 """Optical flow as a cue to where each finger went, on a small patch around it."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from tracker.geometry.view import View
-from tracker.touches.finger import Finger
 from tracker.types import Array
 
 REACH_MM = 70  # 2 m/s at 30 fps
@@ -31,22 +28,18 @@ class FlowCue:
     def __init__(self) -> None:
         self._before: dict[int, Array] = {}
 
-    def measure(self, camera: int, frame: Array, view: View, fingers: Sequence[Finger]) -> dict[int, complex]:
-        """Return, by id, how far each touch has moved since this camera's last frame, if that is sure."""
-        before, self._before[camera] = self._before.get(camera), frame.copy()
-        shifts_mm = {}
-        for finger in fingers:
-            if before is not None and finger.id and camera in finger.seen:
-                contact = finger.seen[camera][0]
-                centre = contact.candidate.centre_px
-                reach_px = REACH_MM / view.pitch_mm[int(centre.imag), int(centre.real)]
-                scale = view.scale * frame.shape[1] / view.mount.mapping.size[0]
-                at = ((centre.real + 0.5) * scale - 0.5, (centre.imag + 0.5) * scale - 0.5)
-                side = min(round(2 * reach_px * scale), max(frame.shape))
-                if (shift := _shift(_patch(before, at, side), _patch(frame, at, side))) is not None:
-                    moved = centre + shift * side / PATCH_PX / scale
-                    shifts_mm[finger.id] = view.point_mm(moved) - contact.centre_mm
-        return shifts_mm
+    def measure(self, camera: int, frame: Array, view: View, contacts: Array) -> Array:
+        """Return where each contact of this camera's last frame has gone, or NaN where that is not sure."""
+        before, self._before[camera] = self._before.get(camera, frame), frame.copy()
+        centres_px, moved_px = contacts["candidate"]["centre_px"], np.full(len(contacts), np.nan, complex)
+        scale = view.scale * frame.shape[1] / view.mount.mapping.size[0]
+        reaches_px = REACH_MM / view.pitch_mm.take(view.place(centres_px)[0])
+        for n, centre in enumerate(centres_px.tolist()):
+            at = ((centre.real + 0.5) * scale - 0.5, (centre.imag + 0.5) * scale - 0.5)
+            side = min(round(2 * reaches_px[n] * scale), max(frame.shape))
+            if (shift := _shift(_patch(before, at, side), _patch(frame, at, side))) is not None:
+                moved_px[n] = centre + shift * side / PATCH_PX / scale
+        return view.point_mm(moved_px)
 
 
 def _patch(frame: Array, centre: tuple[float, float], side: int) -> Array:

@@ -1,119 +1,147 @@
 """The third stage: contacts in, tracks out. It decides each one's life: down, move, and up or cancelled."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from tracker.geometry.rig import Rig
-from tracker.touches.finger import Finger
+from tracker.touches import motion
+from tracker.touches.fingers import Fingers
 from tracker.touches.flow import FlowCue
-from tracker.touches.matching import is_covered, is_echo, match, share_fused
-from tracker.types import FrameSet, KeepOut, Observation, State, Track
+from tracker.touches.locator import KEEP
+from tracker.touches.matching import FUSED_MM, match, share_fused
+from tracker.touches.vanishing import is_hidden
+from tracker.types import Array, Ending, FrameSet, KeepOut, Observation, Tracks
 
 log = logging.getLogger(__name__)
 
+# The levels of the score, in log odds.
+START = 0.5  # evidence is what a finger scores above this
+DOWN = 2.5  # and it goes down with this much, which a clear fingertip has in its first frame
+GLANCE_S = 0.03  # frames that are closer together show much the same, and count for less
+
 LIFT_S = 0.025  # unseen for this long, and in more than one frame, is a lift
-SILENCE_S = 0.2
+SLOW_LIFT_S = 0.045  # and for this long, in one frame
+SILENCE_S = 0.2  # a camera has stalled after this long, and
+SILENCE_FRAMES = 2.5  # this many of its frames
+WITNESS_TRUST = 0.01  # with less, a finger may only have left the picture
 
 
 class Follower:
     """Merges the cameras' contacts into fingers, and keeps their ids."""
 
     def __init__(self, rig: Rig, ids: Iterator[int]) -> None:
-        self._rig, self._ids = rig, ids
+        self._rig, self._ids, self._now = rig, ids, 0.0
         self._flow = FlowCue() if rig.config.tracking.optical_flow else None
-        self._fingers: list[Finger] = []
-        self._now = 0.0
+        self._fingers = Fingers(0)
+        self._frames: dict[int, tuple[float, float]] = {}  # each camera's last time, and the step to it
         self.keep_out: dict[int, KeepOut] = {}  # for the cameras of the last frame set
 
-    def follow(self, observations: Sequence[Observation], frame_set: FrameSet) -> list[Track]:
+    def follow(self, observations: Sequence[Observation], frame_set: FrameSet) -> Tracks:
         self._now = max(self._now, *frame_set.times)
-        for observation in observations:
-            camera, shifts_mm = observation.camera, {}
-            if self._flow and (frame := frame_set.frames[camera]) is not None:
-                shifts_mm = self._flow.measure(camera, frame, self._rig.views[camera], self._fingers)
-            self._see(observation, shifts_mm)
-        stale = self._mark_stale()
+        if not self._frames:
+            self._fingers = Fingers(len(frame_set.frames))
+        for each in observations:
+            before = self._frames.get(each.camera, (each.t - GLANCE_S, 0))[0]
+            self._frames[each.camera] = each.t, each.t - before
+            self._see(each, frame_set.frames[each.camera])
+        self._drop_silent_cameras()
+        fingers = self._fingers
+        fingers.merge()
+        endings, stale = self._endings()
+        held, centres_px = fingers.misses >= 0, fingers.contact["candidate"]["centre_px"]
         self.keep_out = {
-            each.camera: KeepOut(_places_px(self._fingers, each.camera), _places_px(stale, each.camera))
-            for each in observations
+            camera: KeepOut(centres_px[held[:, camera], camera], centres_px[held[:, camera] & stale, camera])
+            for camera, *_ in observations
         }
-        return self._step(self._now)
+        return self._step(endings)
 
     def forget(self) -> None:
-        self._fingers = []
+        self._fingers.keep(np.zeros(0, int))
 
-    def _see(self, observation: Observation, shifts_mm: Mapping[int, complex]) -> None:
-        """Take in one camera's contacts. `shifts_mm` is the measured motion of some fingers, by id."""
+    def _see(self, observation: Observation, frame: Array | None) -> None:
+        """Take in one camera's contacts."""
         fingers, (camera, t, contacts, _) = self._fingers, observation
-        expected_mm = [finger.predict(t) for finger in fingers]
-        if shifts_mm:
-            for index, finger in enumerate(fingers):
-                if finger.id in shifts_mm:
-                    expected_mm[index] = finger.seen[camera][0].centre_mm + shifts_mm[finger.id]
-        pairs = match(fingers, expected_mm, observation)
-        found = {index: contacts[column] for index, column in pairs.items()}
-        share_fused(fingers, expected_mm, found, camera)
-        for index, finger in enumerate(fingers):
-            if index in found:
-                finger.sighted(camera, found[index], t)
-            elif camera in finger.last_seen:
-                finger.seen.pop(camera, None)
-                finger.lost |= is_covered(finger, observation)
-                finger.misses[camera] = finger.misses.get(camera, 0) + 1
-        taken = set(pairs.values())
-        for column, contact in enumerate(contacts):
-            spare = column not in taken and not contact.flaw
-            if spare and not any(is_echo(contact, observation, finger) for finger in fingers):
-                fingers.append(Finger(camera, contact, t))
+        contacts = contacts[contacts["score"] > KEEP]
+        elapsed_s, misses = t - fingers.t, fingers.misses[:, camera]
+        expected_mm = motion.predict(fingers.position_mm, fingers.velocity_mm_s, elapsed_s)
+        if self._flow and frame is not None:
+            rows = (misses == 0).nonzero()[0]
+            flowed_mm = self._flow.measure(
+                camera, frame, self._rig.views[camera], fingers.contact[rows, camera]
+            )
+            expected_mm[rows] = np.where(np.isnan(flowed_mm), expected_mm[rows], flowed_mm)
+        off_mm = contacts["centre_mm"] - expected_mm[:, None]
+        handover_mm2 = motion.handover_mm2(np.minimum(fingers.trust[:, None], contacts["trust"]))
+        variance_mm2 = motion.variance_mm2(
+            fingers.velocity_mm_s[:, None], fingers.just_landed[:, None], elapsed_s[:, None], off_mm
+        )
+        variance_mm2 = variance_mm2 + handover_mm2 * (fingers.cameras != 1 << camera)[:, None]
+        rows, columns = match(abs(off_mm), variance_mm2, contacts["score"])
 
-    def _mark_stale(self) -> list[Finger]:
-        """Return those that have not stirred for too long. The next step cancels them."""
-        since = self._now - self._rig.config.background.absorb_after_s
-        found = [finger for finger in self._fingers if finger.seen and finger.rest_since <= since]
-        for finger in found:
-            finger.stale = True
+        misses += misses >= 0
+        missing = misses > 0
+        missing[rows] = False
+        found = contacts[columns]
+        if missing.any():
+            rows, found = share_fused(expected_mm, (missing & (misses == 1)).nonzero()[0], rows, found)
+            for row in missing.nonzero()[0]:
+                fingers.hidden[row] |= is_hidden(fingers.contact[row, camera], observation)
+        fingers.sighted(camera, rows, found, t)
+        fingers.evidence[rows] += (found["score"] - START) * min(self._frames[camera][1] / GLANCE_S, 1)
+
+        if len(columns) < len(contacts):
+            spare = contacts["score"] > START
+            spare[columns] = False
+            spare &= ~(abs(contacts["centre_mm"][:, None] - found["centre_mm"]) < FUSED_MM[0]).any(axis=1)
+            if count := np.count_nonzero(spare):
+                fingers.add(camera, contacts[spare], t)
+                fingers.evidence[-count:] = contacts["score"][spare] - START
+
+    def _drop_silent_cameras(self) -> None:
+        fingers = self._fingers
+        for camera, (t, step_s) in self._frames.items():
+            if self._now - t >= max(SILENCE_S, SILENCE_FRAMES * step_s):
+                had = fingers.misses[:, camera] >= 0
+                fingers.misses[:, camera] = -1
+                # Another camera may have seen the lift since.
+                witnessed = (fingers.misses >= 0) & (fingers.contact["trust"] > WITNESS_TRUST)
+                fingers.hidden |= had & ~witnessed.any(axis=1)
+
+    def _endings(self) -> tuple[Array, Array]:
+        """Return how each finger ends, and which of them for not having stirred."""
+        fingers = self._fingers
+        seen, most = (fingers.misses == 0).any(axis=1), fingers.misses.max(axis=1)
+        gone = ~seen & ((self._now - fingers.t > np.where(most > 1, LIFT_S, SLOW_LIFT_S)) | (fingers.id == 0))
+        stale = seen & (fingers.rest_since <= self._now - self._rig.config.background.absorb_after_s)
+        for row in stale.nonzero()[0]:
+            place_mm, rest_s = fingers.position_mm[row], self._now - fingers.rest_since[row]
             log.warning(
                 "A contact at (%.0f, %.0f) mm has not stirred for %.0f s. It is ignored from now on.",
-                *(finger.position_mm.real, finger.position_mm.imag, self._now - finger.rest_since),
+                *(place_mm.real, place_mm.imag, rest_s),
             )
-        return found
+        return np.where(stale | (gone & fingers.hidden), Ending.CANCEL, gone * Ending.LIFT), stale
 
-    def _step(self, t: float) -> list[Track]:
-        tracks, living = [], []
-        for finger in self._fingers:
-            for camera, (_, then) in [*finger.seen.items()]:
-                if t - then >= SILENCE_S:
-                    del finger.seen[camera]
-                    finger.lost = not finger.seen
-            finger.merge()
-            if not finger.id:
-                finger.id = next(self._ids)
-                tracks.append(_track(finger, "down"))
-            elif ending := _ending(finger, t):
-                tracks.append(_track(finger, "up", cancelled=ending == "cancel"))
-                continue
-            else:
-                tracks.append(_track(finger, "move"))
-            living.append(finger)
-        self._fingers = living
+    def _step(self, endings: Array) -> Tracks:
+        fingers, finger_mm2 = self._fingers, self._rig.config.detection.finger_mm**2
+        waiting = (fingers.id == 0).nonzero()[0]
+        for row in waiting:
+            if fingers.evidence[row] >= DOWN and not endings[row]:
+                fingers.id[row] = next(self._ids)
+            elif fingers.evidence[row] < 0:
+                endings[row] = Ending.LIFT
+        rows = fingers.id.argsort()[len(fingers) - np.count_nonzero(fingers.id) :]
+        tracks = Tracks(
+            fingers.id[rows],
+            endings[rows],
+            fingers.position_mm[rows],
+            fingers.t[rows],
+            fingers.velocity_mm_s[rows],
+            fingers.spread[rows] * finger_mm2,
+            fingers.stretch[rows] * finger_mm2,
+            fingers.cameras[rows],
+        )
+        if endings.any():
+            fingers.keep(endings == Ending.NONE)
         return tracks
-
-
-def _ending(finger: Finger, t: float) -> Literal["lift", "cancel"] | None:
-    if not finger.seen:
-        if max(finger.misses.values(), default=0) > 1 and t - finger.t > LIFT_S:
-            return "cancel" if finger.lost else "lift"
-        return "cancel" if t - finger.t >= SILENCE_S else None
-    return "cancel" if finger.stale else None
-
-
-def _track(finger: Finger, state: State, cancelled: bool = False) -> Track:
-    velocity = finger.velocity_mm_s or 0j if finger.seen else 0j
-    cameras = tuple(sorted(finger.last_seen))
-    return Track(finger.id, state, finger.position_mm, finger.t, velocity, cameras, cancelled)
-
-
-def _places_px(fingers: Sequence[Finger], camera: int) -> list[complex]:
-    sightings = (finger.seen.get(camera) or finger.last_seen.get(camera) for finger in fingers)
-    return [sighting[0].candidate.centre_px for sighting in sightings if sighting]

@@ -1,1 +1,1 @@
-"""From a frame to the few small patches of it that are lit."""
+"""From a frame to the peaks that stand out of its background."""

@@ -1,12 +1,11 @@
 """The background models: when each learns, and how fast. The back ends do the arithmetic."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from tracker.config import Background
-from tracker.detect.binarize.contract import FULL_RATE, Binarizer, Hold
+from tracker.detect.binarize.contract import FULL_RATE, HOLD, Binarizer
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.thresholds import median
 from tracker.errors import InputError
@@ -16,12 +15,18 @@ SETTLE_FRAMES = 8  # every model starts as the plain mean of this many
 PERIOD_S = 0.1  # after that, learning more often than this gains nothing
 MEMORY_S = 1.0
 DRIFT_GREY_S = 0.5  # local change is learnt no faster, so a hovering hand leaves little trace
+# With no touch, a change that keeps still is the room's: sun through a blind, a cup. A hand sways more.
+STILL_SHARE = 0.2  # of the change, from one sample to the next
+STILL_SAMPLES = 4
+STILL_MEMORY_S = 0.25
 UNLIMITED = 1 << 30
 WEISZFELD_STEPS = 8
 RING_SLICES = 8  # the ring is re-read over this many frames, so that no one frame is slow
 
 # The twelve probes that surround a hold, as rows and columns from the probe above and left of it.
-AROUND = [(row, column) for row in range(-1, 3) for column in range(-1, 3) if {row, column} - {0, 1}]
+AROUND = np.array(
+    [(row, column) for row in range(-1, 3) for column in range(-1, 3) if {row, column} - {0, 1}]
+).T
 
 
 def ring_samples(settings: Background) -> int:
@@ -47,6 +52,7 @@ class BackgroundModel:
         self._learnt_at = 0.0
         self._stale_rows: list[range] = []
         self._untouched = np.zeros(layout.probe_shape, np.int16)  # the background before any present touch
+        self._last_seen, self._still_samples = np.zeros(layout.probe_shape, np.int32), 0
         self.samples = 0
 
     @property
@@ -60,7 +66,7 @@ class BackgroundModel:
     def is_due(self, t: float) -> bool:
         return self._wants_sample(t) or bool(self._stale_rows)
 
-    def learn(self, t: float, probes: Array, held_px: Sequence[complex], heal: int) -> None:
+    def learn(self, t: float, probes: Array, held_px: Array, heal: int) -> None:
         """Learn from the last frame, which had these probes, except under fingers."""
         if self._wants_sample(t):
             self._take_sample(probes, held_px, min(t - self._learnt_at, MEMORY_S / 2), heal)
@@ -68,19 +74,20 @@ class BackgroundModel:
         elif self._stale_rows:
             self._estimate(self._stale_rows.pop())
 
-    def absorb(self, centre_px: complex) -> None:
-        margin, point = self._layout.margin, centre_px - self._layout.origin
-        hold = Hold(round(point.real) + margin, round(point.imag) + margin, 0, 0, absorb=True)
-        self._binarizer.blend([hold], 0, 0, NEVER)
+    def absorb(self, centres_px: Array) -> None:
+        holds = self._holds_at(centres_px)
+        holds["absorb"] = True
+        self._binarizer.blend(holds, 0, 0, NEVER)
         if self._ring:
             self._binarizer.fill_ring()
 
     def _wants_sample(self, t: float) -> bool:
         return self.settling or t - self._learnt_at > 0.95 * self._period_s
 
-    def _take_sample(self, probes: Array, held_px: Sequence[complex], elapsed_s: float, heal: int) -> None:
+    def _take_sample(self, probes: Array, held_px: Array, elapsed_s: float, heal: int) -> None:
         binarizer, settling, holds = self._binarizer, self.settling, self._holds(probes, held_px)
         self.samples += 1
+        self._still_samples *= not len(holds)
         if settling or self._settings.model == "mean":
             binarizer.blend(holds, max(round(FULL_RATE / self.samples), 1), UNLIMITED, NEVER)
             if self._ring and not self.settling:
@@ -92,6 +99,8 @@ class BackgroundModel:
             rows = self._layout.plane_shape[0]
             step = math.ceil(rows / RING_SLICES)
             self._stale_rows = [range(first, min(first + step, rows)) for first in range(0, rows, step)]
+        elif self._keeps_still(probes, heal) and not len(holds):
+            binarizer.blend(holds, round(FULL_RATE * min(elapsed_s / STILL_MEMORY_S, 0.5)), UNLIMITED, heal)
         else:
             daylight = abs(median(probes[1])) / MEMORY_S  # what moves the whole picture may go faster
             limit = round((DRIFT_GREY_S * GREY + daylight) * elapsed_s * FULL_RATE)
@@ -100,23 +109,29 @@ class BackgroundModel:
     def _estimate(self, rows: range) -> None:
         self._binarizer.estimate(rows, WEISZFELD_STEPS if self._settings.model == "median" else 0)
 
-    def _holds(self, probes: Array, held_px: Sequence[complex]) -> list[Hold]:
-        """Under a finger the background follows its surroundings, so that it is still right at the lift."""
-        layout, holds, (_, differences, background) = self._layout, [], probes
-        if not held_px:
-            np.copyto(self._untouched, background)
-        lights = differences + background - self._untouched
-        rows, columns = ([0, *range(count), count - 1, count - 1] for count in differences.shape)  # from -1
-        for point in held_px[:MAX_PEAKS]:
-            x = min(max(round(point.real) - layout.left, 0), layout.width - 1)
-            y = min(max(round(point.imag) - layout.top, 0), layout.height - 1)
-            row, column = y // layout.radius + 1, x // layout.radius + 1
-            around = [rows[row + i] * differences.shape[1] + columns[column + j] for i, j in AROUND]
-            level, light = _middle(differences, around), _middle(lights, around)
-            holds.append(Hold(x + layout.margin, y + layout.margin, level, light))
+    def _keeps_still(self, probes: Array, clear_change: int) -> bool:
+        change = probes[1].astype(np.int32) - round(median(probes[1]))
+        seen, changed = change + probes[2], abs(change) > clear_change
+        motion = seen - self._last_seen
+        still = abs(motion - median(motion))[changed].sum() < STILL_SHARE * abs(change[changed]).sum()
+        self._last_seen, self._still_samples = seen, (self._still_samples + 1) * bool(still)
+        return self._still_samples >= STILL_SAMPLES
+
+    def _holds_at(self, centres_px: Array) -> Array:
+        layout, points = self._layout, centres_px[:MAX_PEAKS] - self._layout.origin
+        holds = np.zeros(len(points), HOLD)
+        holds["x"] = points.real.round().clip(0, layout.width - 1) + layout.margin
+        holds["y"] = points.imag.round().clip(0, layout.height - 1) + layout.margin
         return holds
 
-
-def _middle(plane: Array, around: list[int]) -> int:
-    values: list[int] = sorted(plane.take(around).tolist())
-    return (values[5] + values[6]) // 2
+    def _holds(self, probes: Array, held_px: Array) -> Array:
+        """Under a finger the background follows its surroundings, so that it is still right at the lift."""
+        layout, holds, (_, differences, background) = self._layout, self._holds_at(held_px), probes
+        if not len(holds):
+            np.copyto(self._untouched, background)
+            return holds
+        corners = (np.array([holds["y"], holds["x"]]) - layout.margin) // layout.radius
+        around = np.ravel_multi_index(tuple(corners[..., None] + AROUND[:, None]), layout.probe_shape, "clip")
+        for name, plane in (("level", differences), ("light", differences + background - self._untouched)):
+            holds[name] = np.sort(plane.take(around))[:, 5:7].sum(axis=1) // 2
+        return holds

@@ -11,7 +11,7 @@ from tracker.types import Array, Size
 
 GREY = 32  # planes count in 1/32 grey level: twice a difference of two differences still fits 16 bits
 NEVER = 32767  # a threshold that nothing passes
-MAX_PEAKS = 256  # more than this is noise, not fingers
+MAX_PEAKS = 512  # more than this is noise, not fingers
 
 # In widths of a fingertip.
 REACH = 0.66  # just beyond the edge of a large finger
@@ -46,15 +46,26 @@ class Layout:
         return cls(frame_size, shrink, reach, TAPS[sigma], dark, 0, 0, width, height)
 
     def around(self, watched: Array) -> "Layout":
-        """Narrow the window to these pixels of the working picture, and the patches around them."""
+        """Narrow the window to these pixels of the working picture, and a border for their surroundings."""
         x, y, width, height = cv2.boundingRect(watched.view(np.uint8))
         left, top = max(x - self.radius, 0), max(y - self.radius, 0)
         right, bottom = min(x + width + self.radius, self.width), min(y + height + self.radius, self.height)
         return replace(self, left=left, top=top, width=right - left, height=bottom - top)
 
+    def padded(self, window: Array, fill: int) -> Array:
+        """Return a plane with this in its window."""
+        plane = np.full(self.plane_shape + window.shape[2:], fill, window.dtype)
+        plane[self.picture] = window
+        return plane
+
     @cached_property
     def origin(self) -> complex:
         return complex(self.left, self.top)
+
+    @cached_property
+    def corner(self) -> complex:
+        """Where the padded plane begins, in the working picture."""
+        return self.origin - self.margin * (1 + 1j)
 
     @cached_property
     def window(self) -> tuple[slice, slice]:
@@ -71,7 +82,7 @@ class Layout:
 
     @cached_property
     def radius(self) -> int:
-        """Half the side of a patch, and the spacing of the probes."""
+        """Half the side of a hold, and the spacing of the probes."""
         return 2 * self.reach
 
     @cached_property

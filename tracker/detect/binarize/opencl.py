@@ -4,29 +4,28 @@ import functools
 import math
 import os
 import time
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from importlib.resources import files
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 import pyopencl as cl
 
 from tracker.detect.binarize.background import check_ring_fits
-from tracker.detect.binarize.contract import Hold, Patches, Planes
-from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
+from tracker.detect.binarize.contract import HOLD, Findings, Pictures
+from tracker.detect.binarize.layout import MAX_PEAKS, NEVER, Layout
+from tracker.detect.binarize.program import build, weights_of
 from tracker.detect.binarize.transfers import FrameBytes, pinned
+from tracker.detect.contours.scorer import trained_scorer
 from tracker.errors import DeviceError
-from tracker.types import Array
+from tracker.types import CANDIDATE, Array
 
 P = ParamSpec("P")
 R = TypeVar("R")
 S = TypeVar("S", "OpenCLBackend", "OpenCLBinarizer")
 
-SOURCES = ("common.cl", "binarize.cl", "background.cl")
 SPIN_S = 0.002
-SPARE_PATCHES = 8  # read this many more than the last frame had, so that one read is nearly always enough
+SPARE_ROWS = 32  # read this many more than the last frame had, so that one read is nearly always enough
 
 
 def _on_device(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:
@@ -53,69 +52,65 @@ class OpenCLBackend:
         self.device, self.context = device, cl.Context([device])
         self.cpu_shape = not device.type & cl.device_type.GPU if cpu_shape is None else cpu_shape
         self.discrete = not device.host_unified_memory
+        self.scorer = trained_scorer()
         self.lanes = 16 if self.cpu_shape else 4
         self.profile: list[tuple[str, Any, int]] | None = None  # collects each command's event and bytes
 
     @_on_device
-    def binarizer(self, layout: Layout, ring_samples: int) -> "OpenCLBinarizer":
+    def binarizer(self, layout: Layout, ring_samples: int, axes_px: Array) -> "OpenCLBinarizer":
         room = min(self.device.max_mem_alloc_size, self.device.global_mem_size // 4)
         check_ring_fits(layout, ring_samples, room, self.name)
-        return OpenCLBinarizer(self, layout, ring_samples)
+        return OpenCLBinarizer(self, layout, ring_samples, axes_px)
 
     @functools.cached_property
     def program(self) -> Any:
-        source = "\n".join(files("tracker.kernels").joinpath(name).read_text() for name in SOURCES)
-        macros = {"LANES": self.lanes, "MAX_PEAKS": MAX_PEAKS, "NEVER": NEVER, "GREY": GREY}
-        options = ["-cl-std=CL1.2", "-w", *(f"-D{name}={value}" for name, value in macros.items())]
-        with warnings.catch_warnings(action="ignore"):  # drivers chat in their build logs
-            return cl.Program(self.context, source).build(options)
+        return build(self.context, self.lanes, self.scorer)
 
 
 class OpenCLBinarizer:
     """One camera's queue, buffers and kernels."""
 
-    def __init__(self, backend: OpenCLBackend, layout: Layout, ring_samples: int) -> None:
+    def __init__(self, backend: OpenCLBackend, layout: Layout, ring_samples: int, axes_px: Array) -> None:
         self._backend, self._layout, self.in_driver = backend, layout, backend.in_driver
         profiling = 0 if backend.profile is None else cl.command_queue_properties.PROFILING_ENABLE
         self._queue = cl.CommandQueue(backend.context, properties=profiling)
         # Keep the events of copies: pyopencl waits for a dropped one while it holds the GIL.
         self._copies: list[Any] = []
-        self._expected = SPARE_PATCHES
+        self._expected = SPARE_ROWS
 
-        near, wide = (2 * layout.reach + 1) ** 2, (2 * layout.radius + 1) ** 2
-        probes_at = 2 * (1 + MAX_PEAKS)
-        self._patches_at, self._record = probes_at + 3 * math.prod(layout.probe_shape), near + 2 * wide
-        shape = (self._patches_at + MAX_PEAKS * self._record,)
-        self._host = pinned(self._queue, shape, np.int16) if backend.discrete else np.zeros(shape, np.int16)
+        probes = 3 * math.prod(layout.probe_shape)
+        self._table_at = 1 + (probes + 1) // 2
+        shape = (self._table_at + MAX_PEAKS * CANDIDATE.itemsize // 4,)
+        self._host = pinned(self._queue, shape, np.int32) if backend.discrete else np.zeros(shape, np.int32)
+        self._probes = self._host[1:].view(np.int16)[:probes].reshape(3, *layout.probe_shape)
+        self._table = self._host[self._table_at :]
         self._bytes = FrameBytes(self._queue, layout, backend.discrete)
-        self._found = self._host[:probes_at].view(np.int32)
-        self._probes = self._host[probes_at : self._patches_at].reshape(3, *layout.probe_shape)
-        records = self._host[self._patches_at :].reshape(MAX_PEAKS, -1)
-        self._patches = np.split(records, [near, near + wide], axis=1)
 
         pixels = math.prod(layout.plane_shape)
         self._frame = self._buffer(math.prod(layout.frame_size) + backend.lanes * layout.shrink, np.uint8)
         small, self._mask = (self._buffer(pixels, np.uint8) for _ in range(2))
-        smooth, difference, response, background = (self._buffer(pixels, np.int16) for _ in range(4))
+        smooth, before, difference, response, background = (self._buffer(pixels, np.int16) for _ in range(5))
         self._background, self._thresholds = background, self._buffer(pixels, np.int16, NEVER)
         state, found = self._buffer(pixels, np.int32), self._buffer(1 + MAX_PEAKS, np.int32)
-        self._packet = self._buffer(len(self._host), np.int16)
-        self._pace = self._buffer(4 + len(Hold._fields) * MAX_PEAKS, np.int32)
+        self._packet = self._buffer(len(self._host), np.int32)
+        self._pace = self._buffer(4 + HOLD.itemsize // 4 * MAX_PEAKS, np.int32)
         anchors = self._buffer(pixels, np.int16, NEVER)
 
         kernel, pace = self._kernel, self._pace
         source, taps = (self._frame, layout.frame_size[0], layout.shrink, 255 * layout.dark), layout.taps[:2]
+        planes = small, difference, before, background, response, self._thresholds
+        corner, weights = (int(layout.corner.real), int(layout.corner.imag)), weights_of(backend.scorer)
+        scoring = *planes, found, *corner, self._copy_of(axes_px), self._copy_of(weights), self._packet
         if backend.cpu_shape:
-            planes = background, self._thresholds, small, smooth, difference, response, self._mask
             self._each_frame = [
-                kernel("all_stages", *source, *taps, layout.diagonal, *planes, found, self._packet)
+                kernel("all_stages", *source, *taps, layout.diagonal, smooth, self._mask, *scoring)
             ]
         else:
             self._each_frame = [
                 kernel("shrink", *source, small, found),
-                kernel("subtract", small, *taps, background, smooth, difference),
+                kernel("subtract", small, *taps, background, smooth, before, difference),
                 kernel("respond", difference, layout.diagonal, self._thresholds, response, self._mask, found),
-                kernel("gather", found, response, difference, background, self._packet),
+                kernel("gather", *scoring),
             ]
         self._blend = kernel("blend", smooth, difference, self._thresholds, pace, anchors, state, background)
         if ring_samples:
@@ -133,27 +128,25 @@ class OpenCLBinarizer:
         self._queue.flush()
 
     @_on_device
-    def collect(self) -> Patches:
+    def collect(self) -> Findings:
         self._wait()
-        count = int(self._found[0])
+        count = int(self._host[0])
         flooded = count > MAX_PEAKS
         if flooded:
             count = 0
         elif count > self._expected:
             self._download(count)
             self._wait()
-        self._expected = min(count + SPARE_PATCHES, MAX_PEAKS)
-        response, difference, background = (patches[:count] for patches in self._patches)
-        return Patches(
-            self._found[1 : 1 + count].tolist(), response, difference, background, self._probes, flooded
-        )
+        self._expected = min(count + SPARE_ROWS, MAX_PEAKS)
+        candidates = self._table[: count * CANDIDATE.itemsize // 4].copy().view(CANDIDATE)
+        return Findings(candidates, self._probes, flooded)
 
     @_on_device
     def set_thresholds(self, plane: Array) -> None:
         self._copy("learn", self._thresholds, plane.copy())
 
     @_on_device
-    def blend(self, holds: Sequence[Hold], rate: int, limit: int, heal: int) -> None:
+    def blend(self, holds: Array, rate: int, limit: int, heal: int) -> None:
         self._set_pace((rate, limit, heal), holds)
         self._blend()
 
@@ -162,25 +155,28 @@ class OpenCLBinarizer:
         self._fill_ring()
 
     @_on_device
-    def store(self, holds: Sequence[Hold], slot: int) -> None:
+    def store(self, holds: Array, slot: int) -> None:
         self._set_pace((slot, 0, 0), holds)
         self._store()
 
     @_on_device
     def estimate(self, rows: range, steps: int) -> None:
-        self._set_pace((rows.start, rows.stop, steps), ())
+        self._set_pace((rows.start, rows.stop, steps), np.empty(0, HOLD))
         self._estimate()
 
     @_on_device
-    def planes(self) -> Planes:
+    def pictures(self) -> Pictures:
         mask, background = (np.empty(self._layout.plane_shape, kind) for kind in (np.uint8, np.int16))
         cl.enqueue_copy(self._queue, mask, self._mask)
         cl.enqueue_copy(self._queue, background, self._background)
-        return Planes(mask[self._layout.picture] > 0, background[self._layout.picture])
+        return Pictures(mask[self._layout.picture] > 0, background[self._layout.picture])
 
     def _buffer(self, length: int, kind: type, value: int = 0) -> Any:
+        return self._copy_of(np.full(length, value, kind))
+
+    def _copy_of(self, array: Array) -> Any:
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-        return cl.Buffer(self._backend.context, flags, hostbuf=np.full(length, value, kind))
+        return cl.Buffer(self._backend.context, flags, hostbuf=array)
 
     def _kernel(self, name: str, *arguments: Any) -> Callable[[], None]:
         """Return a function that launches this kernel over the planes, in the shape that suits the device."""
@@ -209,8 +205,8 @@ class OpenCLBinarizer:
             size = getattr(source, "nbytes", None) or target.nbytes
             self._backend.profile.append((purpose, self._copies[-1], size))
 
-    def _download(self, patches: int) -> None:
-        self._copy("download", self._host[: self._patches_at + patches * self._record], self._packet)
+    def _download(self, rows: int) -> None:
+        self._copy("download", self._host[: self._table_at + rows * CANDIDATE.itemsize // 4], self._packet)
 
     def _wait(self) -> None:
         last, patience = self._copies[-1], time.monotonic() + SPIN_S * self._backend.cpu_shape
@@ -220,6 +216,7 @@ class OpenCLBinarizer:
         last.wait()
         self._copies.clear()
 
-    def _set_pace(self, pace: tuple[int, int, int], holds: Sequence[Hold]) -> None:
-        values = [*pace, len(holds), *(field for hold in holds for field in hold)]
-        self._copy("learn", self._pace, np.array(values, np.int32))
+    def _set_pace(self, pace: tuple[int, int, int], holds: Array) -> None:
+        self._copy(
+            "learn", self._pace, np.concatenate([(*pace, len(holds)), holds.view(np.int32)], dtype=np.int32)
+        )

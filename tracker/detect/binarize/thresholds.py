@@ -1,17 +1,18 @@
-"""Thresholds for each pixel, from the noise that is measured and the fingers seen in calibration."""
+"""Thresholds for each pixel, from the noise that is measured. What passes them is worth scoring."""
 
 import cv2
 import numpy as np
 
+from tracker.config import KEEP_SHARE
 from tracker.detect.binarize.layout import GREY, NEVER, Layout
 from tracker.types import Array
 
-# A touch starts above the highest of these three.
-NOISES = 9  # times the median size of the response on an empty surface
-FLOOR_GREY = 3.0  # compressed video can look noise-free, and still jump by a grey level or two
-FINGER_SHARE = 0.3  # of the response to the finger that calibrated
+# A peak is a candidate above the higher of these two.
+NOISES = (
+    5  # times the median size of the response on an empty surface: noise alone gives one peak in 100 000 px
+)
+FLOOR_GREY = 1.6  # compressed video can look noise-free, and still jump by a grey level
 
-KEEP_SHARE = 0.6  # a touch lasts while it stays above this share of its start
 PERIOD_S = 0.25
 SURGE = 1.7  # noise that grows by this factor is measured again at once
 JUMP_GREY = 4
@@ -19,16 +20,11 @@ MOST_LOCAL = 4  # times the noise of the whole picture
 
 
 class Thresholds:
-    """`plane` is what the binarizer applies: the level that keeps a touch."""
+    """`plane` is what the binarizer applies."""
 
-    def __init__(self, layout: Layout, watched: Array, finger_grey: Array | None, fixed_grey: float | None):
-        self._layout, self._fixed = layout, fixed_grey
-        least = np.full((layout.height, layout.width), fixed_grey or FLOOR_GREY)
-        if finger_grey is not None and not fixed_grey:
-            least = np.maximum(least, FINGER_SHARE * finger_grey)
-        least[[0, -1]] *= 1.5  # padding repeats the outermost pixels, so the blur calms them less
-        least[:, [0, -1]] *= 1.5
-        self._least = np.where(watched, np.minimum(least * KEEP_SHARE * GREY, NEVER), NEVER).astype(np.int16)
+    def __init__(self, layout: Layout, watched: Array, fixed_grey: float | None):
+        self._layout, self._unwatched = layout, ~watched
+        self._most = min(round(KEEP_SHARE * fixed_grey * GREY), NEVER - 1) if fixed_grey else NEVER - 1
         self._local = np.ones(layout.probe_shape, np.float32)
         self._measured_at = 0.0
         self.noise = FLOOR_GREY * GREY / NOISES
@@ -37,7 +33,7 @@ class Thresholds:
     @property
     def clear_change(self) -> int:
         """A difference from the background that noise does not explain."""
-        return round(NOISES * self.noise)
+        return round(2 * NOISES * self.noise)
 
     def update(self, probes: Array, t: float, young: int | None) -> bool:
         """Follow the noise in this frame's probes. Return whether the plane changed.
@@ -69,13 +65,11 @@ class Thresholds:
     def _draw(self) -> None:
         layout = self._layout
         picture = self.plane[layout.picture]
-        if self._fixed:
-            picture[:] = self._least
-            return
         # A mean size runs about a fifth above the median.
         local = np.clip(cv2.medianBlur(self._local, 5) / 1.2, 1, MOST_LOCAL)
-        coarse = np.minimum(local * (KEEP_SHARE * NOISES * self.noise), NEVER - 1).astype(np.int16)
-        np.maximum(cv2.resize(coarse, (layout.width, layout.height)), self._least, out=picture)
+        coarse = np.minimum(local * (NOISES * self.noise), self._most).astype(np.int16)
+        picture[:] = cv2.resize(coarse, (layout.width, layout.height))
+        picture[self._unwatched] = NEVER
 
 
 def light_jumped(probes: Array, dark: bool) -> bool:
@@ -86,6 +80,13 @@ def light_jumped(probes: Array, dark: bool) -> bool:
     light = 255 * GREY - background if dark else background
     changed = np.abs(differences) > np.maximum(light >> 3, JUMP_GREY * GREY)  # an eighth is more than flicker
     return bool(3 * np.count_nonzero(changed) > 2 * changed.size)
+
+
+def is_blinded(probes: Array, dark: bool) -> bool:
+    """Whether most of the picture has gone white, or lost nearly all its light."""
+    _, differences, background = probes
+    usual, now = (255 * GREY - each if dark else each for each in (background, background + differences))
+    return bool(2 * np.count_nonzero((now > 250 * GREY) | (now < usual // 4)) > now.size)
 
 
 def _mean_size(values: Array) -> float:

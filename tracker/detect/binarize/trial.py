@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 
-from tracker.detect.binarize.contract import FULL_RATE
-from tracker.detect.binarize.layout import NEVER, Layout
+from tracker.detect.binarize.contract import FULL_RATE, HOLD
+from tracker.detect.binarize.layout import GREY, NEVER, Layout
 from tracker.detect.binarize.opencl import OpenCLBackend
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.detect.binarize.pocl_wheel import can_patch, name_the_processor
@@ -40,14 +40,18 @@ def _prove(number: int, patched: bool) -> None:
     frame = np.random.default_rng(0).integers(0, 256, (48, 64), np.uint8)
     results = []
     for backend in (open_device(number, patched), OpenCVBackend()):
-        binarizer = backend.binarizer(layout, 0)
+        binarizer = backend.binarizer(
+            layout, 0, layout.padded(np.full((24, 32, 2), (4, 4j), np.complex64), 0)
+        )
+        binarizer.set_thresholds(layout.padded(np.full((24, 32), GREY, np.int16), NEVER))
         for _ in range(2):  # this also leaves the compiled kernels in the driver's cache
             binarizer.submit(frame)
             binarizer.collect()
-            binarizer.blend([], FULL_RATE // 2, 1 << 30, NEVER)
+            binarizer.blend(np.empty(0, HOLD), FULL_RATE // 2, 1 << 30, NEVER)
         binarizer.submit(frame)
-        results.append(binarizer.collect().probes)
-    if not np.array_equal(results[0], results[1]):
+        results.append(binarizer.collect())
+    ours, theirs = (each.candidates["height"] for each in results)
+    if not (np.array_equal(results[0].probes, results[1].probes) and np.allclose(ours, theirs, atol=1)):
         sys.exit("it computes wrong results")
 
 

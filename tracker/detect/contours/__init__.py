@@ -1,1 +1,1 @@
-"""From lit patches to fingertips."""
+"""From the peaks of the response to scored candidates. `kernels/contours.cl` does the same on a device."""

@@ -11,7 +11,8 @@ from tracker.detect.binarize.contract import Backend
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.support.frames import full_size, size_of
-from tracker.types import Array, Candidate, FrameSet
+from tracker.touches.locator import Locator
+from tracker.types import Array, FrameSet
 
 VIEW_SHARE = 2  # a camera usually sees about twice its share of the surface's area
 STILL_MM = 2.5
@@ -78,7 +79,9 @@ class _Watcher:
         pitch_mm = math.sqrt(area_mm2 / math.prod(size))
         guess = Surface.model_construct(width_mm=size[0] * pitch_mm, height_mm=size[1] * pitch_mm)
         rig = Rig(config.model_copy(update={"surface": guess, "camera": [settings]}))
-        self._pipeline, self._still_px, self._frames = Pipeline(rig, backend), STILL_MM / pitch_mm, 0
+        self._pipeline, self._pitch_mm, self._frames = Pipeline(rig, backend), pitch_mm, 0
+        # Calibration measures the usual finger, so it must not assume one.
+        self._pipeline.locator = Locator(rig, None)
         self.empty, self.resting_s = EmptyView(size, thumbnail_of(frame)), 0.0
         self._trails: dict[int, list[tuple[float, Spot]]] = {}
         self._rests: dict[int, tuple[complex, float]] = {}
@@ -87,38 +90,41 @@ class _Watcher:
         """Return the start, end and place of the longest rest of each finger that has just lifted."""
         trace, ended = self._pipeline.process(FrameSet([frame], [t])), []
         self._frames += 1
-        if self._frames <= EMPTY_FRAMES and not trace.tracks:
+        if self._frames <= EMPTY_FRAMES and not trace.touches:
             self.empty = self.empty._replace(thumbnail=thumbnail_of(frame))
-        candidates = {each.centre_mm: each.candidate for seen in trace.observations for each in seen.contacts}
         self.resting_s = 0.0
-        for track in trace.tracks:
-            place_mm, since = self._rests.pop(track.id, (math.inf, t))
-            trail = self._trails.pop(track.id, [])
-            if track.state == "up":
+        for id_, ending, position_mm, seen_at in zip(
+            *(column.tolist() for column in trace.tracks[:4]), strict=True
+        ):
+            place_mm, since = self._rests.pop(id_, (math.inf, t))
+            trail = self._trails.pop(id_, [])
+            if ending:
                 ended += [self._rest(trail)] if trail else []
                 continue
-            if abs(track.position_mm - place_mm) > STIR_MM:
-                place_mm, since = track.position_mm, t
-            self._rests[track.id] = place_mm, since
+            if abs(position_mm - place_mm) > STIR_MM:
+                place_mm, since = position_mm, t
+            self._rests[id_] = place_mm, since
             if t - since <= LONGEST_S:
-                self.resting_s, self._trails[track.id] = max(self.resting_s, t - since), trail
-                if spot := self._spot(candidates.get(track.position_mm)):
+                self.resting_s, self._trails[id_] = max(self.resting_s, t - since), trail
+                if seen_at == trace.observations[0].t and (
+                    spot := self._spot(trace.observations[0].contacts, position_mm)
+                ):
                     trail.append((t, spot))
         return ended
 
-    def _spot(self, candidate: Candidate | None) -> Spot | None:
-        if not candidate:
+    def _spot(self, contacts: Array, position_mm: complex) -> Spot | None:
+        candidate = contacts["candidate"][abs(contacts["centre_mm"] - position_mm).argmin()]
+        view, point_px = self._pipeline.rig.views[0], position_mm / self._pitch_mm - (0.5 + 0.5j)
+        x, y, (width, height) = point_px.real, point_px.imag, self.empty.size
+        finger_px = view.finger_px * view.scale
+        if min(x, y, width - 1 - x, height - 1 - y) <= RIM_FINGERS * finger_px:
             return None
-        view, x, y = self._pipeline.rig.views[0], candidate.centre_px.real, candidate.centre_px.imag
-        if min(x, y, view.size[0] - 1 - x, view.size[1] - 1 - y) <= RIM_FINGERS * view.finger_px:
-            return None
-        core_px = math.sqrt(candidate.width_px * candidate.length_px) * view.scale
-        return Spot(view.to_frame(x), view.to_frame(y), candidate.strength, core_px)
+        return Spot(x, y, float(candidate["strength"]), math.sqrt(8 * candidate["spread"]) * finger_px)
 
     def _rest(self, trail: list[tuple[float, Spot]]) -> tuple[float, float, Spot]:
         times, spots = np.array([t for t, _ in trail]), np.array([spot for _, spot in trail])
         points = spots[:, 0] + 1j * spots[:, 1]
-        near = np.abs(points[:: len(points) // 50 + 1, None] - points) < self._still_px
+        near = np.abs(points[:: len(points) // 50 + 1, None] - points) < STILL_MM / self._pitch_mm
         resting = near[near.sum(axis=1).argmax()]
         spot = Spot(*np.median(spots[resting], axis=0).tolist())
         return float(times[resting][0]), float(times[resting][-1]), spot

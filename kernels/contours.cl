@@ -1,0 +1,160 @@
+// From a peak to a scored candidate. detect/contours/ does the same in numpy, and names each feature.
+// A ring is one vector, with a lane for each spoke. The host defines the rings and the network's sizes.
+
+typedef struct {  // CANDIDATE in types.py
+    float x, y, stretch_x, stretch_y, spread, strength, height, firmness, shape, likeness, palm;
+} Candidate;
+
+typedef union { float16 all; float each[16]; } Lanes;
+
+__constant float RINGS[] = {RING_RADII};
+__constant int BACKGROUND_RINGS[] = {BACKGROUND_RING_LIST}, ARRIVAL_RINGS[] = {ARRIVAL_RING_LIST};
+#define COUNT(array) (int)(sizeof(array) / sizeof(array[0]))
+#define ROWS_OF_FIGURES (COUNT(RINGS) + COUNT(BACKGROUND_RINGS) + COUNT(ARRIVAL_RINGS))
+
+#define size_of(value) larger(value, -(value))
+#define add(a, b) ((a) + (b))
+#define FOLDS(name, combine) \
+    HELPER float name##_of_8(float8 v) { \
+        const float4 four = combine(v.lo, v.hi); \
+        const float2 two = combine(four.lo, four.hi); \
+        return combine(two.x, two.y); \
+    } \
+    HELPER float name(float16 v) { return name##_of_8(combine(v.lo, v.hi)); }
+FOLDS(sum, add) FOLDS(least, smaller) FOLDS(most, larger)
+
+typedef struct {
+    float2 centre, last;  // `last` is the farthest place that may be read
+    float16 x, y;         // one fingertip's width along each spoke
+    int stride;
+} Star;
+
+HELPER float between(__global const short *plane, int stride, float x, float y) {
+    const int column = (int)x, row = (int)y;
+    __global const short *at = plane + row * stride + column;
+    const float across = x - column, upper = at[0] + across * (at[1] - at[0]);
+    return upper + (y - row) * (at[stride] + across * (at[stride + 1] - at[stride]) - upper);
+}
+
+HELPER float middle_of(__global const short *plane, const Star *star) {
+    return between(plane, star->stride, star->centre.x, star->centre.y);
+}
+
+HELPER float16 ring_of(__global const short *plane, const Star *star, int ring) {
+    const float16 x = star->centre.x + RINGS[ring] * star->x, y = star->centre.y + RINGS[ring] * star->y;
+    const Lanes across = {within(x, (float16)3, (float16)star->last.x)};
+    const Lanes down = {within(y, (float16)3, (float16)star->last.y)};
+    Lanes values;
+    for (int n = 0; n < 16; n++) values.each[n] = between(plane, star->stride, across.each[n], down.each[n]);
+    return values.all;
+}
+
+HELPER void put_figures(float16 ring, float *at) {
+    const float8 pairs = (ring.lo + ring.hi) * 0.5f;
+    at[0] = sum_of_8(pairs) / 8;
+    at[ROWS_OF_FIGURES] = least(ring);
+    at[2 * ROWS_OF_FIGURES] = most(ring);
+    at[3 * ROWS_OF_FIGURES] = least_of_8(pairs);
+    at[4 * ROWS_OF_FIGURES] = most_of_8(pairs);
+}
+
+HELPER float2 centroid_of_contour(float16 contour) {
+    const float16 squares = contour * contour, cubes = squares * contour;
+    return (float2)(sum(cubes * COSINES), sum(cubes * SINES)) / (1.5f * sum(squares));
+}
+
+HELPER float2 centroid_of_response(__global const short *peak, int stride, int reach) {
+    float3 sums = 0;
+    for (int y = -reach; y <= reach; y++)
+        for (int x = -reach; x <= reach; x++) {
+            const float mass = peak[y * stride + x] - SKIRT * *peak;
+            if (mass > 0 && x * x + y * y <= reach * reach) sums += mass * (float3)(x, y, 1);
+        }
+    return sums.xy / sums.z;
+}
+
+// `weights` has a row for each input, then the biases. It is left at the next layer's.
+#define LAYER(in, inputs, out, vectors, lowest) \
+    for (int v = 0; v < vectors; v++) out[v].all = weights[inputs * vectors + v]; \
+    for (int n = 0; n < inputs; n++) \
+        _Pragma("unroll") for (int v = 0; v < vectors; v++) out[v].all += in * weights[n * vectors + v]; \
+    for (int v = 0; v < vectors; v++) out[v].all = larger(out[v].all, (float16)(lowest)); \
+    weights += (inputs + 1) * vectors;
+
+// Returns shape, likeness, palm, firmness and pull.
+HELPER float8 score(const float *features, __global const float16 *weights) {
+    Lanes first[FIRST / 16], second[SECOND / 16], third[1];
+    LAYER(features[n] / (1 + size_of(features[n]) / SQUASH), FEATURES, first, FIRST / 16, 0)
+    LAYER(first[n / 16].each[n % 16], FIRST, second, SECOND / 16, 0)
+    LAYER(second[n / 16].each[n % 16], SECOND, third, 1, -MAXFLOAT)
+    return third[0].all.lo;
+}
+
+#define PLANES \
+    __global const uchar *small, __global const short *difference, __global const short *before, \
+    __global const short *background, __global const short *response, __global const short *thresholds
+#define SAME_PLANES small, difference, before, background, response, thresholds
+
+// `i` is the peak's offset in the planes. `axes` is a fingertip's width along the surface's x and y.
+static Candidate candidate_at(LAYOUT, PLANES, int i, float4 axes, __global const float16 *weights) {
+    const Star star = {
+        (float2)(i % stride, i / stride) + centroid_of_response(response + i, stride, reach),
+        (float2)(stride - 4, ROWS - 4),
+        axes.s0 * COSINES + axes.s2 * SINES, axes.s1 * COSINES + axes.s3 * SINES, stride};
+
+    const float height_grey = middle_of(difference, &star);
+    float contrast = response[i], features[FEATURES], *row = features;
+    float16 light[COUNT(RINGS)];
+    for (int n = 1; n < COUNT(RINGS); n++) {
+        light[n] = ring_of(difference, &star, n);
+        const float drop = height_grey - least_of_8(light[n].lo + light[n].hi) / 2;
+        if (n < NEAR_RINGS) contrast = larger(contrast, drop);
+    }
+
+    const float scale = 1 / contrast, scenery = middle_of(background, &star);
+    float16 whole = 0, inner = 0;
+    for (int n = 1; n < COUNT(RINGS); n++) {
+        const float16 fall = (light[n] - height_grey) * scale, outer = smaller(inner, fall);
+        const float16 inside = (inner + 0.5f) / (inner - outer + 1e-6f);
+        whole += (RINGS[n] - RINGS[n - 1]) * within(inside, (float16)0, (float16)1);
+        inner = outer;
+        put_figures(fall, row++);
+    }
+    put_figures(whole, row++);
+    for (int n = 0; n < COUNT(BACKGROUND_RINGS); n++)
+        put_figures((ring_of(background, &star, BACKGROUND_RINGS[n]) - scenery) * scale, row++);
+    for (int n = 0; n < COUNT(ARRIVAL_RINGS); n++)
+        put_figures((light[ARRIVAL_RINGS[n]] - ring_of(before, &star, ARRIVAL_RINGS[n])) * scale, row++);
+
+    const float area = axes.s0 * axes.s3 - axes.s1 * axes.s2, finger_px = sqrt(size_of(area));
+    const float grey = difference[i] + background[i];
+    const float2 lopsided = centroid_of_contour(whole), inset = star.centre - (float)MARGIN;
+    const float2 border = smaller(inset, (float2)(width - 1, height - 1) - inset);
+    float *single = features + 5 * ROWS_OF_FIGURES;
+    *single++ = response[i] * scale;
+    *single++ = sqrt(lopsided.x * lopsided.x + lopsided.y * lopsided.y);
+    *single++ = (height_grey - middle_of(before, &star)) * scale;
+    *single++ = height_grey * scale;
+    *single++ = log((float)response[i] / thresholds[i]);
+    *single++ = log(contrast / (16 * GREY));
+    *single++ = grey / (255 * GREY);
+    *single++ = (small[i] * GREY - grey) * scale;
+    *single++ = log(finger_px / 5);
+    *single++ = reach / finger_px;
+    *single = smaller(smaller(border.x, border.y) / finger_px, 2.0f);
+
+    const float8 outputs = score(features, weights);
+    const float pull = 1 / (1 + exp(-outputs.s4)), strength = (float)response[i] / GREY;
+    const float16 symmetric = smaller(whole, (float16)(whole.hi, whole.lo));
+    const float16 contour = symmetric + pull * (whole - symmetric), squares = contour * contour;
+    const float16 shares = squares * squares / (2 * sum(squares));
+    const float2 middle = centroid_of_contour(contour);
+    const float2 centre = star.centre + pull * (lopsided.x * axes.lo + lopsided.y * axes.hi);
+    const Candidate candidate = {
+        centre.x, centre.y,
+        sum(shares * (COSINES * COSINES - SINES * SINES)) - middle.x * middle.x + middle.y * middle.y,
+        2 * (sum(shares * COSINES * SINES) - middle.x * middle.y),
+        sum(shares) - middle.x * middle.x - middle.y * middle.y,
+        strength, height_grey / GREY, log(strength) + outputs.s3, outputs.s0, outputs.s1, outputs.s2};
+    return candidate;
+}

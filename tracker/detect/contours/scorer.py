@@ -1,0 +1,56 @@
+"""The fingertip score: a small network over the features. `training/` makes its weights."""
+
+import functools
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.detect.binarize.layout import GREY
+from tracker.detect.contours.features import Measurements, centroid_of
+from tracker.detect.contours.rings import DIRECTIONS, SPOKES
+from tracker.types import CANDIDATE, Array
+
+OUTPUTS = ("shape", "likeness", "palm", "firmness", "pull")
+
+
+class Scorer(NamedTuple):
+    """Three layers, each a matrix whose last row is its bias, and what brightness adds to their score."""
+
+    first: Array
+    second: Array
+    third: Array
+    brightness: Array  # two rows: logs of a firmness over the usual finger's, and the log odds added
+
+    def outputs(self, features: Array) -> Array:
+        for layer in (self.first, self.second):
+            features = np.maximum(features @ layer[:-1] + layer[-1], 0)
+        return np.asarray(features @ self.third[:-1] + self.third[-1])
+
+    def candidates(self, measured: Measurements, corner_px: complex) -> Array:
+        """Return the table of candidates. `corner_px` is where the plane begins in the working picture."""
+        shape, likeness, palm, firmness, pull = self.outputs(measured.features).T
+        # A thumb peaks along its rim, and is the whole of its contour. A tip that is joined to a finger
+        # or a neighbour is only the part that is symmetric about its peak. `pull` goes from that to all.
+        pull = 0.5 + 0.5 * np.tanh(pull / 2)
+        whole = measured.contour
+        symmetric = np.minimum(whole, np.roll(whole, SPOKES // 2, axis=1))
+        contour = symmetric + pull[:, None] * (whole - symmetric)
+        shift, middle, squares = pull * centroid_of(whole), centroid_of(contour), contour * contour
+        weights = squares * squares / (2 * squares.sum(axis=1, keepdims=True))
+
+        table = np.empty(len(shape), CANDIDATE)
+        along_x, along_y = measured.axes_px.T
+        table["centre_px"] = measured.centre_px + corner_px + shift.real * along_x + shift.imag * along_y
+        table["spread"] = weights.sum(axis=1) - abs(middle) ** 2
+        table["stretch"] = weights @ DIRECTIONS**2 - middle**2
+        table["strength"], table["height"] = measured.response / GREY, measured.height / GREY
+        table["firmness"] = np.log(table["strength"]) + firmness
+        table["shape"], table["likeness"], table["palm"] = shape, likeness, palm
+        return table
+
+
+@functools.cache
+def trained_scorer() -> Scorer:
+    with files(__package__).joinpath("scorer.npz").open("rb") as file, np.load(file) as arrays:
+        return Scorer(**arrays)

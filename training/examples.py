@@ -1,0 +1,110 @@
+"""Labelled candidates, from the product's own detector on simulated rigs."""
+
+import numpy as np
+
+from tracker.detect.binarize.background import SETTLE_FRAMES
+from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.contours.features import GROUPS, Measurements, centroid_of
+from tracker.detect.contours.scorer import OUTPUTS, Scorer
+from tracker.detect.detector import Detector
+from tracker.geometry.rig import Rig
+from tracker.types import Array, FrameSet, KeepOut
+from training.calibrating import NOWHERE, calibrated_mounts
+from training.world.act import SPREAD_MM
+from training.world.body import Body
+from training.world.chance import Chance
+from training.world.stage import Stage
+
+FRAMES = 40
+RATES = (10, 10, 12, 15, 15, 20, 20, 30, 45)  # slow cameras give more that is new for each frame
+CUTS = 0.08  # of frames follow a stall, so that all in them seems to have just arrived
+MOST_OTHERS = 8  # of a frame's peaks that are no fingertip
+ON_PAD, BY_PAD = 1.15, 1.5  # in a pad's radii. Between the two, a peak may be called either
+NEAR_MM = 9
+FAINTEST = 0.33  # of a usual pressure: a pad that lands at the end of an exposure may be called either
+
+EXAMPLE = np.dtype(
+    [
+        ("features", np.float16, len(GROUPS)),
+        ("tip", np.float32),  # 1 or 0, or NaN where either will do
+        ("palm", np.float32),
+        ("ratio", np.float32),  # the log of its strength over the calibrating finger's
+        ("lopsided_mm", np.complex64),  # from the peak to the middle of its contour
+        ("wanted_mm", np.complex64),  # from the peak to the middle of the pad
+        ("seed", np.int32),
+    ]
+)
+
+
+def examples_of(seed: int) -> Array:
+    chance, stage, seen = (
+        Chance(seed, 1),
+        Stage(seed, FRAMES / (fps := Chance(seed, 2).one_of(RATES)), rates=(fps,)),
+        list[tuple[Measurements, complex]](),
+    )
+
+    class Witness(Scorer):
+        def candidates(self, measured: Measurements, corner_px: complex) -> Array:
+            seen.append((measured, corner_px))
+            return super().candidates(measured, corner_px)
+
+    # Users guess the size of a picture, and calibration must guess it too.
+    config = stage.config(finger_mm=11 * (chance.scale(0.72, 1.4) if chance.happens(0.5) else 1))
+    # It pulls no centre, and the truth decides what is held, so the examples depend on no earlier weights.
+    last = np.array([[0] * len(OUTPUTS), [0] * (len(OUTPUTS) - 1) + [-50]], np.float32)
+    blind = Witness(np.zeros((len(GROUPS) + 1, 1), np.float32), np.zeros((2, 1), np.float32), last, last)
+    rig = Rig(config, calibrated_mounts(stage, config, blind))
+    rig.expect_size(0, stage.sensors[0].mapping.size)
+    view, detector, tables = rig.views[0], Detector(rig, OpenCVBackend(scorer=blind)), [np.zeros(0, EXAMPLE)]
+    if view.finger_grey is None:
+        return tables[0]
+    view.finger_px *= (
+        chance.scale(0.85, 1.6) if chance.happens(0.25) else 1
+    )  # as in the corners of a wide lens
+    for n in range(-SETTLE_FRAMES * chance.happens(0.8), 0):  # the others start with a hand in sight
+        detector.detect(FrameSet(stage.frames_with_finger(None), [n / 100]))
+        detector.learn({0: KeepOut(NOWHERE, NOWHERE)})
+    empty = stage.frames_with_finger(None)
+    for t, frames, body in stage.film():
+        if chance.happens(CUTS):
+            detector.detect(FrameSet(empty, [t - 1e-3]))
+        seen.clear()
+        (detection,) = detector.detect(FrameSet(frames, [t]))
+        centres_px, held_px = detection.candidates["centre_px"], NOWHERE
+        if seen:
+            table = _labelled(view.point_mm(centres_px), body)
+            pixels = centres_px.imag.round().astype(int), centres_px.real.round().astype(int)
+            usual = view.finger_grey.take(np.ravel_multi_index(pixels, view.finger_grey.shape, "clip"))
+            table["features"], table["seed"] = seen[0][0].features, seed
+            table["ratio"] = np.log(detection.candidates["strength"] / usual)
+            table["lopsided_mm"] = centroid_of(seen[0][0].contour) * config.detection.finger_mm
+            held_px = centres_px[table["tip"] == 1]
+            rank = np.argsort(
+                np.argsort(-table["ratio"] - chance.numpy.random(len(table)) - 9 * (table["tip"] == 1))
+            )
+            tables.append(table[(rank < MOST_OTHERS + len(held_px)) & ~np.isnan(table["tip"])])
+        detector.learn({0: KeepOut(held_px, NOWHERE)})
+    return np.concatenate(tables)
+
+
+def _labelled(centres_mm: Array, body: Body) -> Array:
+    table, nearest = np.zeros(len(centres_mm), EXAMPLE), np.full(len(centres_mm), ON_PAD)
+    unsure = (abs(centres_mm[:, None] - np.array(body.near, complex)) < NEAR_MM).any(axis=1)
+    for pad in body.pads:
+        off = centres_mm - pad.centre
+        if pad.smear:
+            off = off - pad.smear * np.clip((off / pad.smear).real, -0.5, 0.5)
+        out = np.hypot((off / pad.axis).real / pad.length, (off / pad.axis).imag / pad.width)
+        wide = 2 * pad.width > SPREAD_MM - 5
+        if pad.touch is None:
+            table["palm"][out < BY_PAD] = 1 if wide else np.nan
+            unsure &= ~(wide & (out < BY_PAD))
+        elif wide or pad.pressure < FAINTEST:
+            unsure |= out < BY_PAD
+        else:
+            unsure |= out < BY_PAD
+            on = out < nearest
+            table["tip"][on], table["wanted_mm"][on], nearest[on] = 1, pad.centre - centres_mm[on], out[on]
+    table["palm"][table["tip"] == 1] = 0
+    table["tip"][unsure & (table["tip"] == 0)] = np.nan
+    return table

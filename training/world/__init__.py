@@ -1,0 +1,1 @@
+"""Random rigs, rooms and hands. Points are complex millimetres on the surface; heights are above it."""

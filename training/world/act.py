@@ -1,0 +1,95 @@
+"""Something that presses the surface, and the simplest of them: one finger of somebody else's hand."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from training.world.body import Body, Bone, Pad
+from training.world.chance import Chance
+from training.world.hand import NEAR_MM
+
+SPREAD_MM = 30  # a fingertip that has spread this wide is a palm
+
+
+class Press(NamedTuple):
+    """One touch, as it really was."""
+
+    id: int
+    finger: int
+    start: float
+    end: float
+    half_axes: tuple[float, float]
+    pressure: float
+    ramp_s: float  # the skin takes this long to flatten, and to come away
+
+
+def random_press(
+    chance: Chance, id_: int, finger: int, span: tuple[float, float], half_axes: tuple[float, float]
+) -> Press:
+    pressure = chance.scale(0.45, 3) if chance.happens(0.4) else chance.scale(0.7, 1.3)
+    return Press(id_, finger, *span, half_axes, pressure, chance.scale(0.002, 0.04))
+
+
+class Act(ABC):
+    """It is in sight from `start` to `end`."""
+
+    kind: str
+    start: float
+    end: float
+    presses: list[Press]
+
+    @abstractmethod
+    def body(self, t: float, exposure_s: float) -> Body: ...
+
+    @abstractmethod
+    def tip(self, finger: int, t: float) -> complex: ...
+
+    def half_axes(self, press: Press, t: float) -> tuple[float, float]:
+        return press.half_axes
+
+    def _pad(self, press: Press, axis: complex, t: float, exposure_s: float) -> Iterator[Pad]:
+        early, late = max(t - exposure_s / 2, press.start), min(t + exposure_s / 2, press.end)
+        if early < late:
+            flat = min((min(t - press.start, press.end - t) + exposure_s / 2) / press.ramp_s, 1)
+            pressure = press.pressure * (late - early) / exposure_s * (0.4 + 0.6 * flat)
+            length, width = (each * (0.7 + 0.3 * flat) for each in self.half_axes(press, t))
+            start, end = self.tip(press.finger, early), self.tip(press.finger, late)
+            touch = press.id if 2 * width < SPREAD_MM else None
+            yield Pad((start + end) / 2, axis, length, width, pressure, end - start, touch)
+
+
+class Poke(Act):
+    """A finger or thumb that comes from above, so that touches meet in ways that one hand does not allow."""
+
+    kind = "poke"
+
+    def __init__(self, chance: Chance, start: float, place: complex, id_: int) -> None:
+        width = chance.between(7.5, 12) if chance.happens(0.25) else chance.between(3.6, 7.5)
+        size = width * chance.between(1, 1.35 if width > 7.5 else 1.8), width
+        self.presses = [random_press(chance, id_, 0, (start, start + chance.scale(0.12, 0.8)), size)]
+        self._place, self._axis, self._slope = place, chance.direction(), chance.scale(0.3, 3)
+        self._speed, self._drift = chance.scale(200, 900), chance.scale(1, 30) * chance.direction()
+        self.start, self.end = start - 130 / self._speed, self.presses[0].end + 130 / self._speed
+
+    def body(self, t: float, exposure_s: float) -> Body:
+        (press,), tip = self.presses, self.tip(0, t)
+        gap, reach = self._speed * max(press.start - t, t - press.end, 0), 130 / (1 + self._slope)
+        bone = Bone(
+            tip, tip - self._axis * reach, gap, gap + self._slope * reach, max(press.half_axes[1], 7.5)
+        )
+        return Body([bone], list(self._pad(press, self._axis, t, exposure_s)), [tip] * (gap < NEAR_MM))
+
+    def tip(self, finger: int, t: float) -> complex:
+        return self._place + self._drift * (t - self.presses[0].start)
+
+    def keeps_clear_of(self, acts: list[Act]) -> bool:
+        """Whether no other pad lies on this one, just before, meanwhile or just after."""
+        (ours,) = self.presses
+        for t in np.arange(ours.start - 0.08, ours.end + 0.08, 0.03).tolist():
+            for act in acts:
+                for pad in act.body(t, 0.03).pads if act.start < t < act.end else ():
+                    if abs(pad.centre - self.tip(0, t)) < pad.length + ours.half_axes[0] + 2 + abs(pad.smear):
+                        return False
+        return True

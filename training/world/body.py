@@ -1,0 +1,37 @@
+"""What stands over the surface at one moment: bones above it, and pads that press on it."""
+
+from typing import NamedTuple
+
+
+class Bone(NamedTuple):
+    """A rounded rod. Its heights are those of its underside."""
+
+    start: complex
+    end: complex
+    start_height: float
+    end_height: float
+    radius: float
+    albedo: float = 1.0  # against the skin of the fingers
+
+
+class Pad(NamedTuple):
+    """An ellipse of skin that is pressed flat."""
+
+    centre: complex
+    axis: complex  # the direction of its length
+    length: float  # both are half-axes
+    width: float
+    pressure: float  # 1 for a usual fingertip
+    smear: complex = 0  # how far it moves during the exposure
+    touch: int | None = None  # which touch this fingertip is; other pads are none
+
+
+class Body(NamedTuple):
+    """All the hands."""
+
+    bones: list[Bone]
+    pads: list[Pad]
+    near: list[complex]  # fingertips so close to the surface that a camera cannot tell
+
+    def joined(self, other: "Body") -> "Body":
+        return Body(self.bones + other.bones, self.pads + other.pads, self.near + other.near)

@@ -1,0 +1,156 @@
+"""What a hand does: it comes, hovers, taps, drags, flicks, scribbles, pinches or lies down, and goes."""
+
+import cmath
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from training.world.act import Act, Press, random_press
+from training.world.body import Body, Bone
+from training.world.chance import Chance
+from training.world.hand import Hand, Posture
+
+POSTURES: dict[str, tuple[Posture, ...]] = {
+    "hover": ("spread", "pointing"),
+    "tap": ("pointing", "pointing", "spread", "writing"),
+    "type": ("spread",),
+    "drag": ("pointing", "spread", "writing"),
+    "chord": ("spread",),
+    "flick": ("pointing",),
+    "scribble": ("pointing", "writing"),
+    "pinch": ("spread",),
+    "flat": ("flat",),
+    "spread": ("pointing",),
+}
+FASTEST_MM_S2 = 30_000
+AWAY_S = 0.2  # to come from out of sight, or to go
+
+
+class Gesture(Act):
+    """One hand's visit to a part of the surface."""
+
+    def __init__(self, chance: Chance, kind: str, start: float, middle: complex, ids: Iterator[int]) -> None:
+        self.kind, self.start, self._chance, self._ids = kind, start, chance, ids
+        self._hand = hand = Hand(chance, chance.one_of(POSTURES[kind]))
+        self._heading, self._turning = chance.direction(), chance.between(-0.5, 0.5)
+        self._middle = middle
+        self._pivot = hand.tips[1] if any(hand.curled) else sum(hand.tips) / 5
+        self._hover = chance.scale(9, 45)
+        self._raised = [chance.scale(6, 35) for _ in range(5)]
+        self._landing_s, self._softness = chance.scale(0.04, 0.2), chance.between(0.7, 1.2)
+        self._sway = [(chance.scale(0.1, 2.5) * chance.direction(), chance.between(2, 12)) for _ in range(2)]
+        self._way, self._reach = chance.direction(), chance.between(10, 55)
+        self._rate, self._wait_s = chance.between(2, 5), chance.scale(0.05, 0.7)
+        self._first = start + AWAY_S + self._wait_s
+        self.presses = list(self._plan())
+        self._last = max((press.end for press in self.presses), default=self._first + 0.5)
+        self.end = self._last + chance.between(0.05, 0.3) + AWAY_S
+
+    def body(self, t: float, exposure_s: float) -> Body:
+        gaps, lift = self._gaps(t)
+        origin, heading = self._place(t)
+        tips = self._tips(t)
+        body = self._hand.pose(origin, heading, tips, gaps, lift)
+        for press in self.presses:
+            body.pads.extend(
+                self._pad(press, heading * self._hand.axis(press.finger, tips[press.finger]), t, exposure_s)
+            )
+        if self.kind == "spread":  # more and more of the hand comes down around the finger
+            body.bones.extend(
+                Bone(pad.centre, pad.centre, -8, -8, pad.width) for pad in body.pads if pad.width > 12
+            )
+        return body
+
+    def tip(self, finger: int, t: float) -> complex:
+        origin, heading = self._place(t)
+        return origin + heading * self._tips(t)[finger]
+
+    def half_axes(self, press: Press, t: float) -> tuple[float, float]:
+        growth = (
+            24 * _eased((t - press.start - 0.2) / (press.end - press.start - 0.35)) * (self.kind == "spread")
+        )
+        return press.half_axes[0] + 1.2 * growth, press.half_axes[1] + growth
+
+    def _plan(self) -> Iterator[Press]:
+        chance, t = self._chance, self._first
+        match self.kind:
+            case "tap" | "type":
+                finger = 1
+                for _ in range(chance.count(2, 6)):
+                    if self._hand.posture == "spread":
+                        finger = (finger + chance.count(2, 3)) % 5
+                    yield (press := self._press(finger, t, chance.between(0.1, 0.25)))
+                    t = press.end + (
+                        chance.between(0, 0.1) if self.kind == "type" else chance.between(0.14, 0.3)
+                    )
+            case "chord" | "flat":
+                for finger in range(5):
+                    if chance.happens(0.8) or self.kind == "flat":
+                        yield self._press(finger, t + chance.between(0, 0.12), chance.between(0.6, 0.8))
+            case "pinch":
+                yield from (self._press(finger, t, 1.1) for finger in (0, 1))
+            case "flick":
+                yield self._press(1, t, 0.15 + chance.between(0.04, 0.075))
+            case "drag" | "scribble" | "spread":
+                yield self._press(
+                    chance.count(0, 2) if self._hand.posture == "spread" else 1, t, chance.between(0.7, 1.3)
+                )
+
+    def _press(self, finger: int, start: float, seconds: float) -> Press:
+        chance = self._chance
+        size = self._hand.pad_size(chance, 1 if self.kind == "pinch" else finger)
+        return random_press(chance, next(self._ids), finger, (start, start + seconds), size)
+
+    def _gaps(self, t: float) -> tuple[list[float], float]:
+        away = 140 * max((self.start + AWAY_S - t) / AWAY_S, (t - self.end + AWAY_S) / AWAY_S, 0) ** 2
+        aloft = [1.0] * 5
+        for press in self.presses:
+            share = max(press.start - t, t - press.end, 0) / self._landing_s
+            aloft[press.finger] = min(aloft[press.finger], share**self._softness)
+        lift = away + self._hover * min(aloft)
+        return [lift + raised * share for raised, share in zip(self._raised, aloft, strict=True)], lift
+
+    def _place(self, t: float) -> tuple[complex, complex]:
+        since = t - self._first
+        way = sum(size * math.sin(pace * t) for size, pace in self._sway) + self._way * self._gone(since)
+        heading = self._heading * cmath.rect(1, self._turning * since * (self.kind in ("chord", "hover")))
+        return self._middle + way - heading * self._pivot, heading
+
+    def _gone(self, since: float) -> complex:
+        match self.kind:
+            case "flick":  # its last stretch is in the air
+                speed = 400 * self._rate
+                speeding = min(max(since - 0.15, 0), speed / FASTEST_MM_S2)
+                return (
+                    FASTEST_MM_S2 * speeding**2 / 2 + speed * min(max(since - 0.15 - speeding, 0), 0.1) - 45
+                )
+            case "scribble":
+                reach = min(self._reach, FASTEST_MM_S2 / (math.tau * self._rate) ** 2)
+                return reach * math.cos(math.tau * self._rate * max(since - 0.1, 0)) + 30j * max(since, 0)
+            case "drag" | "hover":
+                return self._reach * (cmath.rect(1, self._rate * math.pi * _eased(since / 1.2)) - 0.5)
+            case "chord":
+                return 0.5 * self._reach * _eased(since - 0.15)
+            case "tap":
+                hops = [_eased((since + self._first - press.end - 0.02) / 0.11) for press in self.presses]
+                return sum(0.7 * self._reach * hop * 1j ** (1.7 * n) for n, hop in enumerate(hops)) * (
+                    self._hand.posture == "pointing"
+                )
+        return 0
+
+    def _tips(self, t: float) -> list[complex]:
+        tips = list(self._hand.tips)
+        if self.kind == "pinch":
+            touching = max(sum(press.half_axes[1] for press in self.presses) + 1, 11.5)
+            apart, closed = (
+                tips[1] - tips[0],
+                min(1.3 * math.sin(math.pi * np.clip((t - self._first) / 1.1, 0, 1)) ** 2, 1),
+            )
+            closing = apart / 2 * (1 - touching / abs(apart)) * closed
+            tips[0], tips[1] = tips[0] + closing, tips[1] - closing
+        return tips
+
+
+def _eased(share: float) -> float:
+    return (1 - math.cos(math.pi * min(max(share, 0), 1))) / 2
