@@ -8,6 +8,8 @@ from support.tables import calibration_of, pipeline_for, small_table, track
 
 from tracker.calibration.file import load_calibration, save_calibration
 from tracker.calibration.keeping import Keeper
+from tracker.calibration.presses import EmptyView, Press, Spot
+from tracker.calibration.solve import Solver
 from tracker.calibration.targets import Grid
 from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend
@@ -84,12 +86,37 @@ def test_a_doubled_touch_is_named_and_the_second_is_taken():
     assert worst_mm(result) < 1
 
 
-@pytest.mark.parametrize(
-    ("change", "count"), [(lambda all_: all_[1:], 27), (lambda all_: [*all_, (99, 99)], 29)]
-)
-def test_too_few_or_too_many_touches(change, count):
-    with pytest.raises(InputError, match=f"Found {count} touches, and a 7x4 grid has 28 targets"):
-        calibrate(change)
+def test_unseen_targets_and_stray_touches_are_left_out():
+    def spoil(targets):
+        return [*targets[1:9], (99, 130), *targets[9:13], *targets[14:20], targets[3], *targets[20:]]
+
+    result = calibrate(spoil)
+
+    assert [note[:90] for note in result.notes] == [
+        "Left out target 1 (row 1, column 1), target 14 (row 2, column 7): no camera saw a touch th"
+    ]
+    assert worst_mm(result) < 1
+
+
+def test_a_whole_row_that_is_missing_is_not_guessed_at():
+    with pytest.raises(InputError, match="Found 21 touches, and a 7x4 grid has 28 targets"):
+        calibrate(lambda targets: targets[7:])
+
+
+def test_the_accepted_error_grows_with_the_pixels():
+    """On a 3 m wall a pixel is 5 mm, and so is a careful person's aim."""
+    config, random = Config(surface={"width_mm": 3000, "height_mm": 1700}), np.random.default_rng(0)
+    places_mm = GRID.targets_mm(config.surface) + random.normal(0, 3, (len(GRID), 2))
+
+    def faults(pitch_mm):
+        presses = [
+            Press(n, n + 0.5, {0: Spot(*(place / pitch_mm), 50, 3)}) for n, place in enumerate(places_mm)
+        ]
+        view = EmptyView((round(3000 / pitch_mm), round(1700 / pitch_mm)), np.zeros((48, 64), np.uint8))
+        return Solver(config, GRID).solve(presses, {0: view}, 1).faults
+
+    assert not faults(pitch_mm=5)
+    assert "fits poorly" in faults(pitch_mm=1)[0]
 
 
 def test_a_poor_fit_never_replaces_a_file(tmp_path, good):

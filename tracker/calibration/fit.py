@@ -13,8 +13,9 @@ from tracker.types import Array, Size
 FEWEST_TARGETS = 10
 FEWEST_WITH_LENS = 6
 AIM_MM = 0.5  # how well people hit a target: the weight of the data against the priors
-SLIP_MM = 3  # a target is left out if it is off by this much, and by several times the usual
-SLIP_FACTOR = 5
+# An error matters once it is more than both of these: a finger is not aimed better, nor seen better.
+TOLERANCE_MM, TOLERANCE_PX = 3, 2
+SLIP_FACTOR = 5  # a target is left out if it is off by that, and by this many times the usual
 
 # How far real lenses stray from plain: centre (in half diagonals), log aspect, three radial terms.
 # These keep a sparse grid from bending the parts of the picture that it does not cover.
@@ -46,13 +47,24 @@ def fit_camera(size: Size, pixels: Array, targets_mm: Array, lens: Lens | None =
             rest_mm.append(np.sqrt(np.mean(misses_mm[others] ** 2)))
         # One slip bends the fit at its neighbours too; the culprit is the one whose absence heals it.
         suspect = indices[np.argmin(rest_mm)]
-        slipped = errors_mm[suspect] > max(SLIP_MM, SLIP_FACTOR * 1.5 * min(rest_mm))
+        slipped = errors_mm[suspect] > max(
+            tolerance_mm(model.mapping(values), pixels), SLIP_FACTOR * 1.5 * min(rest_mm)
+        )
         spare = len(indices) > max(fewest, 0.8 * len(pixels)) and spans_area(
             targets_mm[indices[indices != suspect]]
         )
         if not (slipped and spare):
             return Fit(model.mapping(values), errors_mm, kept)
         kept[suspect] = False
+
+
+def rough_mapping(size: Size, pixels: Array, targets_mm: Array, lens: Lens | None) -> Mapping:
+    model = _Model(size, lens, targets_mm)
+    return model.mapping(model.solve(pixels, targets_mm))
+
+
+def tolerance_mm(mapping: Mapping, pixels: Array) -> float:
+    return max(TOLERANCE_MM, TOLERANCE_PX * float(np.median(mapping.pitch_mm(*pixels.T))))
 
 
 def spans_area(targets_mm: Array) -> bool:

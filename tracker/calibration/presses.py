@@ -34,6 +34,7 @@ class Press:
     start: float
     end: float
     spots: dict[int, Spot] = field(default_factory=dict)
+    asked: int = 0  # the target whose turn it was, by counting
 
     @property
     def strength(self) -> float:

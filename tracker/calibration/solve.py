@@ -1,5 +1,6 @@
 """From the presses on all the targets to a calibration, and what is wrong with it."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,8 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.calibration.file import Calibration, CameraCalibration, encode_thumbnail
-from tracker.calibration.fit import FEWEST_TARGETS, FEWEST_WITH_LENS, Fit, fit_camera, spans_area
+from tracker.calibration.fit import (
+    FEWEST_TARGETS,
+    FEWEST_WITH_LENS,
+    Fit,
+    fit_camera,
+    rough_mapping,
+    spans_area,
+    tolerance_mm,
+)
 from tracker.calibration.lens_file import load_lens
+from tracker.calibration.pairing import pair
 from tracker.calibration.presses import EmptyView, Press, Spot, faintest
 from tracker.calibration.targets import Grid
 from tracker.config import Config, Surface
@@ -17,7 +27,7 @@ from tracker.errors import InputError
 from tracker.geometry.mount import Sample
 from tracker.types import Array
 
-POOR_MM = 3
+ASTRAY = 0.25  # of the way to the next target: a spot that is farther off is not the finger
 
 
 class Result(NamedTuple):
@@ -47,19 +57,20 @@ class Solver:
             index: load_lens(Path(each.lens)) for index, each in enumerate(config.camera) if each.lens
         }
 
-    def solve(self, presses: Sequence[Press], views: Mapping[int, EmptyView], count: int) -> Result:
+    def solve(
+        self, presses: Sequence[Press], views: Mapping[int, EmptyView], count: int, guided: bool = False
+    ) -> Result:
+        """`guided` says that a person was shown each target in its turn."""
         grid, config = self._grid, self._config
-        if len(presses) != len(grid):
-            raise InputError(
-                f"Found {len(presses)} touches, and a {grid.columns}x{grid.rows} grid "
-                f"has {len(grid)} targets. Check --grid, detection.polarity, and that no camera is missing. "
-                "Touch each target once, with one finger, for half a second."
-            )
+        by_target, sure = self._paired(presses, count, guided)
         left_out: dict[int, float] = {}
-        cameras = []
+        cameras, poor, seen = [], [], set[int]()
         for camera in range(count):
-            spots = _spots_of(camera, presses)
-            fit = self._fit(camera, spots, views)
+            spots, fit = self._fit(camera, _spots_of(camera, by_target), sure, views)
+            pixels = _pixels(spots)
+            if np.sqrt(np.mean(fit.errors_mm[fit.kept] ** 2)) > tolerance_mm(fit.mapping, pixels):
+                poor.append(camera)
+            seen |= spots.keys()
             left_out |= {n: float(mm) for n, mm, kept in zip(spots, *fit[1:], strict=True) if not kept}
             thumbnail = encode_thumbnail(views[camera].thumbnail)
             cameras.append(
@@ -68,11 +79,16 @@ class Solver:
         notes = [
             f"Left out {grid.name(n)}: it was missed by {mm:.0f} mm." for n, mm in sorted(left_out.items())
         ]
+        if unseen := sorted(set(range(len(grid))) - seen):
+            notes.append(
+                f"Left out {', '.join(map(grid.name, unseen))}: no camera saw a touch there. "
+                "Look for a bracket, a lamp's reflection or an ignored region."
+            )
         faults = [
             f'Camera "{config.camera_name(index)}" fits poorly, to {camera.error_mm:.1f} mm. '
             "Check the size of the surface, the grid (columns first) and the order of the touches."
             for index, camera in enumerate(cameras)
-            if camera.error_mm > POOR_MM
+            if index in poor
         ]
         gaps = [] if faults else _blind_parts(cameras, config.surface)
         missed = {self._targets_mm[index]: mm for index, mm in left_out.items()}
@@ -80,21 +96,54 @@ class Solver:
             Calibration(surface=config.surface, cameras=tuple(cameras)), notes, faults, gaps, missed
         )
 
-    def _fit(self, camera: int, spots: Mapping[int, Spot], views: Mapping[int, EmptyView]) -> Fit:
-        name, lens = self._config.camera_name(camera), self._lenses.get(camera)
-        targets_mm, fewest = (
-            np.array(self._targets_mm)[list(spots)],
-            FEWEST_WITH_LENS if lens else FEWEST_TARGETS,
-        )
-        if len(spots) < fewest or not spans_area(targets_mm):
+    def _paired(
+        self, presses: Sequence[Press], count: int, guided: bool
+    ) -> tuple[dict[int, Press], set[tuple[int, int]]]:
+        """Return the press on each target, and the targets and cameras for which the lattice vouches."""
+        grid = self._grid
+        if not (pairs := pair(presses, grid, count)):
+            if guided:
+                return {press.asked: press for press in presses}, set()
+            if len(presses) == len(grid):
+                return dict(enumerate(presses)), set()
             raise InputError(
-                f'Camera "{name}" saw {len(spots)} targets. It needs {fewest}, '
-                "with two or more off any one line. Use a finer --grid, or check where it points."
+                f"Found {len(presses)} touches, and a {grid.columns}x{grid.rows} grid "
+                f"has {len(grid)} targets. Their places do not tell which is which. "
+                "Check --grid, --margin, detection.polarity, "
+                "and that no camera is missing. Touch each target once, with one finger, for half a second."
             )
-        size = views[camera].size
-        known = lens.as_lens(size) if lens else None
+        by_target: dict[int, Press] = {}
+        ends = [(-1, -1), *(each[:2] for each in pairs), (len(presses), len(grid))]
+        for (press, target), (next_press, next_target) in itertools.pairwise(ends):
+            if next_press - press == next_target - target:  # what lies between has only one reading
+                by_target |= dict(zip(range(target + 1, next_target), presses[press + 1 :], strict=False))
+        for press, target, camera in pairs:
+            spots = by_target.get(target, presses[press]).spots | {camera: presses[press].spots[camera]}
+            by_target[target] = Press(presses[press].start, presses[press].end, spots)
+        return dict(sorted(by_target.items())), {each[1:] for each in pairs}
+
+    def _fit(
+        self, camera: int, spots: dict[int, Spot], sure: set[tuple[int, int]], views: Mapping[int, EmptyView]
+    ) -> tuple[dict[int, Spot], Fit]:
+        """Return the spots that are the finger, and the fit to them."""
+        size, lens, all_mm = views[camera].size, self._lenses.get(camera), np.array(self._targets_mm)
+        known, fewest = (lens.as_lens(size), FEWEST_WITH_LENS) if lens else (None, FEWEST_TARGETS)
+        vouched = {target: spot for target, spot in spots.items() if (target, camera) in sure}
+        name = self._config.camera_name(camera)
         try:
-            return fit_camera(size, _pixels(spots), targets_mm, known)
+            if fewest <= len(vouched) < len(spots):
+                mapping = rough_mapping(size, _pixels(vouched), all_mm[list(vouched)], known)
+                off_mm = np.hypot(*(np.array(mapping.to_mm(*_pixels(spots).T)) - all_mm[list(spots)].T))
+                near = off_mm < ASTRAY * min(math.dist(all_mm[0], all_mm[n]) for n in (1, self._grid.columns))
+                spots = dict(itertools.compress(spots.items(), near)) | vouched
+            if len(spots) < fewest or not spans_area(all_mm[list(spots)]):
+                raise InputError(
+                    f'Camera "{name}" saw {len(spots)} targets. It needs {fewest}, '
+                    "with two or more off any one line. Use a finer --grid, or check where it points."
+                )
+            return spots, fit_camera(size, _pixels(spots), all_mm[list(spots)], known)
+        except InputError:
+            raise
         except ValueError as error:  # no solution, or one that is not finite
             raise InputError(
                 f'No mapping fits what camera "{name}" saw. Check the grid and the order of the touches.'
@@ -116,8 +165,8 @@ class Solver:
         )
 
 
-def _spots_of(camera: int, presses: Sequence[Press]) -> dict[int, Spot]:
-    spots = {index: press.spots[camera] for index, press in enumerate(presses) if camera in press.spots}
+def _spots_of(camera: int, presses: Mapping[int, Press]) -> dict[int, Spot]:
+    spots = {index: press.spots[camera] for index, press in presses.items() if camera in press.spots}
     least = faintest(spot.strength for spot in spots.values())
     return {index: spot for index, spot in spots.items() if spot.strength > least}
 

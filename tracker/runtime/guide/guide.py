@@ -15,6 +15,7 @@ from tracker.runtime.loop import Loop
 from tracker.types import FrameSet
 
 GIVE_UP_S = 60
+SKIP_S = 12  # a target that takes no press for this long is on a bracket, or in a lamp's reflection
 
 Phase = Literal["idle", "touching", "fitting", "done", "failed", "cancelled"]
 
@@ -30,12 +31,12 @@ class Guide:
         self.messages: list[str] = []
         self.result: Result | None = None
         self.on_change: Callable[[], None] = lambda: None
-        self._active_at = 0.0
+        self._active_at = self._shown_at = 0.0
 
     @property
     def target(self) -> int | None:
         """The index of the target to touch now."""
-        return len(self.session.presses) if self.phase == "touching" else None
+        return self.session.target if self.phase == "touching" else None
 
     @property
     def running(self) -> bool:
@@ -46,7 +47,7 @@ class Guide:
             raise InputError("A calibration is running. Cancel it first.")
         self._keeper.check()
         now = self._loop.snapshot
-        self.session, self.result = Session(now.config, grid, now.backend, LIVE_HOLD_S), None
+        self.session, self.result = Session(now.config, grid, now.backend, LIVE_HOLD_S, guided=True), None
         self._loop.relearn()
         self._loop.divert(self._process)
         self._enter("touching")
@@ -63,15 +64,23 @@ class Guide:
     def _process(self, frame_set: FrameSet) -> None:
         if self.phase != "touching":
             return
-        notes = len(self.session.notes)
-        if not self.session.process(frame_set):
-            if time.monotonic() - self._active_at > GIVE_UP_S:
-                self._enter("failed", [f"No target was touched for {GIVE_UP_S} s. Nothing has changed."])
-        elif self.session.complete:
+        session, notes, now = self.session, len(self.session.notes), time.monotonic()
+        if session.process(frame_set):
+            self._go_on(session.notes[notes:])
+        elif now - self._active_at > GIVE_UP_S:
+            self._enter("failed", [f"No target was touched for {GIVE_UP_S} s. Nothing has changed."])
+        elif now - self._shown_at > SKIP_S * (1 if session.presses else 3):  # walking to the table takes time
+            active_at, name = self._active_at, session.grid.name(session.target)
+            session.skip()
+            self._go_on([f"Saw no touch on {name}, so it is left out."])
+            self._active_at = active_at
+
+    def _go_on(self, messages: list[str]) -> None:
+        if self.session.complete:
             self._enter("fitting")
             threading.Thread(target=self._fit, args=(self.session,), name="fit", daemon=True).start()
         else:
-            self._enter("touching", self.session.notes[notes:])
+            self._enter("touching", messages)
 
     def _fit(self, session: Session) -> None:
         """On its own thread, since a small board takes longer than the watchdog allows."""
@@ -98,7 +107,8 @@ class Guide:
             self._enter("done", messages)
 
     def _enter(self, phase: Phase, messages: list[str] | None = None) -> None:
-        self.phase, self.messages, self._active_at = phase, messages or [], time.monotonic()
+        self.phase, self.messages = phase, messages or []
+        self._active_at = self._shown_at = time.monotonic()
         if not self.running:
             self._loop.divert(None)
         self.on_change()

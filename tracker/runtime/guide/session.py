@@ -19,16 +19,18 @@ SAME_PLACE_CORES = 2  # a press this near the one before is the same target agai
 class Session:
     """Collects a press for each target."""
 
-    def __init__(self, config: Config, grid: Grid, backend: Backend, hold_s: float) -> None:
+    def __init__(self, config: Config, grid: Grid, backend: Backend, hold_s: float, guided: bool) -> None:
         self.grid, self.targets_mm = grid, grid.targets_mm(config.surface)
         self._solver, self.finder = Solver(config, grid), PressFinder(config, backend, hold_s)
+        self._guided = guided
         self.presses: list[Press] = []
+        self.target = 0  # the one to touch now
         self.notes: list[str] = []
         self._cameras, self._t, self._undone_at = 0, 0.0, -math.inf
 
     @property
     def complete(self) -> bool:
-        return len(self.presses) >= len(self.grid)
+        return self.target >= len(self.grid)
 
     def process(self, frame_set: FrameSet) -> bool:
         """Return whether this frame set ended a press."""
@@ -37,12 +39,17 @@ class Session:
 
     def undo(self) -> None:
         """Forget the last press, and any that has begun: that one was aimed at the next target."""
-        del self.presses[-1:]
+        self.target = max(self.target - 1, 0)
+        if self.presses and self.presses[-1].asked == self.target:
+            self.presses.pop()
         self._undone_at = self._t
+
+    def skip(self) -> None:
+        self.target += 1
 
     def finish(self) -> Result:
         self._add(self.finder.flush())
-        result = self._solver.solve(self.presses, self.finder.empty_views(), self._cameras)
+        result = self._solver.solve(self.presses, self.finder.empty_views(), self._cameras, self._guided)
         return result._replace(notes=self.notes + result.notes)
 
     def _add(self, press: Press | None) -> bool:
@@ -55,8 +62,9 @@ class Session:
                 self.presses[-1].add(camera, spot)
             return False
         if self.presses and _same_place(press, self.presses[-1]):
-            self.presses.pop()
-            self.notes.append(f"Took the second of two touches on {self.grid.name(len(self.presses))}.")
+            self.target = self.presses.pop().asked
+            self.notes.append(f"Took the second of two touches on {self.grid.name(self.target)}.")
+        press.asked, self.target = self.target, self.target + 1
         self.presses.append(press)
         return True
 
@@ -64,7 +72,7 @@ class Session:
 def calibrate_recorded(
     frame_sets: Iterable[FrameSet], config: Config, grid: Grid, backend: Backend
 ) -> Result:
-    session = Session(config, grid, backend, RECORDED_HOLD_S)
+    session = Session(config, grid, backend, RECORDED_HOLD_S, guided=False)
     for frame_set in frame_sets:
         session.process(frame_set)
     return session.finish()
