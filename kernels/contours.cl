@@ -29,11 +29,13 @@ typedef struct {
     int stride;
 } Star;
 
+// It rounds the place to 1/32 pixel and the result to a whole number, as cv2.remap does.
 HELPER float between(__global const short *plane, int stride, float x, float y) {
-    const int column = (int)x, row = (int)y;
-    __global const short *at = plane + row * stride + column;
-    const float across = x - column, upper = at[0] + across * (at[1] - at[0]);
-    return upper + (y - row) * (at[stride] + across * (at[stride + 1] - at[stride]) - upper);
+    const int column = (int)(32 * x + 0.5f), row = (int)(32 * y + 0.5f), across = column & 31, down = row & 31;
+    __global const short *at = plane + (row >> 5) * stride + (column >> 5);
+    const int upper = 32 * at[0] + across * (at[1] - at[0]);
+    const int lower = 32 * at[stride] + across * (at[stride + 1] - at[stride]);
+    return (32 * upper + down * (lower - upper) + 512) >> 10;
 }
 
 HELPER float middle_of(__global const short *plane, const Star *star) {
@@ -128,7 +130,7 @@ static Candidate candidate_at(LAYOUT, PLANES, int i, float4 axes, __global const
 
     const float area = axes.s0 * axes.s3 - axes.s1 * axes.s2, finger_px = sqrt(size_of(area));
     const float grey = difference[i] + background[i];
-    const float2 lopsided = centroid_of_contour(whole), inset = star.centre - (float)MARGIN;
+    const float2 lopsided = centroid_of_contour(whole), inset = (float2)(i % stride, i / stride) - (float)MARGIN;
     const float2 border = smaller(inset, (float2)(width - 1, height - 1) - inset);
     float *single = features + 5 * ROWS_OF_FIGURES;
     *single++ = response[i] * scale;

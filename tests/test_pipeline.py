@@ -137,5 +137,5 @@ def test_what_the_stages_hand_on_can_be_stored_and_compared(table):
     traces = [pipeline.process(FrameSet(frames, [t, t])) for frames, t in itertools.islice(table.shots(), 45)]
     before = pickle.dumps(traces[39])
 
-    assert len(traces[39].tracks.id) and b"tracker.detect" not in before and b"tracker.touches" not in before
+    assert traces[39].tracks and b"tracker.detect" not in before and b"tracker.touches" not in before
     assert repr(pickle.loads(before)) == repr(traces[39])

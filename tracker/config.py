@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, StrictBool, ValidationError, Validat
 
 from tracker.errors import InputError
 from tracker.support.files import Record, complaints, read_text
-from tracker.types import MAX_CAMERAS, MAX_SIDE_PX, Size
+from tracker.types import MAX_CAMERAS, MAX_SIDE_PX
 
 KEEP_SHARE = 0.6  # of `threshold`: a touch that has started lasts while it stays above this
 
@@ -88,10 +88,6 @@ class Camera(Record):
     rotation: Rotation = 0
     shrink: Literal[1, 2, 4, 8] | None = None
     lens: File | None = None
-
-    def decoder_shrink(self, size: Size) -> int:
-        """How far a JPEG of this size may be shrunk as it is decoded."""
-        return (self.shrink or 1) if size == self.size else 1
 
 
 class Output(Record):

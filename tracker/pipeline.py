@@ -1,4 +1,4 @@
-"""The stages in order: detect, locate, follow, smooth."""
+"""The stages in order: decode, detect, locate, follow, smooth."""
 
 import itertools
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from tracker.calibration.file import load_calibration, rig_of
+from tracker.capture.decoder import Decoder
 from tracker.config import load_config
 from tracker.detect.binarize.contract import Backend
 from tracker.detect.binarize.devices import choose_backend
@@ -17,15 +18,16 @@ from tracker.support.clock import SteadyClock, one_for_each
 from tracker.touches.follower import Follower
 from tracker.touches.locator import Locator
 from tracker.touches.smoother import Smoother
-from tracker.types import Array, Detection, FrameSet, Observation, Touch, Tracks
+from tracker.types import Detection, Frame, FrameSet, Observation, Touch, Track
 
 
 class Trace(NamedTuple):
     """What each stage made of one frame set."""
 
+    damaged: list[int]  # the cameras whose JPEG was not whole
     detections: Sequence[Detection]
     observations: Sequence[Observation]
-    tracks: Tracks
+    tracks: Sequence[Track]
     touches: list[Touch]
 
 
@@ -33,21 +35,22 @@ class Pipeline:
     """Turns frames into touches. It does no I/O and reads no clock: the same frames give the same touches."""
 
     def __init__(self, rig: Rig, backend: Backend, ids: Iterator[int] | None = None) -> None:
-        self.rig, self._clock = rig, SteadyClock()
+        self.rig, self._clock, self.decoder = rig, SteadyClock(), Decoder(rig)
         self.detector, self.locator = Detector(rig, backend), Locator(rig, backend.scorer.brightness)
         self.follower, self.smoother = Follower(rig, ids or itertools.count(1)), Smoother(rig.config)
 
     def process(self, frame_set: FrameSet) -> Trace:
-        frame_set = self._clock.steady(self.rig.admit(frame_set))
+        pictures, damaged = self.decoder.decode(frame_set.frames)
+        times = self._clock.steady(frame_set.times, pictures)
         try:
-            detections = self.detector.detect(frame_set)
+            detections = self.detector.detect(pictures, times)
             observations = self.locator.locate(detections)
-            tracks = self.follower.follow(observations, frame_set)
+            tracks = self.follower.follow(observations, pictures, times)
             self.detector.learn(self.follower.keep_out)
         except DeviceError as error:
             self.detector.give_up_device(error)
-            return Trace([], [], Tracks.none(), self.finish())
-        return Trace(detections, observations, tracks, self.smoother.smooth(tracks))
+            return Trace(damaged, [], [], [], self.finish())
+        return Trace(damaged, detections, observations, tracks, self.smoother.smooth(tracks))
 
     def finish(self) -> list[Touch]:
         """Cancel every touch that is still down."""
@@ -79,7 +82,7 @@ class Tracker:
     def device_name(self) -> str:
         return self._pipeline.detector.backend.name
 
-    def process(self, frames: Sequence[Array | None], t: float | Sequence[float]) -> list[Touch]:
+    def process(self, frames: Sequence[Frame | None], t: float | Sequence[float]) -> list[Touch]:
         """Track one frame from each camera, None for nothing new, at one time in seconds or one for each."""
         return self._pipeline.process(FrameSet(frames, one_for_each(t, len(frames)))).touches
 

@@ -1,17 +1,16 @@
 """What the stages hand to one another. It is all plain data: it can be printed, compared and stored.
 
 A point is a complex number, x + yj, so that distance is `abs(a - b)`. Names carry the unit.
-A stage's result is a table with a row for each finger, so that many cost little more than few.
 """
 
 from collections.abc import Sequence
-from enum import IntEnum
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Frame = Array | bytes  # a picture, or one JPEG as a webcam sends it
 Size = tuple[int, int]  # width, height
 State = Literal["down", "move", "up"]
 
@@ -22,41 +21,32 @@ MAX_SIDE_PX = 8192
 class FrameSet(NamedTuple):
     """What the cameras have at one moment: for each a frame, or None for nothing new."""
 
-    frames: Sequence[Array | None]
+    frames: Sequence[Frame | None]
     times: Sequence[float]
     born: float | None = None  # live: when the oldest of the frames was taken, by time.monotonic
     dropped: Sequence[int] = ()  # live: for each camera, the frames lost since its last one
 
 
-# A contact's outline is kept as its second moments, since those can be averaged. `spread` is the sum of the
-# variances along its two axes. `stretch` is their difference, turned by twice the angle of the longer one.
+class Candidate(NamedTuple):
+    """A possible fingertip in one camera's working picture.
 
-# A possible fingertip in one camera's working picture. `kernels/contours.cl` writes the same record.
+    Its outline is kept as second moments, since those can be averaged. They are in fingertip widths squared.
+    """
+
+    centre_px: complex
+    stretch: complex  # the difference of the variances along its axes, at twice the longer one's angle
+    spread: float  # their sum
+    strength: float  # grey levels by which it stands out in its flattest direction
+    height: float  # grey levels above the background
+    firmness: float  # the log of the strength that a usual fingertip, pressed as hard, would have
+    shape: float  # log odds that it is a fingertip, if nothing is known of the rig's fingers
+    likeness: float  # the same, if it is as firm as they are
+    palm: float  # log odds that it is part of a contact that is wider than a thumb
+
+
+# A table of candidates, as `kernels/contours.cl` writes it.
 CANDIDATE = np.dtype(
-    [
-        ("centre_px", np.complex64),
-        ("stretch", np.complex64),  # in fingertip widths, squared, as the surface lies
-        ("spread", np.float32),
-        ("strength", np.float32),  # grey levels by which it stands out in its flattest direction
-        ("height", np.float32),  # grey levels above the background
-        (
-            "firmness",
-            np.float32,
-        ),  # the log of the strength that a usual fingertip, pressed as hard, would have
-        ("shape", np.float32),  # log odds that it is a fingertip, if nothing is known of the rig's fingers
-        ("likeness", np.float32),  # the same, if it is as firm as they are
-        ("palm", np.float32),  # log odds that it is part of a contact that is wider than a thumb
-    ]
-)
-
-# A candidate, placed on the surface.
-CONTACT = np.dtype(
-    [
-        ("centre_mm", np.complex128),
-        ("trust", np.float64),  # 0 to 1: how well this camera places it
-        ("score", np.float64),  # log odds that it is a fingertip
-        ("candidate", CANDIDATE),
-    ]
+    [(name, {complex: "c8", float: "f4"}[kind]) for name, kind in Candidate.__annotations__.items()]
 )
 
 
@@ -78,45 +68,43 @@ class Detection(NamedTuple):
     glow: Glow
 
 
+class Contact(NamedTuple):
+    """A candidate, placed on the surface."""
+
+    candidate: Candidate
+    centre_mm: complex
+    trust: float  # 0 to 1: how well this camera places it
+    score: float  # log odds that it is a fingertip
+
+
 class Observation(NamedTuple):
     """One camera's contacts in one frame."""
 
     camera: int
     t: float
-    contacts: Array  # of CONTACT
+    contacts: Sequence[Contact]
     glow: Glow
 
 
-class Tracks(NamedTuple):
-    """The fingers as all the cameras have followed them, before smoothing. Each field is a column."""
+class Track(NamedTuple):
+    """One finger as all the cameras have followed it, before smoothing."""
 
-    id: Array  # rising. An id goes down in the first table that has it
-    ending: Array  # an Ending
-    position_mm: Array
-    t: Array  # when it was there
-    velocity_mm_s: Array
-    spread_mm2: Array
-    stretch_mm2: Array
-    cameras: Array  # a bit for each that sees it
-
-    @classmethod
-    def none(cls) -> Self:
-        return cls(*[np.zeros(0)] * len(cls._fields))
-
-
-class Ending(IntEnum):
-    """Whether a track ends in this frame, and how."""
-
-    NONE = 0
-    LIFT = 1
-    CANCEL = 2
+    id: int
+    state: State
+    position_mm: complex
+    t: float  # when it was there
+    velocity_mm_s: complex
+    spread_mm2: float  # its outline, as a candidate has it
+    stretch_mm2: complex
+    cameras: tuple[int, ...]
+    cancelled: bool
 
 
 class KeepOut(NamedTuple):
     """Where one camera's background must not learn as usual. It is all that flows backwards."""
 
-    held_px: Array  # under fingers
-    absorb_px: Array  # under what has lain too long to be one
+    held_px: list[complex]  # under fingers
+    absorb_px: list[complex]  # under what has lain too long to be one
 
 
 class _Six(NamedTuple):

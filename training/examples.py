@@ -4,12 +4,12 @@ import numpy as np
 
 from tracker.detect.binarize.background import SETTLE_FRAMES
 from tracker.detect.binarize.opencv import OpenCVBackend
-from tracker.detect.contours.features import GROUPS, Measurements, centroid_of
+from tracker.detect.contours.features import GROUPS, Measurements
 from tracker.detect.contours.scorer import OUTPUTS, Scorer
 from tracker.detect.detector import Detector
 from tracker.geometry.rig import Rig
-from tracker.types import Array, FrameSet, KeepOut
-from training.calibrating import NOWHERE, calibrated_mounts
+from tracker.types import Array, KeepOut
+from training.calibrating import calibrated_mounts
 from training.world.act import SPREAD_MM
 from training.world.body import Body
 from training.world.chance import Chance
@@ -54,7 +54,7 @@ def examples_of(seed: int) -> Array:
     last = np.array([[0] * len(OUTPUTS), [0] * (len(OUTPUTS) - 1) + [-50]], np.float32)
     blind = Witness(np.zeros((len(GROUPS) + 1, 1), np.float32), np.zeros((2, 1), np.float32), last, last)
     rig = Rig(config, calibrated_mounts(stage, config, blind))
-    rig.expect_size(0, stage.sensors[0].mapping.size)
+    rig.admit(0, stage.sensors[0].mapping.size)
     view, detector, tables = rig.views[0], Detector(rig, OpenCVBackend(scorer=blind)), [np.zeros(0, EXAMPLE)]
     if view.finger_grey is None:
         return tables[0]
@@ -62,28 +62,28 @@ def examples_of(seed: int) -> Array:
         chance.scale(0.85, 1.6) if chance.happens(0.25) else 1
     )  # as in the corners of a wide lens
     for n in range(-SETTLE_FRAMES * chance.happens(0.8), 0):  # the others start with a hand in sight
-        detector.detect(FrameSet(stage.frames_with_finger(None), [n / 100]))
-        detector.learn({0: KeepOut(NOWHERE, NOWHERE)})
+        detector.detect(stage.frames_with_finger(None), [n / 100])
+        detector.learn({0: KeepOut([], [])})
     empty = stage.frames_with_finger(None)
     for t, frames, body in stage.film():
         if chance.happens(CUTS):
-            detector.detect(FrameSet(empty, [t - 1e-3]))
+            detector.detect(empty, [t - 1e-3])
         seen.clear()
-        (detection,) = detector.detect(FrameSet(frames, [t]))
-        centres_px, held_px = detection.candidates["centre_px"], NOWHERE
+        (detection,) = detector.detect(frames, [t])
+        centres_px, held_px = detection.candidates["centre_px"], []
         if seen:
             table = _labelled(view.point_mm(centres_px), body)
             pixels = centres_px.imag.round().astype(int), centres_px.real.round().astype(int)
             usual = view.finger_grey.take(np.ravel_multi_index(pixels, view.finger_grey.shape, "clip"))
-            table["features"], table["seed"] = seen[0][0].features, seed
+            table["features"], table["seed"] = seen[0][0].features.T, seed
             table["ratio"] = np.log(detection.candidates["strength"] / usual)
-            table["lopsided_mm"] = centroid_of(seen[0][0].contour) * config.detection.finger_mm
-            held_px = centres_px[table["tip"] == 1]
+            table["lopsided_mm"] = seen[0][0].lopsided * config.detection.finger_mm
+            held_px = centres_px[table["tip"] == 1].tolist()
             rank = np.argsort(
                 np.argsort(-table["ratio"] - chance.numpy.random(len(table)) - 9 * (table["tip"] == 1))
             )
             tables.append(table[(rank < MOST_OTHERS + len(held_px)) & ~np.isnan(table["tip"])])
-        detector.learn({0: KeepOut(held_px, NOWHERE)})
+        detector.learn({0: KeepOut(held_px, [])})
     return np.concatenate(tables)
 
 

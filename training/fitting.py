@@ -11,13 +11,14 @@ import optax
 from tracker.detect.contours.scorer import OUTPUTS, Scorer
 from tracker.types import Array
 
-HIDDEN = (96, 32)  # multiples of 16, for the kernel
+HIDDEN = (128, 48)  # multiples of 16, for the kernel
 BATCH = 1024
-LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.15
-BLUR = 0.1  # noise on the features, in their deviations: real pictures differ from these in small ways
+LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.04
+BLUR = 0.07  # noise on the features, in their deviations: real pictures differ from these in small ways
 MISJUDGED = 0.2  # the deviation of the log of a calibrating finger's strength, from that of the users'
 # Shape alone must not learn to doubt every crisp spot because smudges are crisp: brightness soon tells those.
 DIM, DIM_WEIGHT = -1.3, 0.2
+LIGHT, LIGHT_WEIGHT = -0.4, 2  # people press more lightly in use than when they calibrate
 RATIOS = np.linspace(-3.5, 1.5, 11, dtype=np.float32)  # where the brightness curve has its corners
 
 Weights = dict[str, Any]
@@ -78,9 +79,9 @@ def _loss(weights: Weights, batch: dict[str, Array]) -> Any:
     miss_mm = jnp.sqrt(miss.real**2 + miss.imag**2 + 0.01)
     known = ~jnp.isnan(batch["palm"])
     return jnp.mean(
-        surprise(score, tip)
+        surprise(score, tip) * jnp.where((tip == 1) & (batch["ratio"] < LIGHT), LIGHT_WEIGHT, 1)
         + surprise(shape, tip) * jnp.where((tip == 0) & (batch["ratio"] < DIM), DIM_WEIGHT, 1)
         + 0.3 * known * surprise(palm, jnp.nan_to_num(batch["palm"]))
         + 0.3 * tip * miss_mm
-        + 0.02 * firmness**2
+        + 0.1 * firmness**2
     )

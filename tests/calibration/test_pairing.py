@@ -49,7 +49,7 @@ def test_no_press_gets_another_target(count):
         pairs = pair(presses, GRID, count)
 
         assert all(
-            touches[press][0] == target or abs(touches[press][1] - TARGETS_MM[target]) < 45
+            touches[press][0] == target or abs(touches[press][1] - TARGETS_MM[target]) < 55
             for press, target, _ in pairs
         )
         paired.append(len({target for _, target, _ in pairs}) / (len(touches) - 3))

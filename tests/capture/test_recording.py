@@ -27,7 +27,7 @@ def test_a_recording_replays_to_the_very_same_touches(kiosk):
         assert record.end() == 0
     live = json_lines((folder / "touches.jsonl").read_text())
 
-    assert json_lines(twintouch("replay", folder).stdout) == live
+    assert json_lines(twintouch("replay", folder, "--backend", "opencv").stdout) == live
     assert live[-1]["touches"][0]["cancelled"]
 
 

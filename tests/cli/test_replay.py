@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import cv2
 import numpy as np
@@ -54,7 +55,8 @@ def test_folders_of_images_play_in_natural_order(tap, tmp_path, suffix):
         "frame": 15,
         "t": 0.5,
         "touches": [
-            {"id": 1, "state": "down", "cameras": [0]}
+            {"id": 1, "state": "down", "cameras": [0], "angle": ANY}
+            | dict.fromkeys(["major_mm", "minor_mm"], pytest.approx(11, abs=1.5))
             | {"x": pytest.approx(100 / 470, abs=0.002), "y": pytest.approx(100 / 265, abs=0.003)}
         ],
     }

@@ -21,18 +21,6 @@ AWKWARD = [
     replace(Layout.plan((95, 61), 2, 9), left=17, top=3, width=30, height=22),
     replace(Layout.plan((77, 50), 4, 17), left=12, top=9, width=3, height=3),
 ]
-# OpenCV rounds what it interpolates, and version 4 rounds the place too.
-TOLERANCES = {
-    "centre_px": 0.1,
-    "stretch": 0.05,
-    "spread": 0.05,
-    "strength": 0,
-    "height": 2,
-    "firmness": 0.1,
-    "shape": 0.5,
-    "likeness": 0.5,
-    "palm": 0.5,
-}
 
 
 def pair_of(backend, layout, ring=0, threshold_grey=4):
@@ -57,9 +45,9 @@ def show(both, frame):
     ours, theirs = (each.collect() for each in both)
     for mine, other in zip([*ours[1:], *both[0].pictures()], [*theirs[1:], *both[1].pictures()], strict=True):
         np.testing.assert_array_equal(mine, other)
-    for field, tolerance in TOLERANCES.items():
-        close = np.isclose(ours.candidates[field], theirs.candidates[field], 0.02, tolerance)
-        assert np.count_nonzero(~close) <= 1 + len(close) / 10, field  # in noise, a contour can jump a gap
+    for field in ours.candidates.dtype.names:
+        close = np.isclose(ours.candidates[field], theirs.candidates[field], 0.01, 0.05)
+        assert np.count_nonzero(~close) <= 1, field  # where a place lies midway, the two may round it apart
     return ours
 
 

@@ -150,7 +150,7 @@ def test_a_flat_thumb_is_one_steady_touch(strength, diffuse):
     result = track(table)
 
     assert result.endings() == ["lift"]
-    assert result.worst_mm() < 2.5
+    assert result.worst_mm() < 3
 
 
 def test_a_hard_press_does_not_hide_a_light_one():

@@ -8,17 +8,18 @@ from typing import Any, Protocol
 
 import cv2
 
-from tracker.capture.images import SUFFIXES, decode_jpeg, read_image
+from tracker.capture.images import SUFFIXES, read_image
+from tracker.capture.jpeg import picture_of
 from tracker.config import Camera
 from tracker.errors import InputError
 from tracker.support.frames import check_size, grey
-from tracker.types import Array
+from tracker.types import Frame
 
 log = logging.getLogger(__name__)
 
 VIDEO_SUFFIXES = (".avi", ".mp4", ".m4v", ".mkv", ".mov")
 
-Frames = Generator[Array | None, None, None]  # None stands for a damaged frame
+Frames = Generator[Frame | None, None, None]  # None stands for a damaged frame
 
 
 class Clip(Protocol):
@@ -34,7 +35,7 @@ class Clip(Protocol):
 def open_clip(path: Path, camera: Camera, fps: float | None = None) -> Clip:
     if not path.exists():
         raise InputError(f"There is no recording {path}. Check the path.")
-    return Folder(path, fps or camera.fps) if path.is_dir() else Video(path, camera, fps)
+    return Folder(path, fps or camera.fps) if path.is_dir() else Video(path, fps)
 
 
 def fourcc_of(capture: Any) -> str:
@@ -44,7 +45,7 @@ def fourcc_of(capture: Any) -> str:
 class Video:
     """A clip in a video file."""
 
-    def __init__(self, path: Path, camera: Camera, fps: float | None) -> None:
+    def __init__(self, path: Path, fps: float | None) -> None:
         self.path = path
         if not path.stat().st_size:
             raise InputError(f"The recording {path} is empty. Record it again.")
@@ -57,7 +58,7 @@ class Video:
         if not 0 < self.fps <= 1000:
             raise InputError(f"The video {path} does not say its frame rate. Give it with --fps.")
         self.length = max(int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)
-        self._jpeg, self._shrink = fourcc_of(capture) == "MJPG", camera.decoder_shrink(size)
+        self._jpeg = fourcc_of(capture) == "MJPG"
         if not capture.grab():
             raise InputError(f"The video {path} has no frames. Record it again.")
 
@@ -67,7 +68,7 @@ class Video:
             capture.set(cv2.CAP_PROP_FORMAT, -1)  # the undecoded bytes
         while (data := capture.read()[1]) is not None:
             count += 1
-            yield decode_jpeg(data, self._shrink) if self._jpeg else grey(data)
+            yield data.tobytes() if self._jpeg else grey(data)
         if count < self.length - 1:
             log.warning("%s is cut short: it ends after %d of %d frames.", self.path, count, self.length)
 
@@ -82,7 +83,7 @@ class Folder:
         self.path, self.fps = path, fps
         self._files = images_in(path)
         self.length = len(self._files)
-        if not any(read_image(file) is not None for file in self._files):
+        if not any(picture_of(read_image(file)) is not None for file in self._files):
             raise InputError(f"The folder {path} has no PGM, PNG or JPEG images. Check the path.")
         if videos := sorted(file.name for file in path.iterdir() if file.suffix.lower() in VIDEO_SUFFIXES):
             log.warning("Only the images in %s are played. To play %s, name it.", path, videos[0])

@@ -7,13 +7,14 @@ import time
 from pathlib import Path
 from typing import Protocol
 
+from tracker.capture.jpeg import frame_size
 from tracker.capture.stand_in import StandIn
 from tracker.capture.v4l2 import NO_FRAMES, V4L2Camera
 from tracker.config import Camera
 from tracker.errors import CameraError
-from tracker.support.frames import full_size, misfit_text, size_of, size_text
+from tracker.support.frames import full_size, misfit_text, size_text
 from tracker.support.meters import Rate
-from tracker.types import Array, Size
+from tracker.types import Frame, Size
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ class Grabber(Protocol):
     format: str
     ignored: list[str]  # what to say of each setting that did not take
 
-    def read(self) -> tuple[Array | None, float]: ...
+    def read(self) -> tuple[Frame | None, float]: ...
 
     def close(self) -> None: ...
 
@@ -52,13 +53,13 @@ class Feed:
         self.name, self.settings, self._arrived, self._patient = name, settings, arrived, patient
         self.format, self.ignored = "", list[str]()
         self.problem: str | None = None
-        self.rate, self.dropped, self.connections = Rate(), 0, 0
+        self.rate, self.dropped, self.damaged, self.connections = Rate(), 0, 0, 0
         self.size: Size | None = None
         self.calibrated, self.misfit = (
             calibrated,
             False,
         )  # the size that it must have, and whether it has another
-        self.newest: tuple[Array, float] | None = None  # until the loop takes it
+        self.newest: tuple[Frame, float] | None = None  # until the loop takes it
         self.due = 0.0  # when the next frame should arrive
         self._period_s, self._arrived_at, self._taken_at = 1 / settings.fps, time.monotonic(), 0.0
         self._stopping = threading.Event()
@@ -88,10 +89,11 @@ class Feed:
                 self._complain(str(error))
                 self._stopping.wait(RETRY_S)
 
-    def _offer(self, frame: Array | None, t: float) -> None:
-        if frame is None:
-            return  # the gap before the next frame counts it as dropped
-        self._check_size(size_of(frame))
+    def _offer(self, frame: Frame | None, t: float) -> None:
+        if frame is None or not (size := frame_size(frame)):
+            self.damaged += 1
+            return
+        self._check_size(size)
         with self._arrived:
             if self._taken_at:
                 self._count_drops(t - self._taken_at)
@@ -100,7 +102,7 @@ class Feed:
                 for setting in self.ignored:
                     log.warning('Camera "%s" %s', self.name, setting)
             self.dropped += self.newest is not None
-            self.newest, self.size, self._taken_at = (frame, t), size_of(frame), t
+            self.newest, self.size, self._taken_at = (frame, t), size, t
             self._arrived_at = time.monotonic()
             self.due = self._arrived_at + self._period_s
             self._arrived.notify()

@@ -21,7 +21,7 @@ from tracker.support.files import (
     read_versioned,
     write_atomically,
 )
-from tracker.types import MAX_CAMERAS, Array, FrameSet
+from tracker.types import MAX_CAMERAS, Frame, FrameSet
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ MOST_WAITING = 16  # frame sets
 class Header(Record):
     """What marks a folder as a recording."""
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2  # 2 may hold JPEGs
     cameras: int = Field(ge=1, le=MAX_CAMERAS)
 
 
@@ -44,8 +44,8 @@ class Line(Record):
     dropped: list[int] = Field(default_factory=list)
 
 
-def _frame_path(folder: Path, camera: int, number: int) -> Path:
-    return folder / f"camera-{camera + 1}" / f"{number:08}.png"
+def _frame_path(folder: Path, camera: int, number: int, suffix: str = ".png") -> Path:
+    return folder / f"camera-{camera + 1}" / f"{number:08}{suffix}"
 
 
 def is_recording(path: Path) -> bool:
@@ -107,8 +107,10 @@ class Recorder:
             for _ in frame_sets:
                 pass
 
-    def _write_frame(self, camera: int, frame: Array | None) -> None:
-        if frame is not None:
+    def _write_frame(self, camera: int, frame: Frame | None) -> None:
+        if isinstance(frame, bytes):
+            _frame_path(self._folder, camera, self.count, ".jpg").write_bytes(frame)
+        elif frame is not None:
             _frame_path(self._folder, camera, self.count).write_bytes(cv2.imencode(".png", frame)[1])
 
 
@@ -133,8 +135,9 @@ class Recording:
             frames = [self._frame(camera, number) if new else None for camera, new in enumerate(line.new)]
             yield FrameSet(frames, [t - start for t in line.times])
 
-    def _frame(self, camera: int, number: int) -> Array | None:
+    def _frame(self, camera: int, number: int) -> Frame | None:
         path = _frame_path(self._folder, camera, number)
+        path = path if path.is_file() or not (jpeg := path.with_suffix(".jpg")).is_file() else jpeg
         frame = read_image(path) if path.is_file() else None
         if frame is None:
             log.warning("%s is missing or damaged, and is left out.", path)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from tracker.capture.clips import Clip, Frames
-from tracker.types import Array, FrameSet
+from tracker.types import Frame, FrameSet
 
 log = logging.getLogger(__name__)
 
@@ -41,20 +41,20 @@ class Replay:
             ]
 
 
-def _timed(clip: Clip) -> Iterator[tuple[float, Array | None]]:
+def _timed(clip: Clip) -> Iterator[tuple[float, Frame | None]]:
     for number, frame in enumerate(_ahead(clip.frames())):
         if frame is None:
             log.warning("Frame %d of %s is damaged, and is left out.", number, clip.path)
         yield number / clip.fps, frame
 
 
-def _ahead(frames: Frames) -> Iterator[Array | None]:
-    """Decode the next frame while this one is tracked."""
+def _ahead(frames: Frames) -> Iterator[Frame | None]:
+    """Read the next frame while this one is tracked."""
     numbered = enumerate(frames)
-    with ThreadPoolExecutor(1) as decoder:
-        pending = decoder.submit(next, numbered, None)
+    with ThreadPoolExecutor(1) as reader:
+        pending = reader.submit(next, numbered, None)
         while item := pending.result():
-            pending = decoder.submit(next, numbered, None)
+            pending = reader.submit(next, numbered, None)
             yield item[1]
 
 

@@ -9,7 +9,7 @@ from tracker.capture.clips import open_clip
 from tracker.capture.replay import Pace
 from tracker.config import Camera
 from tracker.errors import CameraError, InputError
-from tracker.types import Array
+from tracker.types import Frame
 
 
 class StandIn:
@@ -23,7 +23,7 @@ class StandIn:
             raise CameraError(f"cannot be played. {error}") from error
         self._frames, self._pace, self._numbers = self._loop(), Pace(), itertools.count()
 
-    def read(self) -> tuple[Array | None, float]:
+    def read(self) -> tuple[Frame | None, float]:
         """Like a camera, it is unplugged when its path goes away."""
         try:
             frame = next(self._frames)
@@ -37,7 +37,7 @@ class StandIn:
     def close(self) -> None:
         self._frames = iter(())
 
-    def _loop(self) -> Iterator[Array | None]:
+    def _loop(self) -> Iterator[Frame | None]:
         while True:
             yield from self._clip.frames()
             if not self._clip.path.exists():

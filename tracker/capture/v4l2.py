@@ -1,4 +1,4 @@
-"""A Linux camera: set up, checked, and read as grey."""
+"""A Linux camera: set up, checked, and read."""
 
 import os
 import time
@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from tracker.capture.clips import fourcc_of
-from tracker.capture.images import decode_jpeg
+from tracker.capture.jpeg import jpeg_size
 from tracker.config import Camera, Format
 from tracker.errors import CameraError
-from tracker.support.frames import reduced_size, size_of, size_text
-from tracker.types import MAX_SIDE_PX, Array, Size
+from tracker.support.frames import size_text
+from tracker.types import MAX_SIDE_PX, Array, Frame, Size
 
 MANUAL_EXPOSURE = 1
 EXPOSURE_UNIT_MS = 0.1
@@ -49,8 +49,8 @@ class V4L2Camera:
         self._set_up()
         self._last: tuple[float, Array] | None = None
 
-    def read(self) -> tuple[Array | None, float]:
-        """Return the next frame, None if it is damaged, and its time by time.monotonic."""
+    def read(self) -> tuple[Frame | None, float]:
+        """Return the next frame, None if it has the wrong size, and its time by time.monotonic."""
         try:
             data = self._capture.retrieve()[1] if self._capture.grab() else None
         except cv2.error as error:
@@ -62,7 +62,7 @@ class V4L2Camera:
             raise CameraError("repeats its last frame, as an unplugged one does.")
         self._last = stamp, data
         # The driver's clock is ours, but it can overflow after 25 days on 32-bit systems.
-        return self._grey(data), stamp if 0 <= now - stamp < OLDEST_S else now
+        return self._frame_of(data), stamp if 0 <= now - stamp < OLDEST_S else now
 
     def close(self) -> None:
         self._capture.release()
@@ -104,12 +104,10 @@ class V4L2Camera:
     def _report(self, key: str, wanted: str, got: str) -> None:
         self.ignored.append(f"did not take {key} = {wanted}: it has {got}.")
 
-    def _grey(self, data: Array) -> Array | None:
+    def _frame_of(self, data: Array) -> Frame | None:
         if self.format != "MJPG":
             return raw_to_grey(data, self.format, self._size)
-        shrink = self._settings.decoder_shrink(self._size)
-        frame = decode_jpeg(data, shrink)
-        return frame if frame is not None and size_of(frame) == reduced_size(self._size, shrink) else None
+        return jpeg if jpeg_size(jpeg := data.tobytes()) == self._size else None
 
 
 def raw_to_grey(data: Array, fourcc: str, size: Size) -> Array | None:

@@ -117,9 +117,8 @@ def _time_workload(
     survey: _Survey, workload: Workload, frames: int, endurance: int | None, viewer: bool
 ) -> None:
     def speed(each: Choice) -> Figures:
-        return apart(trials.speed, workload, each, frames) | apart(
-            trials.profile, workload, each, min(frames, 500)
-        )
+        brief = min(frames, 500)
+        return apart(trials.speed, workload, each, frames) | apart(trials.details, workload, each, brief)
 
     survey.add("speed", workload.name, speed)
     if endurance:

@@ -14,6 +14,7 @@ from tracker.calibration.lens_file import IMPORTED, LensFile, load_lens
 from tracker.calibration.targets import parse_pair
 from tracker.capture.clips import images_in, open_clip
 from tracker.capture.images import SUFFIXES, read_image
+from tracker.capture.jpeg import picture_of
 from tracker.cli.running import with_progress
 from tracker.config import Camera
 from tracker.errors import InputError
@@ -74,12 +75,12 @@ def _measure(paths: Sequence[Path], board: Size) -> LensFile:
 def _pictures(files: Sequence[Path]) -> Iterator[tuple[str, Array | None]]:
     for file in files:
         if file.suffix.lower() in SUFFIXES:
-            yield str(file), read_image(file)
+            yield str(file), picture_of(read_image(file))
         else:
             clip = open_clip(file, Camera(), fps=1)
             step = max(clip.length // VIEWS_OF_A_VIDEO, 1) if clip.length else 15
             for number, frame in itertools.islice(enumerate(clip.frames()), 0, None, step):
-                yield f"frame {number} of {file}", frame
+                yield f"frame {number} of {file}", picture_of(frame)
 
 
 def _skip(name: str, reason: str) -> None:

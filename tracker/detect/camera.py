@@ -46,7 +46,7 @@ class CameraDetector:
         young = background.samples if background.settling else None
         if self._t is not None and self._thresholds.update(probes, t, young):
             self._binarizer.set_thresholds(self._thresholds.plane)
-        self._t = t
+        self._t, upset = t, upset or t - self._thresholds.swamped_at < LASTING_S
         glow = Glow(probes[1] / GREY, layout.origin, layout.radius, upset)
         return Detection(self._index, t, candidates, glow)
 
@@ -54,7 +54,7 @@ class CameraDetector:
         background, t = self._background, self._t or 0
         if background.is_due(t):
             background.learn(t, self._probes, keep_out.held_px, self._thresholds.clear_change)
-        if len(keep_out.absorb_px):
+        if keep_out.absorb_px:
             background.absorb(keep_out.absorb_px)
 
     def pictures(self) -> Pictures:

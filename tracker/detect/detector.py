@@ -1,14 +1,14 @@
 """The first stage: frames in, candidates out."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tracker.detect.binarize.contract import Backend, Pictures
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.detect.camera import CameraDetector
 from tracker.errors import DeviceError
 from tracker.geometry.rig import Rig
-from tracker.types import Detection, FrameSet, KeepOut
+from tracker.types import Array, Detection, KeepOut
 
 log = logging.getLogger(__name__)
 
@@ -20,9 +20,9 @@ class Detector:
         self._rig, self.backend = rig, backend
         self._cameras: dict[int, CameraDetector] = {}
 
-    def detect(self, frame_set: FrameSet) -> list[Detection]:
+    def detect(self, pictures: Sequence[Array | None], times: Sequence[float]) -> list[Detection]:
         submitted = []
-        for index, frame in enumerate(frame_set.frames):
+        for index, frame in enumerate(pictures):
             if frame is not None:
                 if index not in self._cameras:
                     self._cameras[index] = CameraDetector(
@@ -30,7 +30,7 @@ class Detector:
                     )
                 self._cameras[index].submit(frame)
                 submitted.append(index)
-        return [self._cameras[index].collect(frame_set.times[index]) for index in submitted]
+        return [self._cameras[index].collect(times[index]) for index in submitted]
 
     def learn(self, keep_out: Mapping[int, KeepOut]) -> None:
         """Let each of these cameras learn its background from its last frame."""

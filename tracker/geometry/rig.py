@@ -7,8 +7,8 @@ from tracker.errors import InputError
 from tracker.geometry.mapping import tiled
 from tracker.geometry.mount import Mount
 from tracker.geometry.view import View
-from tracker.support.frames import full_size, grey, misfit_text, size_of, size_text
-from tracker.types import MAX_CAMERAS, FrameSet, Size
+from tracker.support.frames import full_size, misfit_text, size_text
+from tracker.types import MAX_CAMERAS, Size
 
 
 class Rig:
@@ -18,15 +18,7 @@ class Rig:
         """With no mounts, the pictures tile the surface."""
         self.config, self.mounts, self.count = config, mounts, len(mounts)
         self.views: dict[int, View] = {}
-
-    def admit(self, frame_set: FrameSet) -> FrameSet:
-        """Return it with its frames in grey."""
-        self.expect(len(frame_set.frames))
-        frames = [None if frame is None else grey(frame) for frame in frame_set.frames]
-        for index, frame in enumerate(frames):
-            if frame is not None:
-                self.expect_size(index, size_of(frame))
-        return FrameSet(frames, frame_set.times)
+        self.sizes: dict[int, Size] = {}  # as the cameras send them
 
     def expect(self, count: int) -> None:
         if not 1 <= count <= MAX_CAMERAS:
@@ -45,18 +37,20 @@ class Rig:
                 f"There were {self.count} camera(s), and now {count}. Pass None for a missing frame."
             )
 
-    def expect_size(self, index: int, size: Size) -> None:
+    def admit(self, index: int, size: Size, reducible: bool = False) -> View:
+        """Return the view of a camera that sends this size. `reducible` frames shrink in decoding."""
         if index not in self.views:
-            self.views[index] = self.view_at(index, size)
-        elif size != (before := self.views[index].frame_size):
+            self.views[index], self.sizes[index] = self.view_at(index, size, reducible), size
+        elif size != self.sizes[index]:
             raise InputError(
-                f'Camera "{self.config.camera_name(index)}" changed from {size_text(before)} '
+                f'Camera "{self.config.camera_name(index)}" changed from {size_text(self.sizes[index])} '
                 f"to {size_text(size)} pixels. All its frames must have one size."
             )
+        return self.views[index]
 
-    def view_at(self, index: int, size: Size) -> View:
+    def view_at(self, index: int, size: Size, reducible: bool = False) -> View:
         """Return the view that this camera would have, with frames of this size."""
-        return View(size, self._mount(index, size), self.config, self.config.camera_at(index))
+        return View(size, self._mount(index, size), self.config, self.config.camera_at(index), reducible)
 
     def _mount(self, index: int, size: Size) -> Mount:
         settings = self.config.camera_at(index)

@@ -12,6 +12,7 @@ from tracker.config import Camera, Config, Surface
 from tracker.geometry.lens import Number
 from tracker.geometry.mapping import Mapping
 from tracker.geometry.mount import Mount
+from tracker.support.frames import reduced_size
 from tracker.types import Array, Size
 
 COARSEST_PITCH = 0.26  # of a fingertip: two that touch need about four pixels between their centres
@@ -23,19 +24,22 @@ FADE_MM = 25  # trust halves this far outside the calibrated region
 class View:
     """Tables by working pixel, made once, so that placing a candidate is a few look-ups."""
 
-    def __init__(self, frame_size: Size, mount: Mount, config: Config, settings: Camera) -> None:
-        self.frame_size, self.mount, self.surface = frame_size, mount, config.surface
+    def __init__(
+        self, frame_size: Size, mount: Mount, config: Config, settings: Camera, reducible: bool
+    ) -> None:
+        self.mount, self.surface = mount, config.surface
         mapping, finger_mm = mount.mapping, config.detection.finger_mm
         typical_mm = _typical_pitch_mm(mapping, config.surface)
-        reduced = round(mapping.size[0] / frame_size[0])  # by the JPEG decoder
+        reduced = round(mapping.size[0] / frame_size[0])  # as some recordings are
         self.shrink = max((settings.shrink or _shrink_for(typical_mm, finger_mm)) // reduced, 1)
         while self.shrink > min(frame_size):
             self.shrink //= 2
         self.scale = self.shrink * reduced  # from the full-sized frame
+        if reducible:
+            frame_size, self.shrink = reduced_size(frame_size, self.shrink), 1
+        self.frame_size = frame_size
         self.finger_px = finger_mm / typical_mm / self.scale
         self.size = width, height = frame_size[0] // self.shrink, frame_size[1] // self.shrink
-
-        self._last_px = np.array([[height - 1], [width - 1]])
 
         x, y = np.meshgrid(np.arange(width, dtype=float), np.arange(height, dtype=float))
         x_mm, y_mm = self.to_mm(x, y)
@@ -47,12 +51,10 @@ class View:
             self.watched &= (across < left) | (across > right) | (down < top) | (down > bottom)
         self.finger_grey = mount.finger_strength(self.to_frame(x), self.to_frame(y))
 
-        self._place_mm = x_mm + 1j * y_mm
-        self._steps_mm = np.stack(
-            [self.point_mm(x + 1j * y + way / 2) - self.point_mm(x + 1j * y - way / 2) for way in (1, 1j)], -1
+        across_mm, down_mm = (
+            self.point_mm(x + 1j * y + way) - self.point_mm(x + 1j * y - way) for way in (0.5, 0.5j)
         )
-        self.axes_px = _inverted(self._steps_mm, self.in_view) * finger_mm
-        self.on_surface = _on_surface(x_mm, y_mm, self.surface, OVERHANG_MM)
+        self.axes_px = _inverted(across_mm, down_mm, self.in_view) * finger_mm
 
         rim_mm = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)) * self.pitch_mm
         finest_mm = self.pitch_mm[self.in_view].min(initial=self.pitch_mm.max())
@@ -61,6 +63,16 @@ class View:
             targets_mm = np.array([sample.target_mm for sample in mount.samples], np.float32)
             trust /= 1 + (_outside_mm(x_mm, y_mm, targets_mm) / FADE_MM) ** 2
         self.trust = np.maximum(trust, 1e-6).astype(np.float32)
+        firmness = 0 * x if self.finger_grey is None else np.log(self.finger_grey)
+        columns = (
+            x_mm + 1j * y_mm,
+            across_mm,
+            down_mm,
+            self.trust,
+            _on_surface(x_mm, y_mm, self.surface, OVERHANG_MM),
+            firmness,
+        )
+        self._places = np.asarray(np.rec.fromarrays(columns, np.dtype("c8, c8, c8, f4, ?, f4")))
 
     def to_frame(self, working_px: Number) -> Number:
         """Turn a working coordinate into one of the full-sized frame."""
@@ -73,13 +85,18 @@ class View:
         x_mm, y_mm = self.to_mm(point_px.real, point_px.imag)
         return np.asarray(x_mm + 1j * y_mm)
 
-    def place(self, point_px: Array) -> tuple[Array, Array]:
-        """Return the nearest pixels, as indices into the flat tables, and `point_mm` by way of those."""
-        parts = np.array([point_px.imag, point_px.real])
-        nearest = np.minimum(np.maximum(parts + 0.5, 0), self._last_px).astype(int)
-        pixels, (down, across) = nearest[0] * self.size[0] + nearest[1], parts - nearest
-        steps_mm = self._steps_mm.reshape(-1, 2)[pixels]
-        return pixels, self._place_mm.take(pixels) + across * steps_mm[:, 0] + down * steps_mm[:, 1]
+    def place(self, point_px: complex) -> tuple[complex, float, bool, float]:
+        """Return `point_mm`, the trust there, whether it is on the surface, and a finger's firmness."""
+        x, y, (width, height) = round(point_px.real), round(point_px.imag), self.size
+        if not (0 <= x < width and 0 <= y < height):
+            x, y = min(max(x, 0), width - 1), min(max(y, 0), height - 1)
+        place_mm, across_mm, down_mm, trust, on_surface, firmness = self._places.item(y, x)
+        return (
+            place_mm + (point_px.real - x) * across_mm + (point_px.imag - y) * down_mm,
+            trust,
+            on_surface,
+            firmness,
+        )
 
     @cached_property
     def coverage(self) -> Array:
@@ -100,9 +117,9 @@ def _typical_pitch_mm(mapping: Mapping, surface: Surface) -> float:
     return float(np.percentile(pitch_mm[seen] if seen.any() else pitch_mm, 25))
 
 
-def _inverted(steps_mm: Array, in_view: Array) -> Array:
+def _inverted(across_mm: Array, down_mm: Array, in_view: Array) -> Array:
     """From a pixel's two steps in millimetres to a millimetre's two steps in pixels."""
-    across, down = np.where(in_view, steps_mm[..., 0], 1), np.where(in_view, steps_mm[..., 1], 1j)
+    across, down = np.where(in_view, across_mm, 1), np.where(in_view, down_mm, 1j)
     area = (across.conj() * down).imag
     steps_px = np.stack([down.imag - 1j * across.imag, 1j * across.real - down.real], -1)
     return np.asarray(steps_px / np.copysign(np.maximum(abs(area), 1e-6), area)[..., None], np.complex64)

@@ -7,19 +7,21 @@ import cv2
 import numpy as np
 
 from tracker.calibration.file import Calibration, thumbnail_of
+from tracker.capture.jpeg import picture_of
 from tracker.config import Config
-from tracker.types import Array
+from tracker.types import Array, Frame
 
 CLEARLY = 2  # times as unlike its own empty view as the other's
 
 
 def swapped_cables(
-    config: Config, calibration: Calibration | None, frames: Mapping[int, Array]
+    config: Config, calibration: Calibration | None, frames: Mapping[int, Frame]
 ) -> str | None:
     """Say which cameras are swapped. Views that look alike are never accused."""
     stored = dict(enumerate(camera.empty_view() for camera in calibration.cameras)) if calibration else {}
     then = {index: _pattern(view) for index, view in stored.items() if view is not None}
-    now = {index: _pattern(thumbnail_of(frame)) for index, frame in frames.items() if index in then}
+    pictures = {index: picture_of(frame) for index, frame in frames.items() if index in then}
+    now = {index: _pattern(thumbnail_of(each)) for index, each in pictures.items() if each is not None}
     for a, b in itertools.combinations(sorted(now), 2):
         if all(
             np.linalg.norm(now[i] - then[i]) > CLEARLY * np.linalg.norm(now[i] - then[j]) + 0.1

@@ -5,15 +5,20 @@ from typing import Any
 
 from tracker.capture.feed import Feed
 from tracker.runtime.loop import Loop
+from tracker.runtime.snapshot import Damage
 from tracker.support.meters import describe
 
 Health = dict[str, Any]
 
+GARBLED_FRAMES = 10  # in a row. A busy USB bus loses a packet now and then
+
 
 def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[str | None] = ()) -> Health:
     now, figures = loop.snapshot, loop.figures(recent=True)
+    damage = [figures.damaged.get(index, Damage()) for index in range(len(feeds))]
+    faults = [feed.problem or _garbled(feed, each) for feed, each in zip(feeds, damage, strict=True)]
     problems = [
-        *(feed.problem for feed in feeds),
+        *faults,
         *(output.problem for output in figures.outputs),
         now.backend.fault,
         *other_problems,
@@ -30,11 +35,12 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
             {
                 "name": feed.name,
                 "device": feed.settings.device,
-                "ok": bool(feed.size) and not feed.problem,
+                "ok": bool(feed.size) and not fault,
                 "fps": feed.rate.per_second(),
                 "dropped": feed.dropped,
+                "damaged": feed.damaged + each.total,
             }
-            for feed in feeds
+            for feed, each, fault in zip(feeds, damage, faults, strict=True)
         ],
         "outputs": [
             {
@@ -48,12 +54,19 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
     }
 
 
+def _garbled(feed: Feed, damage: Damage) -> str | None:
+    if damage.in_a_row < GARBLED_FRAMES:
+        return None
+    return f'Camera "{feed.name}" sends only damaged frames. Check its cable, or move it to another USB bus.'
+
+
 def health_lines(health: Health) -> list[str]:
     return [
         f"Tracking on {health['device']}: {health['fps']} updates a second, "
         f"{describe(health['latency_ms']['tracking'])}.",
         *(
-            f'Camera "{each["name"]}": {each["fps"]} fps, {each["dropped"]} dropped.'
+            f'Camera "{each["name"]}": {each["fps"]} fps, {each["dropped"]} dropped, '
+            f"{each['damaged']} damaged."
             for each in health["cameras"]
         ),
         *(

@@ -15,10 +15,10 @@ from tracker.errors import InputError, RunError
 from tracker.output.contract import Update
 from tracker.output.outputs import Outputs
 from tracker.pipeline import Pipeline
-from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
+from tracker.runtime.snapshot import Damage, Figures, OutputFigures, Snapshot
 from tracker.runtime.stills import Still, take_stills
 from tracker.support.meters import Durations, Rate
-from tracker.types import Array, FrameSet, Observation, Touch
+from tracker.types import Frame, FrameSet, Observation, Touch
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +39,7 @@ class Loop:
         self._stopping = False  # not an Event: signal handlers set it, and must take no lock
         self._rate, self._waiting, self._tracking = Rate(), Durations(), Durations()
         self._update = Update(-1, 0.0, (), 0.0)
+        self._damaged: dict[int, Damage] = {}
         self._cancels: list[Touch] = []
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._start(config, calibration, backend)
@@ -58,7 +59,12 @@ class Loop:
             for each in self._outputs.all
         ]
         return Figures(
-            self._tracking.count, self._rate.per_second(), read(self._waiting), read(self._tracking), outputs
+            self._tracking.count,
+            self._rate.per_second(),
+            read(self._waiting),
+            read(self._tracking),
+            outputs,
+            self._damaged.copy(),
         )
 
     def ask(self, command: Callable[[], T]) -> Future[T]:
@@ -113,27 +119,39 @@ class Loop:
             Pipeline(rig_of(config, calibration), backend, self._ids),
             calibration,
         )
-        self._frames: dict[int, Array] = {}
+        self._frames: dict[int, Frame] = {}
         self._observations: dict[int, Observation] = {}
 
     def _turn(self, frame_set: FrameSet) -> None:
         start, touches = time.monotonic(), []
+        new = {camera: frame for camera, frame in enumerate(frame_set.frames) if frame is not None}
         if self._diversion:
             self._diversion(frame_set)
         else:
             trace = self._pipeline.process(frame_set)
             touches = trace.touches
             self._observations.update((each.camera, each) for each in trace.observations)
+            new = self._whole(new, trace.damaged, max(frame_set.times))
         tracked = time.monotonic()
         touches, self._cancels = self._cancels + touches, []
         self._send(touches, max(frame_set.times), frame_set.born or start)
-        if new := {camera: frame for camera, frame in enumerate(frame_set.frames) if frame is not None}:
+        if new:
             self._frames = self._frames | new
             self._rate.tick()
             self._waiting.add(start - self._update.born)
             self._tracking.add(tracked - start)
         for watcher in self._watchers:
             watcher(frame_set, self._update)
+
+    def _whole(self, new: dict[int, Frame], damaged: list[int], t: float) -> dict[int, Frame]:
+        """Count the damaged frames, and return the others."""
+        for camera in new.keys() & (self._damaged.keys() | damaged):
+            total, in_a_row = self._damaged.get(camera, Damage())
+            self._damaged[camera] = Damage(total + 1, in_a_row + 1) if camera in damaged else Damage(total, 0)
+        for camera in damaged:
+            name = self._pipeline.rig.config.camera_name(camera)
+            log.warning('The frame of camera "%s" at %.2f s is damaged, and is left out.', name, t)
+        return {camera: frame for camera, frame in new.items() if camera not in damaged}
 
     def _send(self, touches: list[Touch], t: float, born: float) -> None:
         self._update = Update(self._update.frame + 1, t, touches, born)

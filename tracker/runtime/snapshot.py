@@ -7,7 +7,7 @@ from tracker.calibration.file import Calibration
 from tracker.config import Config
 from tracker.detect.binarize.contract import Backend
 from tracker.output.contract import Update
-from tracker.types import Array
+from tracker.types import Frame
 
 Percentiles = dict[str, float]
 
@@ -20,7 +20,7 @@ class Snapshot(NamedTuple):
     cameras: int
     backend: Backend
     update: Update  # the latest
-    frames: Mapping[int, Array]  # the latest of each camera
+    frames: Mapping[int, Frame]  # the latest whole one of each camera
 
 
 class OutputFigures(NamedTuple):
@@ -32,6 +32,13 @@ class OutputFigures(NamedTuple):
     latency_ms: Percentiles | None  # from a frame to its last byte, for a line
 
 
+class Damage(NamedTuple):
+    """How many of a camera's JPEGs were not whole."""
+
+    total: int = 0
+    in_a_row: int = 0
+
+
 class Figures(NamedTuple):
     """What the loop has measured."""
 
@@ -40,6 +47,7 @@ class Figures(NamedTuple):
     capture_ms: Percentiles
     tracking_ms: Percentiles
     outputs: list[OutputFigures]
+    damaged: Mapping[int, Damage]  # by camera
 
     @property
     def lines(self) -> list[OutputFigures]:

@@ -1,26 +1,27 @@
 """One camera's state at one moment, copied so that another thread can draw it."""
 
+import cmath
 import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
 
+from tracker.capture.jpeg import picture_of
 from tracker.config import Camera
 from tracker.detect.binarize.contract import Pictures
 from tracker.detect.binarize.layout import GREY
 from tracker.geometry.view import View
 from tracker.pipeline import Pipeline
-from tracker.types import Array, Observation, Size
+from tracker.types import Array, Contact, Frame, Observation, Size
 
 Layer = Literal["raw", "background", "mask"]
 
 MOST_OUTLINES = 48
-FAINTEST = 0.15  # of the strongest candidate. Less is noise, and would only clutter the picture
 CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -37,11 +38,18 @@ class Still:
 
     name: str
     settings: Camera
-    frame: Array
+    sent: Frame
     planes: Pictures
     dark: bool
     outlines: list[Outline]
     view: View
+
+    @cached_property
+    def frame(self) -> Array:
+        """A JPEG is decoded in full only here, on the thread that draws it."""
+        picture = picture_of(self.sent)
+        assert picture is not None  # the pipeline found it whole
+        return picture
 
     def picture(self, layer: Layer, longest_px: int) -> Array:
         """Return a layer upright, in grey."""
@@ -84,11 +92,13 @@ def _turned(points: Array, flip: bool, turns: int) -> Array:
 
 
 def take_stills(
-    pipeline: Pipeline, frames: Mapping[int, Array], observations: Mapping[int, Observation]
+    pipeline: Pipeline, frames: Mapping[int, Frame], observations: Mapping[int, Observation]
 ) -> dict[int, Still]:
     stills, config = {}, pipeline.rig.config
     for index, planes in pipeline.detector.pictures().items():
-        outlines = _outlines(observations[index].contacts, pipeline.rig.views[index])
+        outlines = [
+            _outline(each, pipeline.rig.views[index]) for each in observations[index].contacts[:MOST_OUTLINES]
+        ]
         name, settings, dark = (
             config.camera_name(index),
             config.camera_at(index),
@@ -100,26 +110,21 @@ def take_stills(
     return stills
 
 
-def _outlines(contacts: Array, view: View) -> list[Outline]:
-    strengths = contacts["candidate"]["strength"]
-    shown = contacts[(contacts["score"] > 0) | (strengths > FAINTEST * strengths.max(initial=0))]
-    shown = shown[np.argsort(-shown["score"])[:MOST_OUTLINES]]
-    candidates = shown["candidate"][:, None]
-    difference = abs(candidates["stretch"])
-    major, minor = (np.sqrt(2 * abs(candidates["spread"] + sign * difference)) for sign in (1, -1))
-    ellipses = (major * CIRCLE.real + 1j * minor * CIRCLE.imag) * np.exp(
-        0.5j * np.angle(candidates["stretch"])
-    )
-    axes_px = view.axes_px.reshape(-1, 2)[view.place(shown["candidate"]["centre_px"])[0]]
-    points_px = candidates["centre_px"] + ellipses.real * axes_px[:, :1] + ellipses.imag * axes_px[:, 1:]
-    return [Outline(points, _flaw(contact)) for points, contact in zip(points_px, shown, strict=True)]
+def _outline(contact: Contact, view: View) -> Outline:
+    candidate = contact.candidate
+    difference, turn = cmath.polar(candidate.stretch)
+    major, minor = (math.sqrt(2 * abs(candidate.spread + sign * difference)) for sign in (1, -1))
+    ellipse = (major * CIRCLE.real + 1j * minor * CIRCLE.imag) * cmath.rect(1, turn / 2)
+    pixel = np.clip([candidate.centre_px.imag, candidate.centre_px.real], 0, np.subtract(view.size[::-1], 1))
+    along_x, along_y = view.axes_px[*pixel.astype(int)]
+    return Outline(candidate.centre_px + ellipse.real * along_x + ellipse.imag * along_y, _flaw(contact))
 
 
-def _flaw(contact: Any) -> str | None:
-    if contact["score"] > 0:
+def _flaw(contact: Contact) -> str | None:
+    if contact.score > 0:
         return None
-    if contact["score"] == -math.inf:
+    if contact.score == -math.inf:
         return "off the surface"
-    if contact["candidate"]["palm"] > 0:
+    if contact.candidate.palm > 0:
         return "part of a palm or object"
-    return "too faint" if contact["candidate"]["shape"] > 0 else "unlike a fingertip"
+    return "too faint" if contact.candidate.likeness > 0 else "unlike a fingertip"

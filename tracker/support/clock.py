@@ -1,10 +1,11 @@
 """Callers' timestamps, made safe to subtract."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from tracker.errors import InputError
-from tracker.types import FrameSet
+from tracker.types import Array
 
 LONGEST_STEP_S = 0.25  # long enough to count as silence, too short to age a finger into the background
 USUAL_STEP_S = 1 / 60
@@ -27,10 +28,9 @@ class SteadyClock:
         self._offset_s, self._now = 0.0, -math.inf
         self._framed: dict[int, float] = {}
 
-    def steady(self, frame_set: FrameSet) -> FrameSet:
-        """Return it with times at which each camera's frames follow one another."""
-        times = frame_set.times
-        cameras = [camera for camera, frame in enumerate(frame_set.frames) if frame is not None]
+    def steady(self, times: Sequence[float], frames: Sequence[Array | None]) -> list[float]:
+        """Return times at which each camera's frames follow one another."""
+        cameras = [camera for camera, frame in enumerate(frames) if frame is not None]
         newest = max(times) + self._offset_s
         if self._now == -math.inf:
             self._offset_s = -newest
@@ -44,4 +44,4 @@ class SteadyClock:
         steady = [max(t + self._offset_s, self._now - LONGEST_STEP_S / 2) for t in times]
         for camera in cameras:
             self._framed[camera] = steady[camera]
-        return FrameSet(frame_set.frames, steady)
+        return steady

@@ -26,7 +26,7 @@ def reduced_size(size: Size, shrink: int | None) -> Size:
 
 
 def full_size(frame_size: Size, expected: Size, shrink: int | None) -> Size:
-    """Return the size of a frame as the camera took it."""
+    """Return the size of a frame as the camera took it. A recording of version 1 may hold them shrunk."""
     return expected if frame_size == reduced_size(expected, shrink) else frame_size
 
 
@@ -46,7 +46,8 @@ def grey(frame: Array) -> Array:
     """Return a grey or BGR frame as grey."""
     if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8:
         raise InputError(
-            f"A frame must be a uint8 array, not {getattr(frame, 'dtype', type(frame).__name__)}."
+            f"A frame must be a uint8 array or the bytes of a JPEG, "
+            f"not {getattr(frame, 'dtype', type(frame).__name__)}."
         )
     if frame.ndim < 2 or frame.shape[2:] not in ((), (1,), (3,)):
         raise InputError(f"A frame must be grey (H, W) or BGR (H, W, 3), not of shape {frame.shape}.")

@@ -1,9 +1,12 @@
 """Optical flow as a cue to where each finger went, on a small patch around it."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from tracker.geometry.view import View
+from tracker.touches.finger import Finger
 from tracker.types import Array
 
 REACH_MM = 70  # 2 m/s at 30 fps
@@ -28,18 +31,19 @@ class FlowCue:
     def __init__(self) -> None:
         self._before: dict[int, Array] = {}
 
-    def measure(self, camera: int, frame: Array, view: View, contacts: Array) -> Array:
-        """Return where each contact of this camera's last frame has gone, or NaN where that is not sure."""
+    def measure(self, camera: int, frame: Array, view: View, fingers: Sequence[Finger]) -> dict[int, complex]:
+        """Return, by index, where each finger has gone since this camera's last frame, if that is sure."""
         before, self._before[camera] = self._before.get(camera, frame), frame.copy()
-        centres_px, moved_px = contacts["candidate"]["centre_px"], np.full(len(contacts), np.nan, complex)
-        scale = view.scale * frame.shape[1] / view.mount.mapping.size[0]
-        reaches_px = REACH_MM / view.pitch_mm.take(view.place(centres_px)[0])
-        for n, centre in enumerate(centres_px.tolist()):
-            at = ((centre.real + 0.5) * scale - 0.5, (centre.imag + 0.5) * scale - 0.5)
-            side = min(round(2 * reaches_px[n] * scale), max(frame.shape))
-            if (shift := _shift(_patch(before, at, side), _patch(frame, at, side))) is not None:
-                moved_px[n] = centre + shift * side / PATCH_PX / scale
-        return view.point_mm(moved_px)
+        scale, places_mm = view.scale * frame.shape[1] / view.mount.mapping.size[0], {}
+        for index, finger in enumerate(fingers):
+            if (last := finger.sightings.get(camera)) and not last.misses:
+                centre = last.contact.candidate.centre_px
+                at = ((centre.real + 0.5) * scale - 0.5, (centre.imag + 0.5) * scale - 0.5)
+                pitch_mm = abs(view.place(centre + 1)[0] - view.place(centre)[0]) + 1e-6
+                side = min(round(2 * REACH_MM / pitch_mm * scale), max(frame.shape))
+                if (shift := _shift(_patch(before, at, side), _patch(frame, at, side))) is not None:
+                    places_mm[index] = view.place(centre + shift * side / PATCH_PX / scale)[0]
+        return places_mm
 
 
 def _patch(frame: Array, centre: tuple[float, float], side: int) -> Array:

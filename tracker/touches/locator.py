@@ -1,6 +1,7 @@
 """The second stage: candidates in pixels in, scored contacts in surface millimetres out."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,12 +9,17 @@ import numpy as np
 from tracker.config import KEEP_SHARE
 from tracker.geometry.rig import Rig
 from tracker.touches.usual_finger import UsualFinger
-from tracker.types import CONTACT, Array, Detection, Observation
+from tracker.types import Array, Candidate, Contact, Detection, Observation
 
-KEEP = -3.0  # log odds: a touch lasts while its score stays above this
+# Levels of the score, in log odds.
+KEEP = -3.0  # a touch lasts while it stays above this
+HOPELESS = -8.0  # below this, a candidate is not even shown
+UNPROVEN = 1.0  # what it loses while the rig's usual finger is unknown
 
+CURVE_STEP = 0.02  # in logs of brightness
 TWIN_FINGERS = 0.6  # two peaks that are pulled this near are one contact
 TWIN_WIDTHS = 0.5  # and so are two within this share of its width
+WIDEST_FINGERS = 3  # no contact that is followed is wider
 
 
 class Locator:
@@ -21,52 +27,62 @@ class Locator:
 
     def __init__(self, rig: Rig, brightness: Array | None) -> None:
         """`brightness` is the scorer's curve. With none, a candidate's shape alone counts."""
-        self._rig, self._brightness, self._detection = rig, brightness, rig.config.detection
-        self._usual: dict[int, UsualFinger] = {}
+        self._rig, self._detection = rig, rig.config.detection
+        self._usual: dict[int, UsualFinger] = defaultdict(UsualFinger)
+        self._penalties: list[float] = []  # for each step by which a candidate is dimmer than the brightest
+        if brightness is not None:
+            self._brightest = float(brightness[0, -1])
+            self._penalties = np.interp(
+                np.arange(self._brightest, brightness[0, 0], -CURVE_STEP), *brightness
+            ).tolist()
 
     def locate(self, detections: Sequence[Detection]) -> list[Observation]:
         return [Observation(each.camera, each.t, self._contacts(each), each.glow) for each in detections]
 
-    def _contacts(self, detection: Detection) -> Array:
-        candidates, view = detection.candidates, self._rig.views[detection.camera]
-        contacts = np.empty(len(candidates), CONTACT)
-        if not len(candidates):
-            return contacts
-        if not (usual := self._usual.get(detection.camera)):
-            usual = self._usual[detection.camera] = UsualFinger(view.finger_grey)
-        pixels, contacts["centre_mm"] = view.place(candidates["centre_px"])
-        contacts["candidate"], contacts["trust"] = candidates, view.trust.take(pixels)
-        usual.learn(contacts, detection.t)
-        contacts["score"] = np.where(
-            view.on_surface.take(pixels), self._score(candidates, usual.at(pixels)), -math.inf
-        )
-        return self._without_twins(contacts)
+    def _contacts(self, detection: Detection) -> list[Contact]:
+        view, usual, contacts = self._rig.views[detection.camera], self._usual[detection.camera], []
+        for candidate in map(Candidate._make, detection.candidates.tolist()):
+            if candidate.likeness > HOPELESS or candidate.palm > 0:
+                centre_mm, trust, on_surface, firmness = view.place(candidate.centre_px)
+                score = self._score(candidate, usual.firmness if view.finger_grey is None else firmness)
+                contacts.append(Contact(candidate, centre_mm, trust, score if on_surface else -math.inf))
+        if view.finger_grey is None:
+            usual.learn(contacts, detection.t)
+        return self._without_twins(contacts) if len(contacts) > 1 else contacts
 
-    def _score(self, candidates: Array, usual: Array | float | None) -> Array:
+    def _score(self, candidate: Candidate, usual: float | None) -> float:
         if threshold := self._detection.threshold:
-            most = np.interp(
-                candidates["strength"] / threshold, (KEEP_SHARE, 1, 1.001), (KEEP, 0, 99), left=-99
-            )
-            return np.asarray(np.minimum(candidates["shape"], most))
-        if usual is None or self._brightness is None:
-            return np.asarray(candidates["shape"])
-        return np.asarray(
-            candidates["likeness"] + np.interp(candidates["firmness"] - usual, *self._brightness)
-        )
+            lack = (1 - candidate.strength / threshold) / (1 - KEEP_SHARE)
+            return candidate.shape if lack <= 0 else min(candidate.shape, KEEP * lack)
+        if not self._penalties:
+            return candidate.shape
+        if usual is None:
+            return candidate.shape - UNPROVEN
+        steps = int((self._brightest - candidate.firmness + usual) / CURVE_STEP)
+        return candidate.likeness + self._penalties[min(max(steps, 0), len(self._penalties) - 1)]
 
-    def _without_twins(self, contacts: Array) -> Array:
+    def _without_twins(self, contacts: list[Contact]) -> list[Contact]:
         """A broad contact has several peaks, each of which has been pulled to its middle."""
-        likely = (contacts["score"] > KEEP).nonzero()[0]
-        if len(likely) < 2:
-            return contacts
-        centres, candidates = contacts["centre_mm"][likely], contacts["candidate"]
-        widths = np.sqrt(8 * abs(candidates["spread"] - abs(candidates["stretch"]))[likely])
-        reach_mm = np.maximum(TWIN_WIDTHS * widths, TWIN_FINGERS) * self._detection.finger_mm
-        near = abs(centres[:, None] - centres) < reach_mm[:, None]
-        if np.count_nonzero(near) == len(likely):
-            return contacts
-        scores = contacts["score"][likely]
-        weights = near * (candidates["strength"][likely] ** 2 / (1 + np.exp(-scores)))
-        contacts["centre_mm"][likely] = weights @ centres / weights.sum(axis=1)
-        best = np.where(near | near.T, scores, -math.inf).argmax(axis=1)
-        return np.delete(contacts, likely[best != np.arange(len(likely))])
+        groups: list[list[Contact]] = []
+        farthest_mm = TWIN_WIDTHS * WIDEST_FINGERS * self._detection.finger_mm
+        for contact in sorted(contacts, key=lambda each: -each.score):
+            centre_mm = contact.centre_mm
+            for group in groups if contact.score > KEEP else ():
+                if (apart_mm := abs(group[0].centre_mm - centre_mm)) < farthest_mm:
+                    width = max(_width(contact.candidate), _width(group[0].candidate))
+                    if apart_mm < max(TWIN_WIDTHS * width, TWIN_FINGERS) * self._detection.finger_mm:
+                        group.append(contact)
+                        break
+            else:
+                groups.append([contact])
+        return [_joined(group) if len(group) > 1 else group[0] for group in groups]
+
+
+def _width(candidate: Candidate) -> float:
+    return math.sqrt(8 * abs(candidate.spread - abs(candidate.stretch)))
+
+
+def _joined(twins: list[Contact]) -> Contact:
+    weights = [each.candidate.strength**2 / (1 + math.exp(-each.score)) for each in twins]
+    centre_mm = sum(weight * each.centre_mm for weight, each in zip(weights, twins, strict=True))
+    return twins[0]._replace(centre_mm=centre_mm / sum(weights))

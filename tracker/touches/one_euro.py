@@ -1,21 +1,24 @@
 """The One Euro filter (Casiez, Roussel and Vogel, 2012): steady at rest, quick in motion."""
 
 import math
-from typing import NamedTuple
-
-from tracker.types import Array
 
 
-class OneEuro(NamedTuple):
-    """Filters points. Both axes share one cutoff, so a diagonal stroke does not bend."""
+class OneEuro:
+    """Filters a point. Both axes share one cutoff, so a diagonal stroke does not bend."""
 
-    min_cutoff_hz: float
-    beta: float
-    speed_cutoff_hz: float = 1
+    __slots__ = ("_beta", "_min_cutoff_hz", "_speed_cutoff_hz", "_t", "_velocity", "value")
 
-    def update(self, filtered: Array, velocity: Array, values: Array, elapsed_s: Array) -> None:
-        """Bring `filtered` and its `velocity` up to date, in place. Where no time has passed, they stay."""
-        step, turn = values - filtered, math.tau * elapsed_s
-        velocity += (math.tau * step - turn * velocity) / (turn + 1 / self.speed_cutoff_hz) * (turn > 0)
-        turn *= self.min_cutoff_hz + self.beta * abs(velocity)
-        filtered += step * (turn / (turn + 1))
+    def __init__(
+        self, value: complex, t: float, min_cutoff_hz: float, beta: float, speed_cutoff_hz: float = 1
+    ):
+        self._min_cutoff_hz, self._beta, self._speed_cutoff_hz = min_cutoff_hz, beta, speed_cutoff_hz
+        self.value, self._t, self._velocity = value, t, 0j
+
+    def update(self, value: complex, t: float) -> None:
+        elapsed_s = t - self._t
+        if elapsed_s <= 0:
+            return
+        step, turn = value - self.value, math.tau * elapsed_s
+        self._velocity += (step / elapsed_s - self._velocity) / (1 + 1 / (turn * self._speed_cutoff_hz))
+        self.value += step / (1 + 1 / (turn * (self._min_cutoff_hz + self._beta * abs(self._velocity))))
+        self._t = t

@@ -1,20 +1,24 @@
 """Telling a finger that is hidden from one that has lifted. A lift is a click, and the other must not be."""
 
-from typing import Any
+import numpy as np
 
-from tracker.types import Observation
+from tracker.types import Candidate, Observation
 
 COVER_SHARE = 0.8  # where a tip was, this much of its brightness all round is a palm
+PALM = -1  # log odds. A click by a palm is worse than a lost one by a very flat thumb
 
 
-def is_hidden(last: Any, observation: Observation) -> bool:
+def is_hidden(last: Candidate, observation: Observation) -> bool:
     """Whether a contact that is lost lies under a palm, has spread into one, or cannot be seen."""
     grey, origin_px, spacing, upset = observation.glow
-    candidate, others = last["candidate"], observation.contacts["candidate"]
-    point = candidate["centre_px"] - origin_px
+    point = last.centre_px - origin_px
     row, column = max(int(point.imag) // spacing, 0), max(int(point.real) // spacing, 0)
-    around = grey[row : row + 2, column : column + 2]
-    covered = around.size and around.min() > COVER_SHARE * max(candidate["height"], candidate["strength"])
-    near = abs(others["centre_px"] - candidate["centre_px"]) < spacing
-    spread = near & (others["palm"] > 0) & (others["height"] > COVER_SHARE * candidate["height"])
-    return bool(upset or covered or spread.any())
+    rows = grey[row : row + 2]
+    around = rows[:, column : column + 2] - np.median(rows, axis=1, keepdims=True)  # flicker lifts whole rows
+    covered = around.size and around.min() > COVER_SHARE * max(last.height, last.strength)
+    spread = (
+        other.palm > PALM and other.height > COVER_SHARE * last.height
+        for other, *_ in observation.contacts
+        if abs(other.centre_px - last.centre_px) < spacing
+    )
+    return upset or bool(covered) or last.palm > PALM or any(spread)

@@ -1,6 +1,7 @@
 """The background models: when each learns, and how fast. The back ends do the arithmetic."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -66,7 +67,7 @@ class BackgroundModel:
     def is_due(self, t: float) -> bool:
         return self._wants_sample(t) or bool(self._stale_rows)
 
-    def learn(self, t: float, probes: Array, held_px: Array, heal: int) -> None:
+    def learn(self, t: float, probes: Array, held_px: Sequence[complex], heal: int) -> None:
         """Learn from the last frame, which had these probes, except under fingers."""
         if self._wants_sample(t):
             self._take_sample(probes, held_px, min(t - self._learnt_at, MEMORY_S / 2), heal)
@@ -74,7 +75,7 @@ class BackgroundModel:
         elif self._stale_rows:
             self._estimate(self._stale_rows.pop())
 
-    def absorb(self, centres_px: Array) -> None:
+    def absorb(self, centres_px: Sequence[complex]) -> None:
         holds = self._holds_at(centres_px)
         holds["absorb"] = True
         self._binarizer.blend(holds, 0, 0, NEVER)
@@ -84,10 +85,10 @@ class BackgroundModel:
     def _wants_sample(self, t: float) -> bool:
         return self.settling or t - self._learnt_at > 0.95 * self._period_s
 
-    def _take_sample(self, probes: Array, held_px: Array, elapsed_s: float, heal: int) -> None:
+    def _take_sample(self, probes: Array, held_px: Sequence[complex], elapsed_s: float, heal: int) -> None:
         binarizer, settling, holds = self._binarizer, self.settling, self._holds(probes, held_px)
         self.samples += 1
-        self._still_samples *= not len(holds)
+        self._still_samples *= not held_px
         if settling or self._settings.model == "mean":
             binarizer.blend(holds, max(round(FULL_RATE / self.samples), 1), UNLIMITED, NEVER)
             if self._ring and not self.settling:
@@ -99,7 +100,7 @@ class BackgroundModel:
             rows = self._layout.plane_shape[0]
             step = math.ceil(rows / RING_SLICES)
             self._stale_rows = [range(first, min(first + step, rows)) for first in range(0, rows, step)]
-        elif self._keeps_still(probes, heal) and not len(holds):
+        elif not held_px and self._keeps_still(probes, heal):
             binarizer.blend(holds, round(FULL_RATE * min(elapsed_s / STILL_MEMORY_S, 0.5)), UNLIMITED, heal)
         else:
             daylight = abs(median(probes[1])) / MEMORY_S  # what moves the whole picture may go faster
@@ -117,14 +118,14 @@ class BackgroundModel:
         self._last_seen, self._still_samples = seen, (self._still_samples + 1) * bool(still)
         return self._still_samples >= STILL_SAMPLES
 
-    def _holds_at(self, centres_px: Array) -> Array:
-        layout, points = self._layout, centres_px[:MAX_PEAKS] - self._layout.origin
+    def _holds_at(self, centres_px: Sequence[complex]) -> Array:
+        layout, points = self._layout, np.array(centres_px[:MAX_PEAKS], complex) - self._layout.origin
         holds = np.zeros(len(points), HOLD)
         holds["x"] = points.real.round().clip(0, layout.width - 1) + layout.margin
         holds["y"] = points.imag.round().clip(0, layout.height - 1) + layout.margin
         return holds
 
-    def _holds(self, probes: Array, held_px: Array) -> Array:
+    def _holds(self, probes: Array, held_px: Sequence[complex]) -> Array:
         """Under a finger the background follows its surroundings, so that it is still right at the lift."""
         layout, holds, (_, differences, background) = self._layout, self._holds_at(held_px), probes
         if not len(holds):

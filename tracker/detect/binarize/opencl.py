@@ -209,8 +209,9 @@ class OpenCLBinarizer:
         self._copy("download", self._host[: self._table_at + rows * CANDIDATE.itemsize // 4], self._packet)
 
     def _wait(self) -> None:
-        last, patience = self._copies[-1], time.monotonic() + SPIN_S * self._backend.cpu_shape
-        # Waking a core from sleep takes about as long as a CPU's kernels do.
+        # Waking a core takes about as long as a CPU's kernels do. An empty table is not worth spinning for.
+        busy = self._backend.cpu_shape and self._expected > SPARE_ROWS
+        last, patience = self._copies[-1], time.monotonic() + SPIN_S * busy
         while time.monotonic() < patience and last.command_execution_status > 0:
             os.sched_yield()
         last.wait()

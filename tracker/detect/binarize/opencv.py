@@ -9,7 +9,7 @@ import numpy as np
 from tracker.detect.binarize.background import check_ring_fits
 from tracker.detect.binarize.contract import FULL_RATE, Findings, Pictures
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
-from tracker.detect.contours.features import Measurer, Planes
+from tracker.detect.contours.features import Measurer
 from tracker.detect.contours.scorer import Scorer, trained_scorer
 from tracker.types import CANDIDATE, Array
 
@@ -33,17 +33,18 @@ class OpenCVBinarizer:
     """One camera's planes, as numpy arrays."""
 
     def __init__(self, layout: Layout, ring_samples: int, axes_px: Array, scorer: Scorer) -> None:
-        self._measurer, self._scorer = Measurer(layout, axes_px), scorer
+        self._scorer = scorer
         self._layout, shape, stride = layout, layout.plane_shape, layout.stride
         self._halves = [
             np.empty((layout.height << n, layout.width << n), np.uint8)
             for n in reversed(range(layout.shrink.bit_length() - 1))
         ]
         self._small, self._mask = np.zeros(shape, np.uint8), np.zeros(shape, bool)
-        self._stack = np.zeros((3, *shape), np.int16)
-        self._response, self._difference, self._background = self._stack
-        self._smooth, self._step, self._before = np.zeros((3, *shape), np.int16)
-        self._thresholds, self._anchors, self._next_anchors = np.full((3, *shape), NEVER, np.int16)
+        self._stack = np.zeros((5, *shape), np.int16)
+        self._response, self._difference, self._background, self._before, self._thresholds = self._stack
+        self._thresholds.fill(NEVER)
+        self._smooth, self._step = np.zeros((2, *shape), np.int16)
+        self._anchors, self._next_anchors = np.full((2, *shape), NEVER, np.int16)
         self._state, self._change = np.zeros((2, *shape), np.int32)
         self._ring = np.zeros((ring_samples, *shape), np.int16)
         outer, inner, middle = layout.taps
@@ -60,10 +61,8 @@ class OpenCVBinarizer:
             for offset in (reach, reach * stride, diagonal * (stride + 1), diagonal * (stride - 1))
         ]
         self._neighbours = np.delete(np.add.outer([-stride, 0, stride], [-1, 0, 1]), 4)[:, None]
-        self._planes = Planes(
-            self._small, self._difference, self._before, self._background, self._response, self._thresholds
-        )
-        self._probes = self._stack[:, *layout.picture][:, :: layout.radius, :: layout.radius]
+        self._measurer = Measurer(layout, self._stack, self._small, axes_px)
+        self._probes = self._stack[:3, *layout.picture][:, :: layout.radius, :: layout.radius]
 
     def submit(self, frame: Array) -> None:
         layout, margin = self._layout, self._layout.margin
@@ -91,7 +90,7 @@ class OpenCVBinarizer:
         peaks = lit[value >= around.max(axis=0)]
         if not 0 < len(peaks) <= MAX_PEAKS:
             return Findings(np.empty(0, CANDIDATE), self._probes.copy(), flooded=len(peaks) > 0)
-        measured = self._measurer.measure(self._planes, peaks)
+        measured = self._measurer.measure(peaks)
         return Findings(self._scorer.candidates(measured, self._layout.corner), self._probes.copy(), False)
 
     def set_thresholds(self, plane: Array) -> None:

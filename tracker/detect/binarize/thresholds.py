@@ -1,5 +1,7 @@
 """Thresholds for each pixel, from the noise that is measured. What passes them is worth scoring."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,7 @@ FLOOR_GREY = 1.6  # compressed video can look noise-free, and still jump by a gr
 
 PERIOD_S = 0.25
 SURGE = 1.7  # noise that grows by this factor is measured again at once
+SWAMPED = 4  # and by this factor, it hides fingers
 JUMP_GREY = 4
 MOST_LOCAL = 4  # times the noise of the whole picture
 
@@ -26,7 +29,7 @@ class Thresholds:
         self._layout, self._unwatched = layout, ~watched
         self._most = min(round(KEEP_SHARE * fixed_grey * GREY), NEVER - 1) if fixed_grey else NEVER - 1
         self._local = np.ones(layout.probe_shape, np.float32)
-        self._measured_at = 0.0
+        self._measured_at, self.swamped_at = 0.0, -math.inf
         self.noise = FLOOR_GREY * GREY / NOISES
         self.plane = np.full(layout.plane_shape, NEVER, np.int16)
 
@@ -47,6 +50,8 @@ class Thresholds:
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
         noise = max(median(sizes), FLOOR_GREY * GREY / NOISES)
+        if surge and not afresh and noise > SWAMPED * self.noise:
+            self.swamped_at = t
         if afresh or surge:
             self.noise = noise
         else:

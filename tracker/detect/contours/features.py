@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tracker.detect.binarize.layout import GREY, Layout
+from tracker.detect.binarize.layout import GREY, MAX_PEAKS, Layout
 from tracker.detect.contours.rings import (
     ARRIVAL_RINGS,
     BACKGROUND_RINGS,
@@ -41,111 +41,120 @@ GROUPS = np.array(
 )
 
 
-class Planes(NamedTuple):
-    """One camera's padded planes, as the binarizer left them."""
+# The planes in the binarizer's stack. `BEFORE` is the difference in the last frame.
+RESPONSE, DIFFERENCE, BACKGROUND, BEFORE, THRESHOLDS = range(5)
 
-    small: Array
-    difference: Array
-    before: Array  # the difference in the last frame
-    background: Array
-    response: Array
-    thresholds: Array
+# Each ring that is read, as a plane and an index into RINGS. Ring 0 is the centre.
+_READ = [
+    (plane, ring)
+    for plane, rings in (
+        (DIFFERENCE, range(len(RINGS))),
+        (BACKGROUND, (0, *BACKGROUND_RINGS)),
+        (BEFORE, (0, *ARRIVAL_RINGS)),
+    )
+    for ring in rings
+]
+_CONTOUR_ROW = len(RINGS) - 1
+
+
+def _differences() -> Array:
+    """Return the matrix from the rings that are read to the rows of figures, and last the centre's rise."""
+    read, centre = dict(zip(_READ, np.eye(len(_READ), dtype=np.float32), strict=True)), 0
+    return np.array(
+        [read[DIFFERENCE, ring] - read[DIFFERENCE, centre] for ring in (*range(1, len(RINGS)), centre)]
+        + [read[BACKGROUND, ring] - read[BACKGROUND, centre] for ring in BACKGROUND_RINGS]
+        + [read[DIFFERENCE, ring] - read[BEFORE, ring] for ring in (*ARRIVAL_RINGS, centre)]
+    )
 
 
 class Measurements(NamedTuple):
-    """A row for each peak."""
+    """The last axis of each runs over the peaks. Points are complex, and contours are in fingertip widths."""
 
     features: Array
     centre_px: Array  # of the response, in the plane
     axes_px: Array  # a fingertip's width along the surface's x and y
     contour: Array  # along each spoke, how far the light stays above half its contrast
+    lopsided: Array  # the middle of the area inside that
     response: Array
     height: Array
 
 
 class Measurer:
-    """Measures all the peaks of a frame at once."""
+    """Measures all the peaks of a frame at once, in few calls: each costs more than its arithmetic."""
 
-    def __init__(self, layout: Layout, axes_px: Array) -> None:
-        self._layout, self._axes_px, reach = layout, axes_px.reshape(-1, 2), layout.reach
+    def __init__(self, layout: Layout, stack: Array, small: Array, axes_px: Array) -> None:
+        (rows, stride), reach, margin = layout.plane_shape, layout.reach, layout.margin
+        self._stack, self._tall, self._small = stack.reshape(len(stack), -1), stack.reshape(-1, stride), small
         y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
         disc = x * x + y * y <= reach * reach
-        self._disc, self._disc_px = (y * layout.stride + x)[disc], (x + 1j * y)[disc].astype(np.complex64)
-        points = np.outer(RINGS, DIRECTIONS).ravel()
-        self._points = np.array([points.real, points.imag], np.complex64)
+        self._disc, self._disc_px = (y * stride + x)[disc, None], (x + 1j * y)[disc].astype(np.complex64)
 
-    def measure(self, planes: Planes, peaks: Array) -> Measurements:
-        response, axes_px = planes.response.take(peaks).astype(np.float32), self._axes_px[peaks]
-        centre_px = self._centroid(planes.response, peaks, response)
-        points = (axes_px @ self._points + centre_px[:, None]).reshape(len(peaks), len(RINGS), SPOKES)
+        planes, rings = np.transpose(_READ)
+        spokes = np.outer(DIRECTIONS, RINGS[rings]).ravel()
+        self._star = np.column_stack([spokes.real, spokes.imag, np.ones_like(spokes.real)])
+        self._plane_px = np.tile(planes * rows * 1j, SPOKES).astype(np.complex64)[:, None]
+        self._last_px = np.tile(
+            np.array([stride - 4, rows - 4], np.float32), MAX_PEAKS
+        )  # the rim is unblurred
+        self._differences, self._gaps = _differences(), np.diff(RINGS)
 
-        light = _sample(planes.difference, points)
-        height = light[:, 0, 0]
-        contrast = np.maximum(height - _pairs(light[:, 1:NEAR_RINGS]).min(axis=(1, 2)), response)
-        scale = 1 / contrast[:, None, None]
-        fall = (light - height[:, None, None]) * scale
-        contour = _contour(fall)
-        scenery = _sample(planes.background, points[:, (0, *BACKGROUND_RINGS)])
-        change = (
-            light[:, (0, *ARRIVAL_RINGS)] - _sample(planes.before, points[:, (0, *ARRIVAL_RINGS)])
-        ) * scale
-        rows = [fall[:, 1:], contour[:, None], (scenery[:, 1:] - scenery[:, :1]) * scale, change[:, 1:]]
+        y, x = np.indices(layout.plane_shape)
+        self._places_px = np.dstack([axes_px, x + 1j * y]).astype(np.complex64).reshape(-1, 3)
+        finger_px = np.sqrt(abs((axes_px[..., 0].conj() * axes_px[..., 1]).imag)) + 1e-9
+        border_px = np.min(
+            [x - margin, layout.width - 1 + margin - x, y - margin, layout.height - 1 + margin - y], axis=0
+        )
+        fixed = [np.log(finger_px / 5), reach / finger_px, np.minimum(border_px / finger_px, 2)]
+        self._fixed = np.dstack(fixed).astype(np.float32).reshape(-1, len(fixed))
 
-        finger_px = np.sqrt(abs((axes_px[:, 0].conj() * axes_px[:, 1]).imag))
-        grey = planes.difference.take(peaks) + planes.background.take(peaks).astype(np.float32)
+    def measure(self, peaks: Array) -> Measurements:
+        response, difference, background, _, threshold = self._stack.take(peaks, axis=1).astype(np.float32)
+        places_px = self._places_px.take(peaks, axis=0).T.copy()
+        mass = np.maximum(self._stack[RESPONSE].take(peaks + self._disc) - SKIRT * response, 0)
+        places_px[2] += self._disc_px @ mass / np.add.reduce(mass)
+
+        read = self._read(places_px)
+        height, rows = read[0, 0], self._differences @ read
+        pairs = rows[: SPOKES // 2, : NEAR_RINGS - 1] + rows[SPOKES // 2 :, : NEAR_RINGS - 1]
+        contrast = np.maximum(np.minimum.reduce(pairs, (0, 1)) * -0.5, response)
+        rows /= contrast
+        rows[:, _CONTOUR_ROW] = contour = self._contour(rows[:, :_CONTOUR_ROW])
+        rise, rows, lopsided = rows[0, -1], rows[:, :-1], centroid_of(contour)
+
+        pairs, grey = (rows[: SPOKES // 2] + rows[SPOKES // 2 :]) * 0.5, difference + background
+        figures = [np.add.reduce(pairs) * (2 / SPOKES)]
+        figures += [each.reduce(values) for values in (rows, pairs) for each in (np.minimum, np.maximum)]
         singles = [
             response / contrast,
-            abs(centroid_of(contour)),
-            change[:, 0, 0],
+            abs(lopsided),
+            rise,
             height / contrast,
-            np.log(response / planes.thresholds.take(peaks)),
+            np.log(response / threshold),
             np.log(contrast / (16 * GREY)),
             grey / (255 * GREY),
-            (planes.small.take(peaks) * np.float32(GREY) - grey) / contrast,
-            np.log(finger_px / 5),
-            self._layout.reach / finger_px,
-            np.minimum(self._border_px(centre_px) / finger_px, 2),
+            (self._small.take(peaks).astype(np.float32) * GREY - grey) / contrast,
         ]
-        features = np.concatenate([*_figures(np.concatenate(rows, axis=1)), np.transpose(singles)], axis=1)
+        features = np.concatenate([*figures, singles, self._fixed.take(peaks, axis=0).T])
         features /= 1 + abs(features) / SQUASH
-        return Measurements(features, centre_px, axes_px, contour, response, height)
+        return Measurements(features, places_px[2], places_px[:2], contour, lopsided, response, height)
 
-    def _centroid(self, plane: Array, peaks: Array, response: Array) -> Array:
-        mass = np.maximum(plane.take(peaks[:, None] + self._disc) - SKIRT * response[:, None], 0)
-        y, x = np.divmod(peaks, self._layout.stride)
-        return np.asarray(x + 1j * y + mass @ self._disc_px / mass.sum(axis=1), np.complex64)
+    def _read(self, places_px: Array) -> Array:
+        """Return the light by spoke, ring and peak."""
+        points = self._star @ places_px.view(np.float32)
+        np.minimum(np.maximum(points, 3, out=points), self._last_px[: points.shape[1]], out=points)
+        points.view(np.complex64)[:] += self._plane_px
+        values = cv2.remap(self._tall, points.reshape(SPOKES, -1, 2), None, cv2.INTER_LINEAR)
+        return np.asarray(values, np.float32).reshape(SPOKES, len(_READ), -1)
 
-    def _border_px(self, centre_px: Array) -> Array:
-        layout = self._layout
-        x, y = centre_px.real - layout.margin, centre_px.imag - layout.margin
-        return np.asarray(np.min([x, layout.width - 1 - x, y, layout.height - 1 - y], axis=0))
+    def _contour(self, fall: Array) -> Array:
+        lowest = np.zeros((len(RINGS), SPOKES, fall.shape[2]), np.float32)
+        lowest[1:] = fall.transpose(1, 0, 2)
+        np.minimum.accumulate(lowest, out=lowest)
+        inner = lowest[:-1]
+        inside = np.minimum(np.maximum(inner + 0.5, 0) / (inner - lowest[1:] + 1e-6), 1)
+        return np.asarray(self._gaps @ inside.reshape(len(inside), -1)).reshape(SPOKES, -1)
 
 
 def centroid_of(contour: Array) -> Array:
-    """Return the middle of the area inside each contour, in fingertip widths from its origin."""
     squares = contour * contour
-    return np.asarray((squares * contour) @ DIRECTIONS / (1.5 * squares.sum(axis=1)))
-
-
-def _sample(plane: Array, points: Array) -> Array:
-    """Interpolate between pixels. The blur leaves a plane's three outermost rows and columns wrong."""
-    places = (points - np.complex64(3 + 3j)).reshape(len(points), -1, 1).view(np.float32)
-    values = cv2.remap(plane[3:-3, 3:-3], places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(values, np.float32).reshape(points.shape)
-
-
-def _pairs(rings: Array) -> Array:
-    return np.asarray((rings[..., : SPOKES // 2] + rings[..., SPOKES // 2 :]) / 2)
-
-
-def _contour(fall: Array) -> Array:
-    lowest = np.minimum.accumulate(fall, axis=1)
-    inner, outer = lowest[:, :-1], lowest[:, 1:]
-    inside = np.minimum(np.maximum(inner + 0.5, 0) / (inner - outer + 1e-6), 1)
-    return np.asarray(np.diff(RINGS) @ inside)
-
-
-def _figures(rings: Array) -> list[Array]:
-    rings = np.ascontiguousarray(rings.transpose(2, 0, 1))  # numpy reduces a first axis far faster
-    pairs = (rings[: SPOKES // 2] + rings[SPOKES // 2 :]) / 2
-    return [pairs.mean(axis=0), rings.min(axis=0), rings.max(axis=0), pairs.min(axis=0), pairs.max(axis=0)]
+    return np.asarray(DIRECTIONS @ (squares * contour) / (1.5 * np.add.reduce(squares)))

@@ -12,6 +12,8 @@ from tracker.detect.contours.rings import DIRECTIONS, SPOKES
 from tracker.types import CANDIDATE, Array
 
 OUTPUTS = ("shape", "likeness", "palm", "firmness", "pull")
+OPPOSITE = np.roll(np.arange(SPOKES), SPOKES // 2)
+TURNS = np.array([DIRECTIONS**0, DIRECTIONS**2])
 
 
 class Scorer(NamedTuple):
@@ -23,29 +25,27 @@ class Scorer(NamedTuple):
     brightness: Array  # two rows: logs of a firmness over the usual finger's, and the log odds added
 
     def outputs(self, features: Array) -> Array:
+        """Both have a row for each candidate."""
         for layer in (self.first, self.second):
             features = np.maximum(features @ layer[:-1] + layer[-1], 0)
         return np.asarray(features @ self.third[:-1] + self.third[-1])
 
     def candidates(self, measured: Measurements, corner_px: complex) -> Array:
         """Return the table of candidates. `corner_px` is where the plane begins in the working picture."""
-        shape, likeness, palm, firmness, pull = self.outputs(measured.features).T
+        shape, likeness, palm, firmness, pull = self.outputs(measured.features.T).T
         # A thumb peaks along its rim, and is the whole of its contour. A tip that is joined to a finger
         # or a neighbour is only the part that is symmetric about its peak. `pull` goes from that to all.
-        pull = 0.5 + 0.5 * np.tanh(pull / 2)
-        whole = measured.contour
-        symmetric = np.minimum(whole, np.roll(whole, SPOKES // 2, axis=1))
-        contour = symmetric + pull[:, None] * (whole - symmetric)
-        shift, middle, squares = pull * centroid_of(whole), centroid_of(contour), contour * contour
-        weights = squares * squares / (2 * squares.sum(axis=1, keepdims=True))
+        pull, whole = 0.5 + 0.5 * np.tanh(pull / 2), measured.contour
+        contour = whole - (1 - pull) * np.maximum(whole - whole[OPPOSITE], 0)
+        squares = contour * contour
+        mean, turned = TURNS @ (squares * squares) / (2 * np.add.reduce(squares))
+        shift, middle, (along_x, along_y) = pull * measured.lopsided, centroid_of(contour), measured.axes_px
 
-        table = np.empty(len(shape), CANDIDATE)
-        along_x, along_y = measured.axes_px.T
+        table, strength = np.empty(len(shape), CANDIDATE), measured.response / GREY
         table["centre_px"] = measured.centre_px + corner_px + shift.real * along_x + shift.imag * along_y
-        table["spread"] = weights.sum(axis=1) - abs(middle) ** 2
-        table["stretch"] = weights @ DIRECTIONS**2 - middle**2
-        table["strength"], table["height"] = measured.response / GREY, measured.height / GREY
-        table["firmness"] = np.log(table["strength"]) + firmness
+        table["spread"], table["stretch"] = mean.real - abs(middle) ** 2, turned - middle * middle
+        table["strength"], table["height"] = strength, measured.height / GREY
+        table["firmness"] = np.log(strength) + firmness
         table["shape"], table["likeness"], table["palm"] = shape, likeness, palm
         return table
 

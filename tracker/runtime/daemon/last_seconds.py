@@ -43,4 +43,8 @@ class LastSeconds:
 
 
 def _size(frame_set: FrameSet) -> int:
-    return sum(frame.nbytes for frame in frame_set.frames if frame is not None)
+    return sum(
+        len(frame) if isinstance(frame, bytes) else frame.nbytes
+        for frame in frame_set.frames
+        if frame is not None
+    )

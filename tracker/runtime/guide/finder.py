@@ -6,13 +6,14 @@ import numpy as np
 
 from tracker.calibration.file import thumbnail_of
 from tracker.calibration.presses import EmptyView, Press, Spot
+from tracker.capture.jpeg import picture_of
 from tracker.config import Config, Surface
 from tracker.detect.binarize.contract import Backend
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.support.frames import full_size, size_of
 from tracker.touches.locator import Locator
-from tracker.types import Array, FrameSet
+from tracker.types import Array, Contact, Frame, FrameSet
 
 VIEW_SHARE = 2  # a camera usually sees about twice its share of the surface's area
 STILL_MM = 2.5
@@ -45,8 +46,10 @@ class PressFinder:
             if frame is None:
                 continue
             if index not in self._watchers:
+                if (picture := picture_of(frame)) is None:
+                    continue
                 count = len(frame_set.frames)
-                self._watchers[index] = _Watcher(index, count, frame, self._config, self._backend)
+                self._watchers[index] = _Watcher(index, count, picture, self._config, self._backend)
             for start, end, spot in self._watchers[index].watch(frame, t):
                 if end - start >= self._hold_s * (0.5 if self._pending else 1):
                     self._add(index, start, end, spot)
@@ -86,40 +89,37 @@ class _Watcher:
         self._trails: dict[int, list[tuple[float, Spot]]] = {}
         self._rests: dict[int, tuple[complex, float]] = {}
 
-    def watch(self, frame: Array, t: float) -> list[tuple[float, float, Spot]]:
+    def watch(self, frame: Frame, t: float) -> list[tuple[float, float, Spot]]:
         """Return the start, end and place of the longest rest of each finger that has just lifted."""
         trace, ended = self._pipeline.process(FrameSet([frame], [t])), []
+        if not trace.observations:
+            return []
         self._frames += 1
-        if self._frames <= EMPTY_FRAMES and not trace.touches:
-            self.empty = self.empty._replace(thumbnail=thumbnail_of(frame))
-        self.resting_s = 0.0
-        for id_, ending, position_mm, seen_at in zip(
-            *(column.tolist() for column in trace.tracks[:4]), strict=True
-        ):
-            place_mm, since = self._rests.pop(id_, (math.inf, t))
-            trail = self._trails.pop(id_, [])
-            if ending:
+        if self._frames <= EMPTY_FRAMES and not trace.touches and (picture := picture_of(frame)) is not None:
+            self.empty = self.empty._replace(thumbnail=thumbnail_of(picture))
+        self.resting_s, contacts = 0.0, {each.centre_mm: each for each in trace.observations[0].contacts}
+        for track in trace.tracks:
+            place_mm, since = self._rests.pop(track.id, (math.inf, t))
+            trail = self._trails.pop(track.id, [])
+            if track.state == "up":
                 ended += [self._rest(trail)] if trail else []
                 continue
-            if abs(position_mm - place_mm) > STIR_MM:
-                place_mm, since = position_mm, t
-            self._rests[id_] = place_mm, since
+            if abs(track.position_mm - place_mm) > STIR_MM:
+                place_mm, since = track.position_mm, t
+            self._rests[track.id] = place_mm, since
             if t - since <= LONGEST_S:
-                self.resting_s, self._trails[id_] = max(self.resting_s, t - since), trail
-                if seen_at == trace.observations[0].t and (
-                    spot := self._spot(trace.observations[0].contacts, position_mm)
-                ):
+                self.resting_s, self._trails[track.id] = max(self.resting_s, t - since), trail
+                if (contact := contacts.get(track.position_mm)) and (spot := self._spot(contact)):
                     trail.append((t, spot))
         return ended
 
-    def _spot(self, contacts: Array, position_mm: complex) -> Spot | None:
-        candidate = contacts["candidate"][abs(contacts["centre_mm"] - position_mm).argmin()]
-        view, point_px = self._pipeline.rig.views[0], position_mm / self._pitch_mm - (0.5 + 0.5j)
+    def _spot(self, contact: Contact) -> Spot | None:
+        view, point_px = self._pipeline.rig.views[0], contact.centre_mm / self._pitch_mm - (0.5 + 0.5j)
         x, y, (width, height) = point_px.real, point_px.imag, self.empty.size
         finger_px = view.finger_px * view.scale
         if min(x, y, width - 1 - x, height - 1 - y) <= RIM_FINGERS * finger_px:
             return None
-        return Spot(x, y, float(candidate["strength"]), math.sqrt(8 * candidate["spread"]) * finger_px)
+        return Spot(x, y, contact.candidate.strength, math.sqrt(8 * contact.candidate.spread) * finger_px)
 
     def _rest(self, trail: list[tuple[float, Spot]]) -> tuple[float, float, Spot]:
         times, spots = np.array([t for t, _ in trail]), np.array([spot for _, spot in trail])

@@ -2,18 +2,10 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import cv2
-
-from tracker.capture.images import decode_jpeg
-from tracker.config import Config
-from tracker.support.frames import size_of
 from tracker.tools.bench.subject import Subject
-from tracker.tools.bench.timing import Figures, each_ms, median
-from tracker.types import Array
+from tracker.tools.bench.timing import Figures
 
 
 def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figures:
@@ -32,6 +24,7 @@ def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figure
         setattr(owner, name, watched)
 
     pipeline = subject.pipeline
+    watch(pipeline.decoder, "decode")
     watch(pipeline.detector, "detect")
     watch(pipeline.locator, "locate")
     watch(pipeline.follower, "follow")
@@ -53,17 +46,6 @@ def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figure
         "device_ms": _rounded(device, 3),
         "bytes": _rounded(moved, None) if profile else {},
     }
-
-
-def decode_ms(pairs: Sequence[Sequence[Array]], config: Config) -> float:
-    """Return the time that MJPEG cameras would add, each decoding on its own thread."""
-    shrinks = [config.camera_at(index).decoder_shrink(size_of(frame)) for index, frame in enumerate(pairs[0])]
-    jpegs = [
-        [cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 85])[1] for frame in pair]
-        for pair in pairs[:16]
-    ]
-    with ThreadPoolExecutor(len(shrinks)) as threads:
-        return median(each_ms(lambda pair: list(threads.map(decode_jpeg, pair, shrinks)), jpegs * 3))
 
 
 def _rounded(figures: dict[str, float], digits: int | None) -> dict[str, float]:

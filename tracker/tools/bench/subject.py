@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tracker.calibration.file import rig_of
@@ -15,7 +15,7 @@ from tracker.output.dialects import Wire
 from tracker.output.ledger import Ledger
 from tracker.pipeline import Pipeline
 from tracker.tools.bench.workload import EMPTY_FRAMES, Workload, endless
-from tracker.types import Array, FrameSet, Touch
+from tracker.types import Frame, FrameSet, Touch
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def choices(settings: Detection) -> list[Choice]:
 class Subject:
     """A pipeline and an encoder. It is warm when made."""
 
-    def __init__(self, workload: Workload, backend: Backend, pairs: list[list[Array]]) -> None:
+    def __init__(self, workload: Workload, backend: Backend, pairs: Sequence[Sequence[Frame]]) -> None:
         rig = rig_of(workload.config.with_backend("opencl"), workload.calibration)  # no fallback
         self.pipeline, self._frame_sets = Pipeline(rig, backend), endless(pairs)
         self._ledger, self._wire = Ledger(Wire.capacity, Wire.slots), Wire()

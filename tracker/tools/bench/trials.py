@@ -1,14 +1,17 @@
 """The trials on frames in memory. Each is meant for a process of its own."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
-from tracker.tools.bench.stages import by_stage, decode_ms
+from tracker.capture.replay import paced
+from tracker.tools.bench.chain import against_chain, decoded
+from tracker.tools.bench.stages import by_stage
 from tracker.tools.bench.subject import Choice, Subject
 from tracker.tools.bench.timing import Figures, each_ms, median, memory_mb
-from tracker.tools.bench.workload import Workload
+from tracker.tools.bench.workload import FPS, Workload, as_jpegs
 
 SAMPLE = 1000  # frames at each end of an endurance run
 TURN = 25  # frames
@@ -30,7 +33,11 @@ def speed(workload: Workload, choice: Choice, frames: int) -> Figures:
     }
 
 
-def profile(workload: Workload, choice: Choice, frames: int) -> Figures:
+def details(workload: Workload, choice: Choice, frames: int) -> Figures:
+    return _rivals(workload, choice, frames) | _profile(workload, choice, frames)
+
+
+def _profile(workload: Workload, choice: Choice, frames: int) -> Figures:
     pairs, figures = workload.pairs(), {}
     backend: Any = choice.open()
     events: list[Any] | None = None
@@ -40,8 +47,31 @@ def profile(workload: Workload, choice: Choice, frames: int) -> Figures:
         figures["floor_ms"] = floor_ms(backend, pairs)
         figures["per_frame_buffers_ms"] = per_frame_buffers_ms(backend, pairs[0], pairs[-1])
         events = backend.profile = []
-    stages = by_stage(Subject(workload, backend, pairs), frames, events)
-    return figures | stages | {"decode_ms": decode_ms(pairs, workload.config)}
+    return figures | by_stage(Subject(workload, backend, pairs), frames, events)
+
+
+def _rivals(workload: Workload, choice: Choice, frames: int) -> Figures:
+    """Time it in turns with the classic chain, on grey frames and on JPEGs; and on an empty table."""
+    pairs, backend = workload.pairs(), choice.open()
+    jpegs, idle = as_jpegs(pairs), Subject(workload, backend, [pairs[0]] * 2)
+    with ThreadPoolExecutor(len(pairs[0])) as threads:
+        decoding = Subject(workload, backend, jpegs)
+        return {
+            "against_chain": against_chain(Subject(workload, backend, pairs), pairs, pairs[0], list, frames),
+            "against_chain_jpeg": against_chain(
+                decoding, jpegs, pairs[0], lambda pair: list(threads.map(decoded, pair)), frames
+            ),
+            "decode_ms": by_stage(decoding, min(frames, 100), None)["stages_ms"]["decode"],
+            "idle_percent": _idle_percent(idle, min(frames, FPS)),
+        }
+
+
+def _idle_percent(subject: Subject, frames: int) -> float:
+    """Return the share of one core that an empty table takes, at the cameras' pace."""
+    start_s, cpu_s = time.monotonic(), time.process_time()
+    for frame_set in paced(subject.next(frames)):
+        subject.turn(frame_set)
+    return round(100 * (time.process_time() - cpu_s) / (time.monotonic() - start_s), 1)
 
 
 def endurance(workload: Workload, choice: Choice, frames: int) -> Figures:

@@ -6,18 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import cv2
 import numpy as np
 
 from tracker.calibration.file import Calibration
+from tracker.capture.jpeg import picture_of
 from tracker.config import Config
 from tracker.errors import InputError
 from tracker.support.frames import size_of, size_text
 from tracker.tools.simulator.table import Simulator, exact_calibration
-from tracker.types import Array, FrameSet, Size
+from tracker.types import Array, Frame, FrameSet, Size
 
 FPS = 60
 STROKE_FRAMES = 16
 EMPTY_FRAMES = 10  # of the first frame, to learn the background
+WEBCAM = (cv2.IMWRITE_JPEG_QUALITY, 85)
 MOST_BYTES = 150e6  # of a recording
 
 
@@ -49,7 +52,8 @@ class Workload:
         latest: dict[int, Array] = {}
         pairs = []
         for frame_set in frame_sets:
-            latest |= {camera: frame for camera, frame in enumerate(frame_set.frames) if frame is not None}
+            pictures = enumerate(map(picture_of, frame_set.frames))
+            latest |= {camera: picture for camera, picture in pictures if picture is not None}
             if len(latest) == len(frame_set.frames):
                 pairs.append([latest[camera] for camera in sorted(latest)])
                 if len(pairs) > 2 and len(pairs) * sum(frame.nbytes for frame in pairs[0]) > MOST_BYTES:
@@ -65,7 +69,15 @@ class Workload:
         return [list(frames) for frames in zip(*map(np.load, self.files), strict=True)]
 
 
-def endless(pairs: Sequence[Sequence[Array]]) -> Iterator[FrameSet]:
+def as_jpegs(pairs: Sequence[Sequence[Array]]) -> list[list[bytes]]:
+    """Encode them as a webcam does: with colour planes, though it sees none."""
+    return [
+        [cv2.imencode(".jpg", cv2.cvtColor(frame, cv2.COLOR_GRAY2BGR), WEBCAM)[1].tobytes() for frame in pair]
+        for pair in pairs
+    ]
+
+
+def endless(pairs: Sequence[Sequence[Frame]]) -> Iterator[FrameSet]:
     """Play the empty view, and then the rest to and fro."""
     order = itertools.chain([pairs[0]] * EMPTY_FRAMES, itertools.cycle([*pairs[1:], *pairs[-2:1:-1]]))
     return (FrameSet(frames, [number / FPS] * len(frames)) for number, frames in enumerate(order))

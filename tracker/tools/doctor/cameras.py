@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.capture.live import LiveCameras
 from tracker.config import Camera, Config
 from tracker.runtime.logs import muted
-from tracker.types import Array, Size
+from tracker.types import Frame, Size
 
 MEASURE_S = 1.5
 
@@ -20,7 +20,7 @@ class Trial(NamedTuple):
     fps: float
     format: str
     ignored: Sequence[str]  # the settings that did not take
-    frame: Array | None
+    frame: Frame | None
 
 
 def try_cameras(cameras: Sequence[Camera]) -> list[Trial]:
@@ -28,7 +28,7 @@ def try_cameras(cameras: Sequence[Camera]) -> list[Trial]:
         return []
     with muted(), LiveCameras(Config(camera=list(cameras)), patient=True) as live:
         live.wait_for_all()
-        frames: dict[int, Array] = {}
+        frames: dict[int, Frame] = {}
         if any(feed.size for feed in live.feeds):
             for frame_set in itertools.takewhile(lambda frame_set: max(frame_set.times) < MEASURE_S, live):
                 frames |= {index: frame for index, frame in enumerate(frame_set.frames) if frame is not None}

@@ -21,7 +21,7 @@ export function showHealth(health) {
   const ms = (value) => value?.toFixed(1) ?? "–";
   byId("latency").replaceChildren(...stages.map(([name, { median, p99 }]) => row(name, ms(median), ms(p99))));
   byId("links").replaceChildren(
-    ...health.cameras.map((each) => link(`Camera ${each.name}`, each.ok, `${each.fps} fps, ${each.dropped} dropped`)),
+    ...health.cameras.map((each) => link(`Camera ${each.name}`, each.ok, `${each.fps} fps, ${each.dropped} dropped, ${each.damaged} damaged`)),
     ...health.outputs.map((each) => link(each.name, each.ok, `${(each.bytes / 1000).toFixed(1)} kB sent`)),
   );
 }

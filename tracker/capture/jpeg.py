@@ -1,0 +1,78 @@
+"""A JPEG's grey plane, at a fraction of its size, if the JPEG is whole."""
+
+import re
+
+import numpy as np
+
+from tracker.support.frames import reduced_size
+from tracker.types import MAX_SIDE_PX, Array, Frame, Size
+
+try:
+    import simplejpeg as libjpeg
+except ImportError:
+    from tracker.capture import turbojpeg as libjpeg
+
+END, START_OF_SCAN = b"\xff\xd9", 0xDA
+SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)
+RESTART = re.compile(rb"\xff([\xd0-\xd7])")
+PADDING = re.compile(r"extraneous bytes before marker 0xd(\d)")  # many webcams pad their frames
+
+
+def jpeg_size(data: bytes) -> Size | None:
+    """Return None if the header is damaged, or claims more than any camera has."""
+    try:
+        height, width, *_ = libjpeg.decode_jpeg_header(_tidied(data)[0])
+    except (ValueError, KeyError):
+        return None
+    return (width, height) if 0 < min(width, height) <= max(width, height) <= MAX_SIDE_PX else None
+
+
+def decode_into(data: bytes, frame: Array) -> bool:
+    """Fill a frame of the JPEG's size, or of a half, quarter or eighth of it. Return whether it was whole.
+
+    With a piece missing, the rest decodes into a shifted picture, and runs out before the last row.
+    """
+    data, scan = _tidied(data)
+    try:
+        libjpeg.decode_jpeg(
+            data if data.endswith(END) else data + END,
+            "GRAY",
+            min_height=len(frame),
+            min_width=frame.shape[1],
+            buffer=frame,
+        )
+    except (ValueError, KeyError) as error:
+        # libjpeg names only its first complaint, so padding at a restart marker could hide a loss after it.
+        padding = PADDING.search(str(error))
+        return bool(padding and (padding[1] == "9" or _restarts_in_turn(data, scan)))
+    return True
+
+
+def _tidied(data: bytes) -> tuple[bytes, int]:
+    """Return it with no padding between its headers, at which the decoder would stop, and where they end."""
+    at = 2
+    while segment := SEGMENT.search(data, at):
+        if segment.start() > at:
+            data = data[:at] + data[segment.start() :]
+        at += 2 + int.from_bytes(segment[2])
+        if ord(segment[1]) == START_OF_SCAN:
+            break
+    return data, at
+
+
+def _restarts_in_turn(data: bytes, scan: int) -> bool:
+    return all(ord(marker) % 8 == n % 8 for n, marker in enumerate(RESTART.findall(data, scan)))
+
+
+def picture_of(frame: Frame | None, shrink: int = 1) -> Array | None:
+    """Return any frame as an array, for other uses than tracking."""
+    if not isinstance(frame, bytes):
+        return frame
+    if not (size := jpeg_size(frame)):
+        return None
+    picture = np.empty(reduced_size(size, shrink)[::-1], np.uint8)
+    return picture if decode_into(frame, picture) else None
+
+
+def frame_size(frame: Frame) -> Size | None:
+    return jpeg_size(frame) if isinstance(frame, bytes) else (frame.shape[1], frame.shape[0])

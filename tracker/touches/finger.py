@@ -1,0 +1,84 @@
+"""One finger over time, as all the cameras see it."""
+
+from dataclasses import dataclass
+
+from tracker.types import Contact
+
+FRESH_S = 0.05  # a sighting that is older than the newest by more has no say in the place
+STIR_MM = 3
+
+
+@dataclass(slots=True)
+class Sighting:
+    """The last that one camera saw of a finger."""
+
+    contact: Contact
+    t: float
+    velocity_mm_s: complex | None  # from this camera by itself, since the cameras' disagreement is no motion
+    misses: int = 0  # its frames since then
+
+
+class Finger:
+    """What the follower remembers of one track."""
+
+    def __init__(self, camera: int, contact: Contact, t: float, evidence: float) -> None:
+        self.id, self.evidence = 0, evidence  # it gets an id once its frames add up to enough log odds
+        self.sightings = {camera: Sighting(contact, t, None)}
+        self.position_mm, self.t, self.trust = contact.centre_mm, t, contact.trust
+        self.velocity_mm_s: complex | None = None
+        self.cameras: tuple[int, ...] = (camera,)
+        self.best = contact.candidate  # as the most trusted camera sees it
+        self.seen = True
+        self.hidden = False  # it vanished for another reason than a lift
+        self.rest_mm, self.rest_since = contact.centre_mm, t
+
+    def sighted(self, camera: int, contact: Contact, t: float) -> None:
+        if last := self.sightings.get(camera):
+            last.velocity_mm_s = (contact.centre_mm - last.contact.centre_mm) / (t - last.t)
+            last.contact, last.t, last.misses = contact, t, 0
+        else:
+            self.sightings[camera] = Sighting(contact, t, None)
+
+    def merge(self) -> None:
+        """Make one finger of what the cameras see."""
+        seeing = {camera: each for camera, each in self.sightings.items() if not each.misses}
+        self.seen = bool(seeing)
+        if len(seeing) == 1:
+            (only,) = seeing.values()
+            if only.t < self.t:
+                return
+            self.cameras, self.t, self.trust = tuple(seeing), only.t, only.contact.trust
+            self.position_mm, self.best = only.contact.centre_mm, only.contact.candidate
+            if only.velocity_mm_s is not None:
+                self.velocity_mm_s = only.velocity_mm_s
+        elif seeing and (newest := max(each.t for each in seeing.values())) >= self.t:
+            self._average(
+                {camera: each for camera, each in seeing.items() if newest - each.t < FRESH_S}, newest
+            )
+        else:
+            return
+        self.sightings, self.hidden = seeing, False  # a camera that misses it has handed it over
+        if abs(self.position_mm - self.rest_mm) > STIR_MM:
+            self.rest_mm, self.rest_since = self.position_mm, self.t
+
+    def _average(self, fresh: dict[int, Sighting], t: float) -> None:
+        """Weigh the cameras by trust, each brought forward to the newest moment."""
+        velocity, moving, position_mm, trust = 0j, 0.0, 0j, 0.0
+        for each in fresh.values():
+            if each.velocity_mm_s is not None:
+                velocity += each.velocity_mm_s * each.contact.trust
+                moving += each.contact.trust
+        if moving:
+            self.velocity_mm_s = velocity / moving
+        for each in fresh.values():
+            position_mm += (
+                each.contact.centre_mm + (self.velocity_mm_s or 0) * (t - each.t)
+            ) * each.contact.trust
+            trust += each.contact.trust
+        self.position_mm, self.t, self.trust, self.cameras = (
+            position_mm / trust,
+            t,
+            trust,
+            tuple(sorted(fresh)),
+        )
+        self.best = max(fresh.values(), key=lambda each: each.contact.trust).contact.candidate
