@@ -48,9 +48,8 @@ def test_no_press_gets_another_target(count):
 
         pairs = pair(presses, GRID, count)
 
-        assert all(
-            touches[press][0] == target or abs(touches[press][1] - TARGETS_MM[target]) < 55
-            for press, target, _ in pairs
-        )
+        assert all(touches[press][0] in (target, None) for press, target, _ in pairs)
+        # One may fall beside an unseen target, in its turn. The fit then leaves it out as a slip.
+        assert len({press for press, _, _ in pairs if touches[press][0] is None}) <= 1
         paired.append(len({target for _, target, _ in pairs}) / (len(touches) - 3))
     assert min(paired) > 0.85

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from tracker.types import Contact
+from tracker.types import Candidate, Contact
 
 FRESH_S = 0.05  # a sighting that is older than the newest by more has no say in the place
+FADED, FADING_S = 0.7, 0.08  # a lifting finger falls below this share of its strength, for about this long
 STIR_MM = 3
 
 
@@ -15,6 +16,8 @@ class Sighting:
     contact: Contact
     t: float
     velocity_mm_s: complex | None  # from this camera by itself, since the cameras' disagreement is no motion
+    firm: Candidate  # as it was before it began to fade
+    firm_at: float
     misses: int = 0  # its frames since then
 
 
@@ -23,7 +26,7 @@ class Finger:
 
     def __init__(self, camera: int, contact: Contact, t: float, evidence: float) -> None:
         self.id, self.evidence = 0, evidence  # it gets an id once its frames add up to enough log odds
-        self.sightings = {camera: Sighting(contact, t, None)}
+        self.sightings = {camera: Sighting(contact, t, None, contact.candidate, t)}
         self.position_mm, self.t, self.trust = contact.centre_mm, t, contact.trust
         self.velocity_mm_s: complex | None = None
         self.cameras: tuple[int, ...] = (camera,)
@@ -36,8 +39,10 @@ class Finger:
         if last := self.sightings.get(camera):
             last.velocity_mm_s = (contact.centre_mm - last.contact.centre_mm) / (t - last.t)
             last.contact, last.t, last.misses = contact, t, 0
+            if contact.candidate.strength > FADED * last.firm.strength or t - last.firm_at > FADING_S:
+                last.firm, last.firm_at = contact.candidate, t
         else:
-            self.sightings[camera] = Sighting(contact, t, None)
+            self.sightings[camera] = Sighting(contact, t, None, contact.candidate, t)
 
     def merge(self) -> None:
         """Make one finger of what the cameras see."""

@@ -1,6 +1,7 @@
 """The third stage: contacts in, tracks out. It decides each one's life: down, move, and up or cancelled."""
 
 import logging
+import math
 from collections.abc import Iterator, Sequence
 
 from tracker.geometry.rig import Rig
@@ -10,7 +11,7 @@ from tracker.touches.locator import KEEP
 from tracker.touches.matching import FUSED_MM, match, share_fused
 from tracker.touches.motion import predict
 from tracker.touches.vanishing import is_hidden
-from tracker.types import Array, KeepOut, Observation, State, Track
+from tracker.types import Array, Contact, KeepOut, Observation, State, Track
 
 log = logging.getLogger(__name__)
 
@@ -76,15 +77,21 @@ class Follower:
                 if not last.misses:
                     share_fused(row, expected_mm, found)
                 last.misses += 1
-                finger.hidden |= is_hidden(last.contact.candidate, observation)
+                finger.hidden |= is_hidden(last, observation)
         weight = min(self._frames[camera][1] / GLANCE_S, 1)
         for row, contact in found.items():
             fingers[row].sighted(camera, contact, t)
             fingers[row].evidence += weight * (contact.score - START)
         for contact in contacts if len(pairs) < len(contacts) else ():
-            near = (abs(contact.centre_mm - each.centre_mm) < FUSED_MM[0] for each in found.values())
-            if contact.score > START and not any(near):
+            if contact.score > START and not any(
+                self._lies_on(contact, fingers[row], found[row]) for row in found
+            ):
                 fingers.append(Finger(camera, contact, t, contact.score - START))
+
+    def _lies_on(self, contact: Contact, finger: Finger, its: Contact) -> bool:
+        """Whether a spare contact is another peak of this finger's pad."""
+        radius_mm = math.sqrt(2 * finger.best.spread * self._finger_mm2)
+        return abs(contact.centre_mm - its.centre_mm) < max(FUSED_MM[0], min(radius_mm, FUSED_MM[1]))
 
     def _drop(self, camera: int) -> None:
         """Forget what a stalled camera saw. Another may have seen the lift since."""

@@ -79,7 +79,7 @@ class Locator:
 
 
 def _width(candidate: Candidate) -> float:
-    return math.sqrt(8 * abs(candidate.spread - abs(candidate.stretch)))
+    return math.sqrt(8 * candidate.spread)
 
 
 def _joined(twins: list[Contact]) -> Contact:
