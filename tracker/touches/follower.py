@@ -24,6 +24,7 @@ LIFT_S = 0.025  # unseen for this long, and in more than one frame, is a lift
 SLOW_LIFT_S = 0.045  # and for this long, in one frame
 SILENCE_S = 0.2  # a camera has stalled after this long, and
 SILENCE_FRAMES = 2.5  # this many of its frames
+SAY = 0.2  # of all the trust in a finger: a camera with less sees it cut off by its rim, or from far aside
 WITNESS_TRUST = 0.01  # with less, a finger may only have left the picture
 
 
@@ -77,7 +78,8 @@ class Follower:
                 if not last.misses:
                     share_fused(row, expected_mm, found)
                 last.misses += 1
-                finger.hidden |= is_hidden(last, observation)
+                if last.contact.trust > SAY * finger.trust:
+                    finger.hidden |= is_hidden(last, observation)
         weight = min(self._frames[camera][1] / GLANCE_S, 1)
         for row, contact in found.items():
             fingers[row].sighted(camera, contact, t)
