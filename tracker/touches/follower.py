@@ -11,7 +11,7 @@ from tracker.touches.locator import KEEP
 from tracker.touches.matching import FUSED_MM, match, share_fused
 from tracker.touches.motion import predict
 from tracker.touches.vanishing import is_hidden
-from tracker.types import Array, Contact, KeepOut, Observation, State, Track
+from tracker.types import Array, KeepOut, Observation, State, Track
 
 log = logging.getLogger(__name__)
 
@@ -84,16 +84,21 @@ class Follower:
         for row, contact in found.items():
             fingers[row].sighted(camera, contact, t)
             fingers[row].evidence += weight * (contact.score - START)
-        for contact in contacts if len(pairs) < len(contacts) else ():
-            if contact.score > START and not any(
-                self._lies_on(contact, fingers[row], found[row]) for row in found
-            ):
-                fingers.append(Finger(camera, contact, t, contact.score - START))
+        if len(pairs) < len(contacts):
+            taken = set(pairs.values())
+            spare = (
+                each for column, each in enumerate(contacts) if column not in taken and each.score > START
+            )
+            fingers += [Finger(camera, contact, t, contact.score - START) for contact in spare]
 
-    def _lies_on(self, contact: Contact, finger: Finger, its: Contact) -> bool:
-        """Whether a spare contact is another peak of this finger's pad."""
-        radius_mm = math.sqrt(2 * finger.best.spread * self._finger_mm2)
-        return abs(contact.centre_mm - its.centre_mm) < max(FUSED_MM[0], min(radius_mm, FUSED_MM[1]))
+    def _is_part_of_another(self, new: Finger) -> bool:
+        """A broad pad has several peaks, and all the more where a picture's rim cuts it."""
+        return any(
+            abs(new.position_mm - other.position_mm)
+            < max(FUSED_MM[0], min(math.sqrt(2 * other.best.spread * self._finger_mm2), FUSED_MM[1]))
+            for other in self._fingers
+            if other.seen and (other.id or (other.trust, other.evidence) > (new.trust, new.evidence))
+        )
 
     def _drop(self, camera: int) -> None:
         """Forget what a stalled camera saw. Another may have seen the lift since."""
@@ -108,6 +113,9 @@ class Follower:
         stale_since = self._now - self._rig.config.background.absorb_after_s
         for finger in self._fingers:
             finger.merge()
+        for finger in self._fingers:
+            if not finger.id and self._is_part_of_another(finger):
+                continue
             stale = finger.seen and finger.rest_since <= stale_since
             self._keep_out(finger, stale)
             if not finger.id:
