@@ -19,13 +19,15 @@
 enum { RETRY_MS = 250, COMPLAIN_MS = 5000, WRONG_INPUT = 2 };
 
 static const char USAGE[] =
-    "usage: twintouch-receiver [--baud RATE] [--print] TTY\n"
+    "usage: twintouch-receiver [--baud RATE] [--sdk LEVEL] [--print] TTY\n"
     "  --baud RATE  the sender's baud rate (115200)\n"
+    "  --sdk LEVEL  Android's API level, from: getprop ro.build.version.sdk\n"
     "  --print      print the contacts, and make no touch screen\n";
 
 struct options {
     const char *path;
     speed_t speed;
+    int sdk;
     bool print;
 };
 
@@ -47,9 +49,9 @@ static void print(const struct changes *changes) {
     fflush(stdout);
 }
 
-static void deliver(int screen, struct changes changes, const struct contacts *after) {
+static void deliver(struct screen *screen, struct changes changes, const struct contacts *after) {
     if (!changes.count) return;
-    if (screen < 0) {
+    if (!screen) {
         print(&changes);
     } else if (screen_send(screen, &changes, after)) {
         say("Cannot write to /dev/uinput: %s.\n", strerror(errno));
@@ -58,7 +60,7 @@ static void deliver(int screen, struct changes changes, const struct contacts *a
 }
 
 // Returns when the port goes away or a signal comes, with nothing left down.
-static void receive(int port, int screen) {
+static void receive(int port, struct screen *screen) {
     struct wire_decoder decoder = {0};
     struct contacts contacts = {0};
     long long heard_at = now_ms();
@@ -87,7 +89,7 @@ static void receive(int port, int screen) {
     deliver(screen, contacts_cancel_all(&contacts), &contacts);
 }
 
-static int serve(struct options options, int screen) {
+static int serve(struct options options, struct screen *screen) {
     for (int told = 0; !stopping; poll(NULL, 0, RETRY_MS)) {
         const int port = port_open(options.path, options.speed), cause = port < 0 ? errno : 0;
         if (cause == ENOTTY) {
@@ -110,12 +112,17 @@ static int serve(struct options options, int screen) {
 static struct options parse(int count, char **words) {
     static const struct option FLAGS[] = {
         {"baud", required_argument, NULL, 'b'}, {"print", no_argument, NULL, 'p'},
-        {"help", no_argument, NULL, 'h'}, {0}};
+        {"sdk", required_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'}, {0}};
     struct options options = {.speed = B115200};
     int flag;
-    while ((flag = getopt_long(count, words, "h", FLAGS, NULL)) == 'b' || flag == 'p') {
+    while ((flag = getopt_long(count, words, "h", FLAGS, NULL)) == 'b' || flag == 'p' || flag == 's') {
         if (flag == 'p') {
             options.print = true;
+        } else if (flag == 's') {
+            if ((options.sdk = atoi(optarg)) <= 0) {
+                say("\"%s\" is not an API level. Use one such as 29, for Android 10.\n", optarg);
+                exit(WRONG_INPUT);
+            }
         } else if ((options.speed = port_speed(optarg)) == B0) {
             say("%s is not a standard baud rate. Use one such as 9600, 115200 or 921600.\n", optarg);
             exit(WRONG_INPUT);
@@ -131,8 +138,8 @@ static struct options parse(int count, char **words) {
 
 int main(int count, char **words) {
     const struct options options = parse(count, words);
-    const int screen = options.print ? -1 : screen_open();
-    if (screen < 0 && !options.print) {
+    struct screen screen;
+    if (!options.print && screen_open(&screen, options.sdk)) {
         say("Cannot make a touch screen with /dev/uinput: %s. Run as root or from adb shell; "
             "on plain Linux, modprobe uinput.\n", strerror(errno));
         return EXIT_FAILURE;
@@ -141,5 +148,5 @@ int main(int count, char **words) {
     sigaction(SIGINT, &stopper, NULL);
     sigaction(SIGTERM, &stopper, NULL);
     sigaction(SIGPIPE, &stopper, NULL);
-    return serve(options, screen);
+    return serve(options, options.print ? NULL : &screen);
 }

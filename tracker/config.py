@@ -1,6 +1,7 @@
 """The config file. `config/twintouch.toml` explains each key."""
 
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,10 +30,22 @@ def _beside_config(name: str, info: ValidationInfo) -> str:
     return str(Path(info.context or "", os.path.expanduser(name)))  # noqa: PTH111 - it never raises
 
 
+def _as_browsers_say(origin: str) -> str:
+    origin = origin.strip().lower()
+    if origin in ("null", "file://"):
+        return origin
+    if not (found := re.fullmatch(r"([a-z][a-z\d+.-]*)://([^/?#*@\s]+)/?", origin)):
+        raise ValueError(
+            'should be a scheme and a host with no path, such as "https://kiosk.example", or "null"'
+        )
+    return f"{found[1]}://{found[2]}".removesuffix({"http": ":80", "https": ":443"}.get(found[1], ""))
+
+
 File = Annotated[str, Field(pattern=r"^[^\x00]+$"), AfterValidator(_beside_config)]
 Side = Annotated[int, _number(1, MAX_SIDE_PX)]
 Share = Annotated[float, _number(0, 1)]
 Region = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_has_area)]
+WHOLE: Region = (0, 0, 1, 1)
 Rotation = Literal[0, 90, 180, 270]
 Format = Literal["MJPG", "YUYV", "GREY"]
 BackendName = Literal["auto", "opencl", "opencv"]
@@ -96,6 +109,9 @@ class Output(Record):
     targets: list[str] = Field(default_factory=list)
     baud: Annotated[int, _number(9600, 12_000_000)] = 115_200
     display_rotation: Rotation = 0
+    region: Region = WHOLE
+    origins: tuple[Annotated[str, AfterValidator(_as_browsers_say)], ...] = ()
+    tuio_blobs: StrictBool | None = None
 
 
 class Daemon(Record):
@@ -123,6 +139,13 @@ class Config(Record):
             raise ValueError("write [[camera]], in double brackets, once for each camera")
         return value
 
+    @property
+    def display(self) -> Surface:
+        """The size of the part of the surface that the outputs span."""
+        (left, top, right, bottom), whole = self.output.region, self.surface
+        size = {"width_mm": whole.width_mm * (right - left), "height_mm": whole.height_mm * (bottom - top)}
+        return whole.model_copy(update=size)
+
     def camera_at(self, index: int) -> Camera:
         return self.camera[index] if index < len(self.camera) else Camera()
 
@@ -130,7 +153,10 @@ class Config(Record):
         return self.camera_at(index).name or str(index + 1)
 
     def with_targets(self, targets: Sequence[str]) -> "Config":
-        return self.model_copy(update={"output": self.output.model_copy(update={"targets": list(targets)})})
+        return self.with_output(targets=list(targets))
+
+    def with_output(self, **changes: object) -> "Config":
+        return self.model_copy(update={"output": self.output.model_copy(update=changes)})
 
     def with_backend(self, backend: str | None, device: str | None = None) -> "Config":
         """Return this config with the choices of a flag or an argument, where one is given."""

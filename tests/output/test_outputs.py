@@ -1,53 +1,29 @@
 import contextlib
 import os
-import socket
 import time
 from types import SimpleNamespace
 
 import pytest
-from pythonosc.osc_bundle import OscBundle
-from pythontuio import TuioClient, TuioListener
 from support.commands import eventually
+from support.sending import config_with, finger, hold, sending_to, update
 
 from tracker.capture.replay import Pace
-from tracker.config import Output
 from tracker.errors import InputError
 from tracker.output import wire
 from tracker.output.board import Pty, Receiver
-from tracker.output.contract import Update
-from tracker.output.dialects import Tuio, Wire
+from tracker.output.dialects import Wire
 from tracker.output.kinds import KINDS, JsonLinesKind, files_written
-from tracker.output.links import MockLink
+from tracker.output.links import LinkError, MockLink, SerialLink
 from tracker.output.outputs import Outputs
 from tracker.output.sender import Sender
 from tracker.testing import MockBoard
 from tracker.types import Touch
 
 
-def update(*touches, t=0.0):
-    return Update(0, t, touches, time.monotonic())
-
-
-def finger(state, x=0.25, id_=1):
-    return Touch(id_, state, x, 0.5, (0,))
-
-
-def hold(outputs, condition):
-    """Keep a finger down, as a running tracker does, until this is true."""
-    eventually(lambda: outputs.send(update(finger("move"))) or condition())
-
-
-@contextlib.contextmanager
-def sending_to(*targets):
-    with Outputs(Output(targets=list(targets))) as outputs:
-        outputs.wait_until_ready()
-        yield outputs
-
-
 def test_a_sender_is_silent_at_first_and_then_repeats_the_state():
     with MockBoard() as board:
         start = time.monotonic()
-        with Outputs(Output(targets=[f"serial:{board.port}"])) as outputs:
+        with Outputs(config_with([f"serial:{board.port}"])) as outputs:
             hold(outputs, lambda: board.contacts)
             assert board.wait_for("down").t - start >= 0.3
             sent = outputs.all[0].bytes_sent
@@ -155,7 +131,7 @@ def test_a_refused_change_of_outputs_loses_no_line(tmp_path):
     with sending_to(f"jsonl:{path}") as outputs:
         outputs.send(update())
         with pytest.raises(InputError):
-            outputs.use(Output(targets=["jsonl:/no/such/folder/x"]))
+            outputs.use(config_with(["jsonl:/no/such/folder/x"]))
         outputs.send(update())
 
     assert len(path.read_text().splitlines()) == 2
@@ -163,7 +139,7 @@ def test_a_refused_change_of_outputs_loses_no_line(tmp_path):
 
 def test_a_daemon_outlives_a_full_disk_and_writes_again_after_a_reload(tmp_path):
     (path := tmp_path / "touches").symlink_to("/dev/full")
-    settings = Output(targets=[f"jsonl:{path}"])
+    settings = config_with([f"jsonl:{path}"])
     with Outputs(settings, live=True) as outputs:
         hold(outputs, lambda: outputs.all[0].problem)
         outputs.send(update())
@@ -173,28 +149,6 @@ def test_a_daemon_outlives_a_full_disk_and_writes_again_after_a_reload(tmp_path)
         outputs.send(update())
 
     assert len(path.read_text().splitlines()) == 2
-
-
-def test_tuio_follows_a_finger_when_time_jumps_back():
-    tuio = Tuio()
-    tuio.encode({0: finger("down")}, t=100)
-
-    *_, placing, _ = OscBundle(tuio.encode({0: finger("move", 0.75)}, t=1))
-
-    assert placing.params[:3] == ["set", 1, 0.75]
-
-
-def test_tuio_gives_velocity_and_acceleration_in_surfaces_a_second():
-    tuio = Tuio()
-
-    def motion(x, y, t):
-        *_, placing, _ = OscBundle(tuio.encode({0: Touch(1, "move", x, y, (0,))}, t))
-        return placing.params[4:]
-
-    assert motion(0.2, 0.5, t=1) == [0, 0, 0]
-    assert motion(0.23, 0.46, t=1.1) == pytest.approx([0.3, -0.4, 5], rel=1e-4)
-    assert motion(0.23, 0.46, t=1.1) == pytest.approx([0.3, -0.4, 5], rel=1e-4)  # a repeat is no stop
-    assert motion(0.23, 0.5, t=1.3) == pytest.approx([0, 0.2, -1.5], rel=1e-4)
 
 
 def test_a_new_kind_is_one_class_and_one_entry(monkeypatch, tmp_path):
@@ -209,34 +163,13 @@ def test_a_new_kind_is_one_class_and_one_entry(monkeypatch, tmp_path):
     assert files_written(specs) == [tmp_path / "lines"] and '"down"' in (tmp_path / "lines").read_text()
 
 
-def test_someone_elses_tuio_client_gets_the_cursors_and_the_last_lift():
-    heard = []
-
-    class Listener(TuioListener):
-        def add_tuio_cursor(self, cursor):
-            heard.append(("add", cursor.session_id))
-
-        def remove_tuio_cursor(self, cursor):
-            heard.append(("remove", cursor.session_id, round(cursor.position[0], 4), cursor.position[1]))
-
-    with socket.socket(type=socket.SOCK_DGRAM) as line:
-        line.bind(("127.0.0.1", 0))
-        line.settimeout(10)
-        client = TuioClient(line.getsockname())
-        client.add_listener(Listener())
-        with sending_to(f"tuio:127.0.0.1:{line.getsockname()[1]}") as outputs:
-            outputs.send(update(finger("down"), finger("down", 0.5, id_=2)))
-            outputs.send(update(finger("up", 0.3), finger("up", 0.6, id_=2), t=0.1))
-        while len(heard) < 4:
-            client.call_handlers_for_packet(*line.recvfrom(65_536))
-
-    assert sorted(heard) == [("add", 1), ("add", 2), ("remove", 1, 0.3, 0.5), ("remove", 2, 0.6, 0.5)]
-
-
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
         ("uart:/dev/ttyS0", "is not an output. Use serial:PORT"),
+        ("usb:1", "is not an output"),
+        ("ws:http", "is not an output"),
+        ("tuio:3333", "is not an output"),
         ("tuio:localhost", "is not an output"),
         ("serial:/no/such/port", "No such file or directory. Check the cable"),
         ("serial:/dev/null", "Check that it is a serial port"),
@@ -246,4 +179,29 @@ def test_someone_elses_tuio_client_gets_the_cursors_and_the_last_lift():
 )
 def test_an_output_that_cannot_be_opened(spec, cause):
     with pytest.raises(InputError, match=cause):
-        Outputs(Output(targets=[spec]))
+        Outputs(config_with([spec]))
+
+
+@pytest.mark.parametrize("unit", [1280, 10_240])
+def test_a_pending_write_on_ttyacm_is_no_stopped_line(monkeypatch, unit):
+    port = SimpleNamespace(out_waiting=0, write=len, reset_output_buffer=list)
+    monkeypatch.setattr("tracker.output.links.open_port", lambda *_: port)
+    (link := SerialLink("/dev/ttyACM0", 115_200)).open()
+
+    def write_with(*pending):
+        for count in pending:
+            port.out_waiting = unit * count
+            link.write(b"report")
+
+    write_with(0, 1, 1, 1, 2, 1, 2, 3, 1, 1, 1, 1, 0)
+    with pytest.raises(LinkError, match="is full"):
+        write_with(1, 2, 3, 4)
+
+
+def test_it_says_when_more_fingers_are_down_than_it_carries():
+    with sending_to("mock") as outputs:
+        outputs.send(update(*(finger("down", id_=n) for n in range(18))))
+        assert outputs.all[0].overflow == "mock carries 16 fingers at once, and leaves out 2 more."
+
+        outputs.send(update(finger("up", id_=16), finger("up", id_=17)))
+        assert outputs.all[0].overflow is None

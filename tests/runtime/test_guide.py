@@ -9,7 +9,7 @@ from support.tables import calibration_of, small_table
 from tracker.calibration.file import load_calibration
 from tracker.calibration.keeping import Keeper
 from tracker.calibration.targets import Grid
-from tracker.config import Config, Output
+from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend, OpenCVBinarizer
 from tracker.errors import DeviceError
 from tracker.output.outputs import Outputs
@@ -20,10 +20,11 @@ from tracker.testing import Simulator
 from tracker.tools.pictures.targets import errors_png
 from tracker.tools.simulator.performance import Performance
 from tracker.types import FrameSet
+from tracker.web.service import Question, Service
 
 
 def guided(table, folder):
-    loop = Loop(Config(), calibration_of(table), OpenCVBackend(), Outputs(Output()))
+    loop = Loop(Config(), calibration_of(table), OpenCVBackend(), Outputs(Config()))
     return loop, Guide(loop, Keeper(folder / "calibration.json", errors_png))
 
 
@@ -96,3 +97,25 @@ def test_the_terminal_guides_undoes_and_cancels(kiosk):
 
         assert command.process.wait(30) == 0
         assert "Nothing has changed" in command.log and kiosk.calibration.read_bytes() == before
+
+
+def test_a_target_that_takes_no_press_is_left_out(tmp_path, monkeypatch):
+    table, now = small_table(), time.monotonic()
+    loop, guide = guided(table, tmp_path)
+    guide.start(Grid())
+    monkeypatch.setattr(guiding.time, "monotonic", lambda: now + 40)
+
+    loop.take([FrameSet(table.frames(0), [0, 0])])
+
+    assert guide.target == 1 and "target 1 (row 1, column 1), so it is left out" in guide.messages[0]
+
+
+def test_the_pages_targets_lie_where_the_display_is(tmp_path):
+    config = Config().with_output(region=(0.5, 0, 1, 0.5))
+    loop = Loop(config, None, OpenCVBackend(), Outputs(config))
+    guide = Guide(loop, Keeper(tmp_path / "calibration.json", errors_png))
+
+    Service(loop, guide, dict)._action(Question(ask="calibrate", columns=3, rows=3, margin=0))()
+
+    assert guide.session.grid.shares()[::8] == [(0, 0), (1, 1)]
+    assert guide.session.targets_mm[::8] == [(470, 0), (940, 265)]

@@ -1,7 +1,12 @@
+import os
 import subprocess
+import time
+import tty
 from pathlib import Path
 
 import pytest
+from browser import browsing
+from guest import Guest, build_image
 
 
 @pytest.fixture(scope="session")
@@ -14,3 +19,22 @@ def receivers(root):
     """The static builds, by processor."""
     paths = subprocess.check_output([root / "android/build"], text=True).splitlines()
     return {path.rpartition("receiver-")[2]: Path(path) for path in paths}
+
+
+@pytest.fixture(scope="session")
+def guest(tmp_path_factory, receivers):
+    image = build_image(tmp_path_factory.mktemp("image"), receivers["x86-64"])
+    with Guest(*image, tmp_path_factory.mktemp("share")) as guest:
+        guest.wait_for_boot()
+        guest.line = os.open(guest.port, os.O_RDWR | os.O_NOCTTY)  # QEMU reads a pty only while it is held
+        tty.setraw(guest.line)
+        time.sleep(1.2)  # and looks once a second
+        yield guest
+        os.close(guest.line)
+
+
+@pytest.fixture
+def page(tmp_path):
+    """SCREENSHOTS names a folder to keep its pictures in."""
+    with browsing(Path(os.environ.get("SCREENSHOTS", tmp_path))) as page:
+        yield page

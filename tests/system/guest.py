@@ -6,17 +6,22 @@ import shutil
 import subprocess
 
 from support.commands import Background, eventually
+from support.input_events import contacts_in
 
-MODULES = "evdev uinput serport penmount vivid virtio_pci 9pnet_virtio 9p"
+AT_BOOT = "evdev uinput serport penmount virtio_pci 9pnet_virtio 9p"
+MODULES = f"{AT_BOOT} vivid dummy_hcd usb_f_fs usbhid hid-multitouch"
 BOOT_S = 120
 
 INIT = f"""#!/bin/busybox sh
 /bin/busybox --install -s /bin
 mkdir -p /proc /sys /dev /tmp /share /host
 mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
-modprobe -a {MODULES.replace("vivid", "")}
+modprobe -a {AT_BOOT}
 mount -t 9p -o trans=virtio,msize=512000 share /share
 mount -t 9p -o trans=virtio,msize=512000,ro,cache=loose host /host
+for each in dev proc sys; do mount --bind /$each /host/$each; done
+mount -t tmpfs run /host/run; mkdir /host/run/share; mount --bind /share /host/run/share
+export PATH=/usr/sbin:/usr/bin:/sbin:/bin
 stty -echo
 echo booted
 while read -r line; do eval "$line"; done
@@ -54,7 +59,7 @@ def build_image(folder, receiver):
 class Guest(Background):
     def __init__(self, kernel, initramfs, share):
         super().__init__(
-            *["qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", 1024, "-no-reboot"],
+            *["qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", 1024, "-smp", 2, "-no-reboot"],
             *["-nodefaults", "-nic", "none", "-display", "none", "-serial", "stdio", "-serial", "pty"],
             *["-kernel", kernel, "-initrd", initramfs, "-append", "console=ttyS0 quiet panic=-1"],
             *["-virtfs", f"local,path={share},mount_tag=share,security_model=none"],
@@ -74,3 +79,27 @@ class Guest(Background):
         output = self.out[start : status.start()]
         assert status[1] == "0", output
         return output
+
+
+class Recording:
+    """The events of the next input device of this name, from when it appears until it goes."""
+
+    _numbers = itertools.count()
+
+    def __init__(self, guest, name, width=1, height=1):
+        self._guest, self._size, self._file = guest, (width, height), f"events-{next(self._numbers)}"
+        self._find = f"grep -lsx '{name}' /sys/class/input/event*/device/name | cut -d/ -f5 | grep ."
+        guest.run(
+            f"(until node=$({self._find}); do sleep 0.2; done; exec cat /dev/input/$node)"
+            f" > /tmp/{self._file} 2>/dev/null & true"
+        )
+
+    def node(self):
+        return self._guest.run(f"{self._find}; true").strip()
+
+    def data(self):
+        self._guest.run(f"sleep 0.2; cp /tmp/{self._file} /share/events")
+        return (self._guest.share / "events").read_bytes()
+
+    def contacts(self):
+        return contacts_in(self.data(), *self._size)

@@ -6,7 +6,9 @@ import sys
 import pytest
 
 
-@pytest.mark.parametrize("clip", ["ftir-five-fingers.avi", "rear-di.m4v", "rear-di-faint.avi"])
+@pytest.mark.parametrize(
+    "clip", ["ftir-five-fingers.avi", "ftir-hovering.avi", "rear-di.m4v", "rear-di-faint.avi"]
+)
 def test_real_fingertips_are_found(shared, clip):
     words = ["--command", f"{sys.executable} -m tracker", "--clip", clip]
     done = subprocess.run(

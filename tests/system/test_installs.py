@@ -67,12 +67,13 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     assert " passed" in run(python, "-m", "pytest", "-q", "-n", 2, "--dist", "worksteal", cwd=root, env=env)
 
 
-def test_systemd_accepts_the_unit(root, tmp_path):
-    unit = (root / "config/twintouch.service").read_text()
+@pytest.mark.parametrize("name", ["twintouch.service", "twintouch-gadget.service"])
+def test_systemd_accepts_the_unit(root, tmp_path, name):
+    unit = (root / "config" / name).read_text()
     program = Path(sys.executable).with_name("twintouch")
-    (tmp_path / "twintouch.service").write_text(unit.replace("/usr/local/bin/twintouch", str(program)))
+    (tmp_path / name).write_text(unit.replace("/usr/local/bin/twintouch", str(program)))
 
-    assert "twintouch" not in run("systemd-analyze", "verify", tmp_path / "twintouch.service")
+    assert "twintouch" not in run("systemd-analyze", "verify", tmp_path / name)
 
 
 def test_the_scripts_pass_shellcheck(root):

@@ -7,52 +7,40 @@ import random
 import sys
 import threading
 import time
-import tty
 
 import pytest
-from evdev import contacts_in
-from guest import Guest, build_image
+from guest import Recording
 from support.commands import eventually, in_background, twintouch
+from support.input_events import EVENT
 from support.tables import small_table
+
+from tracker.output import wire
 
 CV = ("--backend", "opencv")
 
 
-@pytest.fixture(scope="module")
-def guest(tmp_path_factory, receivers):
-    image = build_image(tmp_path_factory.mktemp("image"), receivers["x86-64"])
-    with Guest(*image, tmp_path_factory.mktemp("share")) as guest:
-        guest.wait_for_boot()
-        guest.line = os.open(guest.port, os.O_RDWR | os.O_NOCTTY)  # QEMU reads a pty only while it is held
-        tty.setraw(guest.line)
-        time.sleep(1.2)  # and looks once a second
-        yield guest
-        os.close(guest.line)
-
-
 @contextlib.contextmanager
 def screen(guest, program, name, full_scale):
-    """Start what makes an input device, and yield a function that returns its contacts so far."""
-    guest.run(
-        f"{program} & maker=$!; until grep -qs {name} /sys/class/input/event*/device/name; do sleep 1; done"
-    )
-    guest.run(f"node=$(grep -l {name} /sys/class/input/event*/device/name | cut -d/ -f5); sleep 1")
-    guest.run("cat /dev/input/$node > /tmp/events 2>/dev/null & sleep 1")
-
-    def contacts():
-        guest.run("cp /tmp/events /share/events")
-        return contacts_in((guest.share / "events").read_bytes(), full_scale)
-
+    """Start what makes an input device, and yield the recording of that."""
+    recording = Recording(guest, name, full_scale, full_scale)
+    guest.run(f"{program} & maker=$!")
     try:
-        yield contacts
+        eventually(recording.node)
+        guest.run("sleep 1")
+        yield recording
     finally:
         guest.run("kill $maker; wait $maker; true")
 
 
 @pytest.fixture
-def uinput(guest):
-    with screen(guest, "twintouch-receiver /dev/ttyS1", "twintouch", 32767) as contacts:
-        yield contacts
+def receiver(guest):
+    with screen(guest, "twintouch-receiver /dev/ttyS1", "twintouch", 32767) as recording:
+        yield recording
+
+
+@pytest.fixture
+def uinput(receiver):
+    return receiver.contacts
 
 
 def assert_are_the_strokes(contacts, table, within_mm):
@@ -71,9 +59,9 @@ def assert_are_the_strokes(contacts, table, within_mm):
         )
 
 
-def test_the_device_is_what_android_takes_for_a_touch_screen(guest, uinput):
+def test_the_device_is_what_android_takes_for_a_touch_screen(guest, receiver):
     properties, axes = guest.run(
-        "cd /sys/class/input/$node/device; cat properties capabilities/abs; cd /"
+        f"cd /sys/class/input/{receiver.node()}/device; cat properties capabilities/abs; cd /"
     ).split()
 
     assert int(properties, 16) == 1 << 1  # INPUT_PROP_DIRECT
@@ -112,11 +100,50 @@ def test_a_sender_that_is_killed_and_restarted(guest, uinput, tmp_path):
     assert [each.ending for each in uinput()[0]] == ["cancel"] * 6
 
 
+@contextlib.contextmanager
+def reporting(guest):
+    """Yield the contacts on the line, to be changed while they are repeated."""
+    contacts, done = [], threading.Event()
+
+    def repeat():
+        while not done.wait(0.03):
+            os.write(guest.line, wire.encode(wire.Report(0, [wire.Contact(*each) for each in contacts])))
+
+    (thread := threading.Thread(target=repeat)).start()
+    try:
+        yield contacts
+    finally:
+        done.set()
+        thread.join()
+
+
+def test_android_10_gets_a_new_screen_for_a_cancel_and_a_key_that_wakes_it(guest):
+    key, palm, rest = Recording(guest, "twintouch wake"), (1, 10, 10, 1), (2, 20, 20, 1)
+    with (
+        screen(guest, "twintouch-receiver --sdk 29 /dev/ttyS1", "twintouch", 1) as old,
+        reporting(guest) as line,
+    ):
+        line[:] = palm, rest
+        eventually(lambda: len(old.contacts()[0]) == 2)
+        line[:] = (*palm[:3], wire.CANCELLED), rest
+        time.sleep(1)
+        new = Recording(guest, "twintouch")
+        guest.run("sleep 1")
+        line[:] = (2, 25, 25, 1), (3, 30, 30, 1)
+
+        assert eventually(lambda: [each.places for each in new.contacts()[0]]) == [[30 + 30j]]
+        assert [each.ending for each in old.contacts()[0]] == [None, None]  # a lift would have been a click
+        assert [event[2:] for event in EVENT.iter_unpack(key.data()) if event[2]] == [
+            (1, 143, 1),
+            (1, 143, 0),
+        ] * 2
+
+
 def test_the_kernels_penmount_driver_decodes_that_output(guest, film):
-    with screen(guest, "inputattach --baud 115200 --penmount6250 /dev/ttyS1", "PenMount", 1023) as contacts:
+    with screen(guest, "inputattach --baud 115200 --penmount6250 /dev/ttyS1", "PenMount.*", 1023) as pen:
         twintouch("replay", *film.words, *CV, "--output", f"penmount:{guest.port}")
 
-        assert_are_the_strokes(contacts, film.table, 2)
+        assert_are_the_strokes(pen.contacts, film.table, 2)
 
 
 CAMERA = '[[camera]]\nname = "{0}"\ndevice = "/dev/video{0}"\nsize = [320, 180]\nfps = 15\nformat = "YUYV"\n'
@@ -143,8 +170,7 @@ def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest):
     log = guest.share / "log"
     python = f"RUNTIME_DIRECTORY=/run STATE_DIRECTORY=/run chroot /host {sys.executable}"
     guest.run("modprobe vivid n_devs=2 node_types=0x1,0x1 num_inputs=1,1 input_types=0,0")
-    guest.run("for d in dev proc sys; do mount --bind /$d /host/$d; done; mount -t tmpfs run /host/run")
-    guest.run("mkdir /host/run/share; mount --bind /share /host/run/share; touch /share/log")
+    guest.run(": > /share/log")
     guest.run(
         f"{python} -m tracker run --config /run/share/c.toml --backend opencv --uncalibrated --output mock"
         " > /share/log 2>&1 & daemon=$!"

@@ -1,59 +1,13 @@
-"""The page in a browser. SCREENSHOTS names a folder to keep its pictures in."""
+"""The page in a browser."""
 
-import os
 import re
-import shutil
-from pathlib import Path
 
 import numpy as np
-import pytest
-from selenium import webdriver
 from support.commands import eventually, in_background
 from support.kiosk import LEFT
 
 from tracker.calibration.file import load_calibration
 from tracker.testing import Simulator
-
-FLAGS = (
-    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-)
-
-
-class Page:
-    def __init__(self, driver, folder):
-        self.driver, self._folder = driver, folder
-
-    def open(self, command):
-        command.logs("The page is at")
-        self.driver.get(re.search(r"http://\S+", command.log)[0])
-
-    def __getitem__(self, id_):
-        return self.driver.find_element("id", id_)
-
-    def shows(self, id_, pattern, timeout_s=60):
-        return eventually(lambda: re.search(pattern, self[id_].text), timeout_s)
-
-    def resize(self, width, height):
-        metrics = {"width": width, "height": height, "screenWidth": width, "screenHeight": height}
-        metrics |= {"deviceScaleFactor": 1, "mobile": False}
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-
-    def photograph(self, name):
-        self._folder.mkdir(parents=True, exist_ok=True)
-        (self._folder / f"{name}.png").write_bytes(self.driver.get_screenshot_as_png())
-
-    def value(self, expression):
-        return self.driver.execute_script(f"return {expression}")
-
-
-@pytest.fixture
-def page(tmp_path):
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in FLAGS.split() + ["no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield Page(driver, Path(os.environ.get("SCREENSHOTS", tmp_path)))
 
 
 def test_the_page_shows_moving_touches_and_calibrates(page, tmp_path):

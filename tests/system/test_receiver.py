@@ -4,6 +4,7 @@ import binascii
 import contextlib
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 from cobs import cobs
@@ -120,7 +121,7 @@ def test_wrong_arguments(receivers, words, cause):
 
 # It stands in for adb and a board: /data/local/tmp is a folder here, and the receiver only prints.
 ADB = r"""#!/bin/sh
-here() { sed "s|/data/local/tmp|$BOARD|g; s|--baud|--print --baud|"; }
+here() { sed "s|/data/local/tmp|$BOARD|g; s|/data/system|$BOARD|g; s|--baud|--print --baud|"; }
 case "$1 $2" in
     "shell getprop") echo x86_64 ;;
     "shell sh") here | sh ;;
@@ -131,8 +132,9 @@ esac
 
 
 def test_the_install_script_starts_one_receiver(root, tmp_path):
-    (tmp_path / "adb").write_text(ADB)
-    (tmp_path / "adb").chmod(0o755)
+    for name, text in {"adb": ADB, "getprop": "#!/bin/sh\necho 29\n"}.items():
+        (tmp_path / name).write_text(text)
+        (tmp_path / name).chmod(0o755)
     env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "BOARD": str(tmp_path)}
 
     def install(tty):
@@ -141,10 +143,16 @@ def test_the_install_script_starts_one_receiver(root, tmp_path):
     with plugged(tmp_path / "tty") as line:
         for _ in range(2):
             assert install(tmp_path / "tty").returncode == 0
+        pid = int((tmp_path / "twintouch-receiver.pid").read_text())
         try:
             os.write(line, report((5, 1, 2, 1)))
             eventually(lambda: "down   id 5" in (tmp_path / "twintouch-receiver.log").read_text())
+            assert b"--sdk\x0029\x00" in Path(f"/proc/{pid}/cmdline").read_bytes()
         finally:
-            os.kill(int((tmp_path / "twintouch-receiver.pid").read_text()), 15)
+            os.kill(pid, 15)
+
+    assert (tmp_path / "devices/idc/twintouch.idc").read_text() == (
+        root / "android/twintouch.idc"
+    ).read_text()
 
     assert "is not the path of a tty" in install("/dev/tty S1").stderr

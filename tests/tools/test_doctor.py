@@ -5,6 +5,8 @@ from support.commands import twintouch
 from support.tables import small_table
 
 from tracker.config import Surface, parse_config
+from tracker.output.kinds import kind_of
+from tracker.output.usb.gadget import Gadget
 from tracker.runtime.settings import Flags
 from tracker.tools.doctor.checks import examine
 from tracker.tools.doctor.hardware import Hardware
@@ -75,3 +77,23 @@ def test_init_overwrites_nothing_and_doctor_finds_its_file():
 
     assert "exists already" in twintouch("init", status=2).stderr
     assert json.loads(twintouch("doctor", "--json", status=1).stdout)[0]["level"] == "ok"
+
+
+def test_init_takes_a_usb_device_port_and_doctor_says_what_each_screen_lacks(tmp_path):
+    hardware, path, gadget = Hardware(tmp_path), tmp_path / "config.toml", Gadget(tmp_path)
+
+    def lacks():
+        return "\n".join(filter(None, (kind_of(spec).lack(tmp_path) for spec in ("usb", "uinput"))))
+
+    assert not parse_config(starting_config(hardware, Surface()), path).output.targets
+    assert "no USB device port" in lacks() and ("modprobe uinput" in lacks() or "python-evdev" in lacks())
+
+    (tmp_path / "sys/class/udc/fe980000.usb").mkdir(parents=True)
+    path.write_text(starting_config(hardware, Surface()))
+    assert parse_config(path.read_text(), path).output.targets == ["usb"]
+    assert "problem The USB gadget is not prepared" in findings(path, hardware)
+
+    for file in (gadget.endpoints / "ep0", gadget.folder / "UDC", gadget.folder.with_name("ether") / "UDC"):
+        file.parent.mkdir(parents=True)
+        file.write_text("fe980000.usb\n")
+    assert 'The gadget "ether" holds' in lacks()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.config import Surface
+from tracker.config import WHOLE, Region, Surface
 from tracker.errors import InputError
 
 
@@ -18,11 +18,12 @@ def parse_pair(text: str, option: str, example: str) -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class Grid:
-    """Targets in columns and rows, `margin` in from each edge."""
+    """Targets in columns and rows, `margin` in from each edge of a region of the surface."""
 
     columns: int = 9
     rows: int = 5
     margin: float = 0.05
+    region: Region = WHOLE
 
     def __post_init__(self) -> None:
         if not (2 <= self.columns <= 30 and 2 <= self.rows <= 30):
@@ -34,14 +35,18 @@ class Grid:
         return self.columns * self.rows
 
     def shares(self) -> list[tuple[float, float]]:
-        """Return the targets in the order of touching, from 0 to 1 across and down."""
+        """Return the targets in the order of touching, from 0 to 1 across and down the region."""
         across, down = (
             np.linspace(self.margin, 1 - self.margin, n).tolist() for n in (self.columns, self.rows)
         )
         return [(x, y) for y in down for x in across]
 
     def targets_mm(self, surface: Surface) -> list[tuple[float, float]]:
-        return [(x * surface.width_mm, y * surface.height_mm) for x, y in self.shares()]
+        left, top, right, bottom = self.region
+        return [
+            ((left + x * (right - left)) * surface.width_mm, (top + y * (bottom - top)) * surface.height_mm)
+            for x, y in self.shares()
+        ]
 
     def name(self, index: int) -> str:
         return f"target {index + 1} (row {index // self.columns + 1}, column {index % self.columns + 1})"

@@ -13,7 +13,7 @@ from tracker.cli.bench import bench
 from tracker.cli.board import mock_board, send_test
 from tracker.cli.calibrate import calibrate, targets
 from tracker.cli.demo import demo
-from tracker.cli.doctor import doctor, init
+from tracker.cli.doctor import doctor, gadget, init
 from tracker.cli.lens import lens
 from tracker.cli.record import record
 from tracker.cli.replay import replay
@@ -22,7 +22,7 @@ from tracker.cli.snapshot import snapshot
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Track": [demo, run, status, replay, record],
-    "Set up": [init, doctor, calibrate, targets, lens, snapshot],
+    "Set up": [init, doctor, gadget, calibrate, targets, lens, snapshot],
     "Test": [send_test, mock_board, bench],
 }
 
@@ -59,7 +59,7 @@ def _print_version(asked: bool) -> None:
 def _twintouch(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Cameras in, touches out of a UART. Start with `twintouch demo`."""
+    """Cameras in, touches out of a USB cable, a UART or a socket. Start with `twintouch demo`."""
 
 
 def _ending_quietly(command: Callable[..., None]) -> Callable[..., None]:

@@ -12,7 +12,7 @@ import typer
 
 from tracker.capture.replay import Pace
 from tracker.cli import options
-from tracker.config import Output
+from tracker.config import WHOLE, Output
 from tracker.errors import InputError, RunError
 from tracker.output.board import POLL_S, BoardEvent, Pty, Receiver
 from tracker.output.contract import Update
@@ -36,22 +36,29 @@ def send_test(
     fps: Annotated[float, options.number(10, 1000, "Updates a second.")] = 60,
     repeat: Annotated[int, options.number(1, 1000, "Play the gestures this many times.")] = 1,
 ) -> None:
-    """Send known gestures, to prove the wire and the board before a camera is mounted."""
+    """Send known gestures, to prove an output and its host before a camera is mounted."""
     script = Script()
     for name in (gestures or list(GESTURES)) * repeat:
         if name not in GESTURES:
             raise InputError(f'There is no gesture "{name}". Choose from {", ".join(GESTURES)}.')
         GESTURES[name](script)
-    settings = Flags(config, outputs=output or None, config_only=True).in_usual_places().load().config.output
-    if not settings.targets:
-        raise InputError("There is nowhere to send to. Give --output, such as serial:/dev/ttyUSB0 or mock.")
-    pace, at_pace = Pace(), needs_pace(settings.targets)
-    with Outputs(settings.model_copy(update={"baud": baud or settings.baud}), paced=at_pace) as outputs:
-        outputs.wait_until_ready()
+    settings = Flags(config, outputs=output or None, config_only=True).in_usual_places().load().config
+    if not settings.output.targets:
+        raise InputError(
+            "There is nowhere to send to. Give --output, such as usb, serial:/dev/ttyUSB0 or mock."
+        )
+    # The gestures span the display, wherever on the surface that is.
+    settings = settings.model_copy(update={"surface": settings.display})
+    settings = settings.with_output(baud=baud or settings.output.baud, region=WHOLE)
+    pace, at_pace = Pace(), needs_pace(settings.output.targets)
+    with Outputs(settings, paced=at_pace) as outputs:
+        outputs.wait_until_ready(for_clients=True)
         for frame, (touches, t) in enumerate(true_touches(script, fps)):
             if at_pace:
                 pace.wait(t)
             outputs.send(Update(frame, t, touches, time.monotonic()))
+        if problems := [each.problem for each in outputs.all if each.problem]:
+            raise RunError(" ".join(problems))
     log.info("Sent %d touches.", len(script.strokes))
 
 

@@ -50,7 +50,7 @@ def demo(
     chosen, table = choose_backend(config.detection), calibration_table()
     at_pace = bool(web) or needs_pace(config.output.targets)
     with contextlib.ExitStack() as stack:
-        outputs = stack.enter_context(Outputs(config.output, paced=at_pace))
+        outputs = stack.enter_context(Outputs(config, paced=at_pace))
         loop = Loop(config, None, chosen, outputs)
         guide = Guide(loop, Keeper(save and save / "calibration.json", errors_png))
         Terminal(loop, guide)

@@ -1,7 +1,8 @@
-"""`doctor` and `init`."""
+"""`doctor`, `init` and `gadget`."""
 
 import json
 import logging
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,8 @@ import typer
 
 from tracker.cli import options
 from tracker.config import Surface
-from tracker.errors import InputError
+from tracker.errors import InputError, RunError
+from tracker.output.usb.gadget import Gadget
 from tracker.runtime import places
 from tracker.runtime.daemon.control import refuse_held
 from tracker.runtime.settings import Flags
@@ -26,7 +28,7 @@ COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 def doctor(
     config: options.Config = None, calibration: options.Calibration = None, as_json: options.Json = False
 ) -> None:
-    """Check the cameras, OpenCL, ports, config and calibration. Exits 1 if there is a problem."""
+    """Check the cameras, OpenCL, outputs, config and calibration. Exits 1 if there is a problem."""
     findings = []
     for finding in examine(Flags(config, calibration).in_usual_places(), Hardware()):
         findings.append(finding)
@@ -52,4 +54,24 @@ def init(
     refuse_held([str(path) for path in hardware.cameras()])
     make_parent(out)
     write_atomically(out, starting_config(hardware, Surface(width_mm=width_mm, height_mm=height_mm)).encode())
-    log.info("Wrote %s. Check the surface's size and the port in it, then run `twintouch doctor`.", out)
+    log.info("Wrote %s. Check the surface's size and the output in it, then run `twintouch doctor`.", out)
+
+
+def gadget(
+    user: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who will run twintouch; else whoever called sudo.")
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the gadget away again.")] = False,
+) -> None:
+    """Prepare this board's USB device port for `--output usb`, until the next boot. It needs root."""
+    if os.geteuid():
+        raise InputError("Only root can change USB gadgets. Run: sudo twintouch gadget")
+    user = user or os.environ.get("SUDO_USER", "root")
+    try:
+        if remove:
+            Gadget().remove()
+        else:
+            Gadget().prepare(user)
+            log.info("Ready. As %s, try it: twintouch send-test --output usb", user)
+    except OSError as error:
+        raise RunError(f"Cannot change the USB gadget: {error}. Stop any tracker that uses it.") from error

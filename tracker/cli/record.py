@@ -43,13 +43,13 @@ def record(
         print(answer["folder"])
         return
     settings = Flags(config, calibration, backend, device, output or []).in_usual_places().load()
-    with open_live(settings.config) as cameras, Outputs(settings.config.output) as outputs:
+    with open_live(settings.config) as cameras, Outputs(settings.config) as outputs:
         loop = make_loop(settings, len(cameras.feeds), outputs)
         stop_on_signals(loop)
         recorder = Recorder(folder, len(cameras.feeds), settings.config_text, settings.calibration_json)
         with contextlib.closing(recorder):
             specs = [*settings.config.output.targets, f"jsonl:{folder / 'touches.jsonl'}"]
-            outputs.use(settings.config.with_targets(specs).output)
+            outputs.use(settings.config.with_targets(specs))
             loop.watch(lambda frame_set, _: recorder.add(frame_set))
             log.info("Recording into %s. Ctrl-C ends it.", folder)
             loop.run(until(seconds, cameras))

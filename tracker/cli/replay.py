@@ -43,7 +43,7 @@ def replay(
     refuse_overwriting([annotate, *files_written(specs)], [*videos, config, calibration])
     at_pace = realtime or bool(web) or needs_pace(specs)
     with contextlib.ExitStack() as stack:
-        outputs = stack.enter_context(Outputs(settings.config.with_targets(specs).output, paced=at_pace))
+        outputs = stack.enter_context(Outputs(settings.config.with_targets(specs), paced=at_pace))
         loop = make_loop(settings, source.cameras, outputs)
         check_calibration(loop)
         stack.enter_context(annotating(loop, annotate, source.fps, scale))

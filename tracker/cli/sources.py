@@ -10,7 +10,7 @@ from tracker.capture.clips import open_clip
 from tracker.capture.live import LiveCameras
 from tracker.capture.recording import Recording, is_recording
 from tracker.capture.replay import Replay
-from tracker.config import Config, Output
+from tracker.config import Config
 from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError
 from tracker.output.outputs import Outputs
@@ -48,4 +48,4 @@ def open_live(config: Config) -> Iterator[LiveCameras]:
 def make_loop(settings: Settings, cameras: int, outputs: Outputs | None = None) -> Loop:
     settings.rig(cameras)
     backend = choose_backend(settings.config.detection)
-    return Loop(settings.config, settings.calibration, backend, outputs or Outputs(Output()))
+    return Loop(settings.config, settings.calibration, backend, outputs or Outputs(Config()))

@@ -43,6 +43,16 @@ class Output(ABC):
         return True
 
     @property
+    def clients(self) -> int | None:
+        """How many are connected, if it is a server."""
+        return None
+
+    @property
+    def overflow(self) -> str | None:
+        """Says so while more fingers are down than it can carry."""
+        return None
+
+    @property
     def behind(self) -> bool:
         """Whether a run that may lose nothing should wait for it."""
         return False

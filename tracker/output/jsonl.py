@@ -1,5 +1,6 @@
 """JSON Lines: one line for each frame."""
 
+import errno
 import json
 import logging
 import queue
@@ -13,12 +14,13 @@ from tracker.types import Touch
 
 log = logging.getLogger(__name__)
 
-MOST_WAITING = 4096  # lines
+MOST_WAITING = 4096  # lines. Beyond this, those with only moves are dropped
+MOST_KEPT = 100_000  # and beyond this, about 100 MB, the reader is given up
 
 
-def json_line(update: Update) -> str:
+def json_record(update: Update) -> str:
     touches = [_fields(touch) for touch in update.touches]
-    return json.dumps({"frame": update.frame, "t": round(update.t, 4), "touches": touches}) + "\n"
+    return json.dumps({"frame": update.frame, "t": round(update.t, 4), "touches": touches})
 
 
 def _fields(touch: Touch) -> dict[str, object]:
@@ -33,11 +35,15 @@ def _fields(touch: Touch) -> dict[str, object]:
     return fields
 
 
+def _has_news(update: Update) -> bool:
+    return any(touch.state != "move" for touch in update.touches)
+
+
 class JsonLines(Output):
     """Writes the lines on a thread of its own."""
 
     def __init__(self, name: str, path: Path | None, lossless: bool, resume: bool) -> None:
-        """A lossless output waits for its reader. Any other drops lines when the reader is far behind."""
+        """A lossless output waits for its reader. Any other drops moves when the reader is far behind."""
         self.name, self._path, self._lossless, self._mode = name, path, lossless, "a" if resume else "w"
         self._stopped = False
         if self._path:
@@ -55,9 +61,14 @@ class JsonLines(Output):
             return
         if self._lossless or not self.behind:
             self._updates.put(update)
-        elif not self.problem:
-            self.problem = f"{self.name} is not read fast enough, so lines are dropped."
-            log.warning("%s", self.problem)
+        elif self._updates.qsize() >= MOST_KEPT:
+            self._give_up(update)
+        else:
+            if _has_news(update):
+                self._updates.put(update)
+            if not self.problem:
+                self.problem = f"{self.name} is not read fast enough, so moves are dropped."
+                log.warning("%s", self.problem)
 
     def stop(self) -> None:
         self._stopped = True
@@ -66,16 +77,25 @@ class JsonLines(Output):
     def close(self, deadline: float) -> None:
         self._thread.join(deadline - time.monotonic())
 
+    def _give_up(self, update: Update) -> None:
+        """If it ever reads on, it finds every touch ended, and then the end of the file."""
+        known = (touch for touch in update.touches if touch.state != "down")
+        ends = [each if each.state == "up" else each._replace(state="up", cancelled=True) for each in known]
+        self._updates.put(update._replace(touches=ends))
+        self.stop()
+        self.problem, self.error = f"Nothing reads {self.name}, so it is closed.", OSError(errno.ENOBUFS)
+
     def _serve(self) -> None:
         update = self._updates.get()  # so a run that fails before its first frame harms no file
         try:
             if update:
                 with open(self._path or 1, self._mode, encoding="utf-8", closefd=bool(self._path)) as file:
                     while update:
-                        file.write(json_line(update))
+                        if self._lossless or not (self._stopped and self.problem) or _has_news(update):
+                            file.write(json_record(update) + "\n")
                         if self._updates.empty():
                             file.flush()
-                            self.problem = None
+                            self.problem = self.problem if self.error else None
                         update = self._updates.get()
         except OSError as error:
             self.problem, self.error = f"Cannot write {self.name}: {error.strerror}.", error

@@ -4,19 +4,27 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from tracker import config
+from tracker.config import Config
 from tracker.errors import InputError
 from tracker.output.contract import Output
-from tracker.output.dialects import PenMount, Tuio, Wire
+from tracker.output.dialects import PenMount, Wire
 from tracker.output.jsonl import JsonLines
 from tracker.output.links import MockLink, SerialLink, UdpLink
+from tracker.output.panel import Panel
 from tracker.output.sender import Sender
+from tracker.output.servers import JsonSocket, Server, ServerLink, TcpServer
+from tracker.output.tuio import Tuio
+from tracker.output.uinput import Events, UinputLink, uinput_lack
+from tracker.output.usb import hid
+from tracker.output.usb.function import UsbLink
+from tracker.output.usb.gadget import Gadget
+from tracker.support.network import listening_address
 
 
 class Run(NamedTuple):
     """What an output needs to know of the run that opens it."""
 
-    settings: config.Output
+    config: Config
     live: bool  # it waits for a line that is absent
     paced: bool  # the frames come in real time, so nothing may hold them up
     resumed: bool  # this output was open before
@@ -27,13 +35,13 @@ class Kind(ABC):
 
     form: ClassVar[str]
     needs_pace: ClassVar[bool] = True  # its far end lives in real time
-    reaches_board: ClassVar[bool] = False  # it follows `baud` and `display_rotation`, and needs a calibration
+    needs_calibration: ClassVar[bool] = False  # its touches click
 
     def __init__(self, spec: str) -> None:
         self.spec, self.target = spec, spec.partition(":")[2]
 
     def is_valid(self) -> bool:
-        return bool(self.target)
+        return bool(self.target) if ":" in self.form else self.spec == self.form
 
     @property
     def file(self) -> Path | None:
@@ -42,7 +50,15 @@ class Kind(ABC):
 
     @property
     def port(self) -> Path | None:
-        """The device that it writes to."""
+        """The serial port that it writes to."""
+        return None
+
+    def lack(self, root: Path) -> str | None:
+        """What the machine whose files are under `root` lacks for it, with the remedy."""
+        return None
+
+    def settings(self, config: Config) -> object:
+        """What it takes from the config. When that changes, it is opened anew."""
         return None
 
     @abstractmethod
@@ -52,16 +68,19 @@ class Kind(ABC):
 class SerialKind(Kind):
     """Wire format 1 on a serial port."""
 
-    form, reaches_board = "serial:PORT", True
+    form, needs_calibration = "serial:PORT", True
     dialect: ClassVar[type[Wire | PenMount]] = Wire
 
     @property
     def port(self) -> Path | None:
-        return None if "://" in self.target else Path(self.target)
+        return Path(self.target) if self.target and "://" not in self.target else None
+
+    def settings(self, config: Config) -> object:
+        return config.output.baud, config.output.display_rotation
 
     def open(self, run: Run) -> Output:
-        link = SerialLink(self.target, run.settings.baud)
-        return Sender(self.spec, link, self.dialect(run.settings.display_rotation), run.live)
+        link = SerialLink(self.target, run.config.output.baud)
+        return Sender(self.spec, link, self.dialect(run.config.output.display_rotation), run.live)
 
 
 class PenMountKind(SerialKind):
@@ -70,16 +89,49 @@ class PenMountKind(SerialKind):
     form, dialect = "penmount:PORT", PenMount
 
 
-class MockKind(Kind):
+class MockKind(SerialKind):
     """Wire format 1 to a board in this process."""
 
-    form, reaches_board = "mock", True
-
-    def is_valid(self) -> bool:
-        return self.spec == self.form
+    form = "mock"
 
     def open(self, run: Run) -> Output:
-        return Sender(self.spec, MockLink(run.settings.baud), Wire(run.settings.display_rotation), run.live)
+        settings = run.config.output
+        return Sender(self.spec, MockLink(settings.baud), Wire(settings.display_rotation), run.live)
+
+
+class ScreenKind(Kind):
+    """A touchscreen that a host knows without being told, down to its size."""
+
+    needs_calibration = True
+
+    def settings(self, config: Config) -> Panel:
+        return Panel(config.display, config.output.display_rotation)
+
+
+class UsbKind(ScreenKind):
+    """This board, as a touchscreen of whatever its device port is plugged into."""
+
+    form = "usb"
+
+    def lack(self, root: Path) -> str | None:
+        return Gadget(root).lack()
+
+    def open(self, run: Run) -> Output:
+        panel = self.settings(run.config)
+        return Sender(self.spec, UsbLink(hid.descriptor(panel), Gadget()), hid.Reports(panel), run.live)
+
+
+class UinputKind(ScreenKind):
+    """A touchscreen of this machine."""
+
+    form = "uinput"
+
+    def lack(self, root: Path) -> str | None:
+        return uinput_lack(root)
+
+    def open(self, run: Run) -> Output:
+        panel = self.settings(run.config)
+        return Sender(self.spec, UinputLink(panel), Events(panel), run.live)
 
 
 class JsonLinesKind(Kind):
@@ -95,26 +147,82 @@ class JsonLinesKind(Kind):
         return JsonLines(self.spec, self.file, lossless=not run.paced, resume=run.resumed)
 
 
-class TuioKind(Kind):
-    """TUIO 1.1 over UDP."""
+class NetworkKind(Kind):
+    """One with a host and a port."""
+
+    def __init__(self, spec: str) -> None:
+        super().__init__(spec)
+        self.address = listening_address(self.target) or ("", 0)
+
+    def is_valid(self) -> bool:
+        return bool(self.address[1])
+
+    def settings(self, config: Config) -> object:
+        return config.display, config.output.tuio_blobs, config.output.origins
+
+    def websocket(self, run: Run, text: bool) -> Server:
+        from tracker.output.websocket import (
+            WebSocketServer,
+        )  # aiohttp takes a second to load on a small board
+
+        return WebSocketServer(self.spec, *self.address, run.config.output.origins, text)
+
+
+class WebSocketKind(NetworkKind):
+    """JSON Lines to the clients of a WebSocket server."""
+
+    form = "ws:[HOST:]PORT"
+
+    def open(self, run: Run) -> Output:
+        return JsonSocket(self.spec, self.websocket(run, text=True))
+
+
+class TuioKind(NetworkKind):
+    """TUIO 1.1 over UDP. Blobs only on request: a client such as Kivy would count each finger twice."""
 
     form = "tuio:HOST:PORT"
 
     def is_valid(self) -> bool:
-        host, _, port = self.target.rpartition(":")
-        return bool(host) and port.isdecimal() and 0 < int(port) < 65_536
+        return super().is_valid() and bool(self.target.rpartition(":")[0])
 
     def open(self, run: Run) -> Output:
-        host, _, port = self.target.rpartition(":")
-        return Sender(self.spec, UdpLink(host.strip("[]"), int(port)), Tuio(), run.live)
+        dialect = Tuio(run.config.display if run.config.output.tuio_blobs else None)
+        return Sender(self.spec, UdpLink(*self.address), dialect, run.live)
+
+
+class TuioTcpKind(NetworkKind):
+    """TUIO 1.1 to the clients of a TCP server."""
+
+    form = "tuio-tcp:[HOST:]PORT"
+
+    def server(self, run: Run) -> Server:
+        return TcpServer(self.spec, *self.address)
+
+    def open(self, run: Run) -> Output:
+        dialect = Tuio(None if run.config.output.tuio_blobs is False else run.config.display)
+        return Sender(self.spec, ServerLink(self.server(run)), dialect)
+
+
+class TuioWebSocketKind(TuioTcpKind):
+    """The same over WebSocket."""
+
+    form = "tuio-ws:[HOST:]PORT"
+
+    def server(self, run: Run) -> Server:
+        return self.websocket(run, text=False)
 
 
 KINDS: dict[str, type[Kind]] = {
     "serial": SerialKind,
-    "mock": MockKind,
-    "jsonl": JsonLinesKind,
+    "usb": UsbKind,
+    "uinput": UinputKind,
+    "ws": WebSocketKind,
     "tuio": TuioKind,
+    "tuio-tcp": TuioTcpKind,
+    "tuio-ws": TuioWebSocketKind,
     "penmount": PenMountKind,
+    "jsonl": JsonLinesKind,
+    "mock": MockKind,
 }
 FORMS = " or ".join(", ".join(kind.form for kind in KINDS.values()).rsplit(", ", 1))
 

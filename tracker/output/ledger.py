@@ -33,6 +33,11 @@ class Ledger:
     def has_news(self) -> bool:
         return any(entry.owed or entry.touch.state == "up" for entry in self._entries)
 
+    @property
+    def withheld(self) -> int:
+        """How many fingers that are down found no room."""
+        return len(self._withheld)
+
     def update(self, touches: Sequence[Touch]) -> None:
         for touch in touches:
             if touch.state == "up":

@@ -6,9 +6,11 @@ import logging
 import os
 import socket
 import termios
+import threading
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
-from typing import Any, Protocol
+from typing import Any
 
 import serial
 
@@ -20,7 +22,9 @@ log = logging.getLogger(__name__)
 
 BITS_PER_BYTE = 10  # 8N1
 WRITE_LIMIT_S = 0.1
-MOST_QUEUED = 4 * wire.LONGEST  # a paced line that holds more has stopped
+# A paced line has stopped if it holds more than this, and its queue grew with each of the last writes.
+# The size alone does not tell: ttyACM counts a whole buffer for each pending write, however short.
+MOST_QUEUED, MOST_RISES = 4 * wire.LONGEST, 4
 PORT_ERRORS = (OSError, termios.error)
 
 REMEDIES = {
@@ -34,17 +38,31 @@ class LinkError(InputError):
     """The line cannot be used now, and may be later."""
 
 
-class Link(Protocol):
-    """Carries a dialect's bytes."""
+class Link(ABC):
+    """Carries a dialect's bytes. After a fault it is closed, and opened again."""
 
-    quiet_s: float  # to stay silent after opening
+    quiet_s = 0.0  # to stay silent after opening
 
-    def open(self) -> None: ...
+    @property
+    def clients(self) -> int | None:
+        return None
 
+    def open(self) -> None:  # noqa: B027 - a server is always open
+        """Raise LinkError if it cannot be used now."""
+
+    def settle(self, stopping: threading.Event) -> None:
+        """Wait until the far end is ready for the first report."""
+        stopping.wait(self.quiet_s)
+
+    @abstractmethod
     def write(self, data: bytes) -> float:
         """Return the seconds that these bytes will take on the line."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:  # noqa: B027
+        """Undo `open`."""
+
+    def release(self) -> None:  # noqa: B027
+        """Give up, at the very end, what outlives a fault."""
 
 
 def open_port(url: str, baud: int) -> Any:
@@ -65,7 +83,7 @@ def open_port(url: str, baud: int) -> Any:
     return port
 
 
-class SerialLink:
+class SerialLink(Link):
     """A serial port, or one of pyserial's URLs."""
 
     quiet_s = wire.QUIET_S
@@ -73,13 +91,16 @@ class SerialLink:
     def __init__(self, url: str, baud: int) -> None:
         self._url, self._baud = url, baud
         self._port: Any = None
+        self._queued = self._rises = 0
 
     def open(self) -> None:
-        self._port = open_port(self._url, self._baud)
+        self._port, self._queued, self._rises = open_port(self._url, self._baud), 0, 0
 
     def write(self, data: bytes) -> float:
         try:
-            if getattr(self._port, "out_waiting", 0) > MOST_QUEUED:
+            before, self._queued = self._queued, getattr(self._port, "out_waiting", 0)
+            self._rises = self._rises + 1 if self._queued > before else 0
+            if self._queued > MOST_QUEUED and self._rises >= MOST_RISES:
                 raise serial.SerialTimeoutException
             self._port.write(data)
         except PORT_ERRORS as error:
@@ -95,7 +116,7 @@ class SerialLink:
             self._port.close()
 
 
-class MockLink:
+class MockLink(Link):
     """A line to a board in this process, which says what it saw when the line closes."""
 
     quiet_s = wire.QUIET_S
@@ -118,10 +139,9 @@ class MockLink:
         )
 
 
-class UdpLink:
+class UdpLink(Link):
     """Datagrams to one host."""
 
-    quiet_s = 0.0
     _socket: socket.socket
     _address: Any
 

@@ -42,12 +42,25 @@ class Sender(Output):
     def ready(self) -> bool:
         return self._talking
 
+    @property
+    def clients(self) -> int | None:
+        return self._link.clients
+
+    @property
+    def overflow(self) -> str | None:
+        if not (count := self._ledger.withheld):
+            return None
+        return f"{self.name} carries {self._dialect.capacity} fingers at once, and leaves out {count} more."
+
     def send(self, update: Update) -> None:
         with self._changed:
             self._updated_at = time.monotonic()
             if update.touches:
                 self._update, self._unsent = update, True
+                had_room = not self._ledger.withheld
                 self._ledger.update(update.touches)
+                if had_room and self.overflow:
+                    log.warning("%s", self.overflow)
                 if not self._talking:
                     self._ledger.forget_ended()
                 self._changed.notify()
@@ -64,14 +77,16 @@ class Sender(Output):
     def _serve(self) -> None:
         while not self.problem or self._reopen():
             try:
-                if not self._stopping.wait(self._link.quiet_s):
+                self._link.settle(self._stopping)
+                if not self._stopping.is_set():
                     self._talk()
-                return
+                break
             except LinkError as error:
                 self._complain(error)
             finally:
                 self._talking = False
                 self._link.close()
+        self._link.release()
 
     def _reopen(self) -> bool:
         while not self._stopping.wait(RETRY_S):
@@ -86,6 +101,7 @@ class Sender(Output):
         with self._changed:
             self._ledger.forget_ended()
             self._talking = True
+        self._dialect.resume()
         repeat_at = 0.0
         while True:
             with self._changed:

@@ -54,7 +54,10 @@ class Loop:
         read = Durations.recent_ms if recent else Durations.overall_ms
         outputs = [
             OutputFigures(
-                each.name, each.problem, each.bytes_sent, read(each.latency) if each.latency else None
+                each.name,
+                each.problem or each.overflow,
+                each.bytes_sent,
+                read(each.latency) if each.latency else None,
             )
             for each in self._outputs.all
         ]

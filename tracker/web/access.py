@@ -1,23 +1,22 @@
 """Who may see the page: this machine, or whoever has the link with the token."""
 
-import ipaddress
 import secrets
 import socket
 
 from aiohttp import web
 
 from tracker.errors import InputError
+from tracker.support.network import is_loopback, listening_address
 
 
 class Access:
     """The page's address and token, and the check of each request."""
 
     def __init__(self, address: str) -> None:
-        host, _, port = address.rpartition(":")
-        if not (port.isdecimal() and int(port) < 65_536):
+        if not (place := listening_address(address)):
             raise InputError(f'--web takes PORT or HOST:PORT, such as 8080 or 0.0.0.0:8080, not "{address}".')
-        self.host, self.port = host.strip("[]") or "127.0.0.1", int(port)
-        self._token = None if _is_loopback(self.host) else secrets.token_urlsafe(12)
+        self.host, self.port = place
+        self._token = None if is_loopback(self.host) else secrets.token_urlsafe(12)
 
     @property
     def link(self) -> str:
@@ -30,7 +29,7 @@ class Access:
             name = request.url.host or ""
         except ValueError:
             name = ""
-        if not (_is_loopback(name) or name in self._own_names(request)):
+        if not (is_loopback(name) or name in self._own_names(request)):
             raise web.HTTPForbidden(text="This is not a name of the tracker. Use its address.")
         if request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
             raise web.HTTPForbidden(text="Other sites may not use this page.")
@@ -52,10 +51,3 @@ class Access:
             return ()
         machine, arrived_at = socket.gethostname().lower(), request.get_extra_info("sockname", ("",))[0]
         return self.host.lower(), machine, f"{machine}.local", arrived_at
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

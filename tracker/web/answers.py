@@ -38,7 +38,7 @@ def calibration_answer(guide: Guide | None) -> Answer | None:
         session = guide.session
         answer |= {"target": target, "targets": session.grid.shares(), "held": session.finder.held_share}
     elif result := guide.result:
-        surface = result.calibration.surface
+        surface, answer["region"] = result.calibration.surface, guide.session.grid.region
         answer["errors"] = [
             {"x": x_mm / surface.width_mm, "y": y_mm / surface.height_mm, "mm": mm}
             for (x_mm, y_mm), mm in result.target_errors().items()

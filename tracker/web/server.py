@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import threading
 from collections.abc import Awaitable, Callable
 from importlib.resources import files
 from typing import Self
@@ -11,6 +10,7 @@ from typing import Self
 from aiohttp import WSMsgType, web
 
 from tracker.errors import InputError
+from tracker.support.network import STRANGERS, EventThread
 from tracker.web.access import Access
 from tracker.web.service import Service
 
@@ -38,15 +38,11 @@ class Server:
         self.access, self._service = Access(address), service
         self._files = {file.name: file.read_bytes() for file in (files("tracker.web") / "page").iterdir()}
         self._viewers: set[web.WebSocketResponse] = set()
-        self._events = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._events.run_forever, name="page", daemon=True)
 
     def __enter__(self) -> Self:
-        self._thread.start()
         try:
-            asyncio.run_coroutine_threadsafe(self._start(), self._events).result()
+            self._thread = EventThread("page", self._start())
         except (OSError, UnicodeError) as error:
-            self._events.call_soon_threadsafe(self._events.stop)
             place = f"{self.access.host}:{self.access.port}"
             cause = getattr(error, "strerror", error)
             raise InputError(f"Cannot serve the page at {place}: {cause}. Give --web another.") from error
@@ -54,9 +50,7 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with contextlib.suppress(TimeoutError):
-            asyncio.run_coroutine_threadsafe(self._stop(), self._events).result(0.15)
-        self._events.call_soon_threadsafe(self._events.stop)
+        self._thread.end(self._stop(), 0.15)
 
     async def _start(self) -> None:
         @web.middleware
@@ -66,8 +60,7 @@ class Server:
 
         app = web.Application(middlewares=[guard], client_max_size=LONGEST_REQUEST)
         app.add_routes([web.get("/socket", self._converse), web.get("/{name:.*}", self._send_file)])
-        strangers = logging.Logger("page", logging.CRITICAL)  # aiohttp logs a traceback for each bad request
-        self._runner = web.AppRunner(app, access_log=None, logger=strangers)
+        self._runner = web.AppRunner(app, access_log=None, logger=STRANGERS)
         await self._runner.setup()
         await web.TCPSite(self._runner, self.access.host, self.access.port).start()
         self.access.port = self._runner.addresses[0][1]

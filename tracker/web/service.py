@@ -64,7 +64,8 @@ class Service:
         if not (guide := self._guide):
             raise InputError("A recording cannot be calibrated here. Use `twintouch calibrate`.")
         if question.ask == "calibrate":
-            return lambda: guide.start(Grid(question.columns, question.rows, question.margin))
+            display = self._loop.snapshot.config.output.region  # the page's targets can only be there
+            return lambda: guide.start(Grid(question.columns, question.rows, question.margin, display))
         return guide.undo if question.ask == "undo" else guide.cancel
 
     async def _cameras(self, layer: Layer) -> Answer:

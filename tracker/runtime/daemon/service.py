@@ -7,9 +7,9 @@ import time
 from datetime import datetime
 from typing import Self
 
-from tracker import config
 from tracker.calibration.file import Calibration
 from tracker.capture.live import LiveCameras, check_cameras
+from tracker.config import Config
 from tracker.detect.camera import CameraDetector
 from tracker.errors import InputError, RunError
 from tracker.output.contract import Update
@@ -121,12 +121,12 @@ class Daemon:
         self.cameras.use(new, settings.calibrated_sizes)
         self.settings, self._last = settings, LastSeconds(new.daemon)
 
-    def _outputs_of(self, settings: Settings) -> config.Output:
+    def _outputs_of(self, settings: Settings) -> Config:
         allowed = settings.calibration or self._uncalibrated
         specs = [
-            spec for spec in settings.config.output.targets if allowed or not kind_of(spec).reaches_board
+            spec for spec in settings.config.output.targets if allowed or not kind_of(spec).needs_calibration
         ]
-        return settings.config.with_targets(specs).output
+        return settings.config.with_targets(specs)
 
     def _watch(self, frame_set: FrameSet, update: Update) -> None:
         self._last.add(frame_set)

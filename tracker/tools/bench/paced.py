@@ -11,7 +11,6 @@ import aiohttp
 
 from tracker.capture.live import LiveCameras
 from tracker.capture.replay import paced
-from tracker.config import Output
 from tracker.output.outputs import Outputs
 from tracker.runtime.logs import muted
 from tracker.runtime.loop import Loop
@@ -24,7 +23,7 @@ ROUNDS, ROUND_S = 6, 2
 
 
 def live(cameras: LiveCameras, settings: Settings, choice: Choice, frames: int) -> Figures:
-    with muted(), Outputs(Output(targets=["mock"], baud=settings.config.output.baud)) as outputs:
+    with muted(), Outputs(settings.config.with_targets(["mock"])) as outputs:
         parts = settings.config, settings.calibration, choice.open(), outputs
         Loop(*parts).run(itertools.islice(cameras, FPS))  # the kernels compile
         loop = Loop(*parts)
@@ -47,7 +46,7 @@ def viewer(
     latencies_ms = defaultdict[bool, list[tuple[float, float]]](list)
     with muted(), fresh_process() as browser:
         for number, watched in enumerate([True, False] * (ROUNDS + 1)):
-            with Outputs(Output(targets=["mock"])) as outputs:
+            with Outputs(workload.config.with_targets(["mock"])) as outputs:
                 loop, frame_sets = (
                     Loop(workload.config, workload.calibration, backend, outputs),
                     paced(endless(pairs)),

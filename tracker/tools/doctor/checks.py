@@ -11,7 +11,7 @@ from tracker.config import Camera, Config
 from tracker.detect.binarize.devices import TrialFailed, list_devices, proven
 from tracker.errors import InputError
 from tracker.output import wire
-from tracker.output.kinds import kind_of
+from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
 from tracker.runtime.cables import swapped_cables
 from tracker.runtime.daemon.control import refuse_held
@@ -50,8 +50,12 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
     yield from _cameras(config, calibration, hardware)
     yield from _buses(config, hardware)
     yield from _opencl(hardware)
+    yield from _outputs(config, hardware)
     yield from _ports(config, hardware)
-    yield _baud(config)
+    if not config.output.targets or any(
+        isinstance(kind_of(spec), SerialKind) for spec in config.output.targets
+    ):
+        yield _baud(config)
 
 
 def _calibration(flags: Flags) -> tuple[Finding, Calibration | None]:
@@ -138,11 +142,22 @@ def _opencl(hardware: Hardware) -> Iterator[Finding]:
         )
 
 
+def _outputs(config: Config, hardware: Hardware) -> Iterator[Finding]:
+    for kind in map(kind_of, config.output.targets):
+        if lack := kind.lack(hardware.root):
+            yield Finding("Output", "problem", lack)
+        elif not kind.port:
+            yield Finding("Output", "ok", kind.spec)
+    if "usb" not in config.output.targets:
+        lack = kind_of("usb").lack(hardware.root)
+        yield Finding("Output", "ok", f"usb is not in the config. {lack or 'The gadget is ready.'}")
+
+
 def _ports(config: Config, hardware: Hardware) -> Iterator[Finding]:
     """A port is not opened: that would reset some boards."""
     used = [port for spec in config.output.targets if (port := kind_of(spec).port)]
     if not config.output.targets:
-        yield Finding("Port", "warning", 'No output is set. Put targets = ["serial:PORT"] under [output].')
+        yield Finding("Port", "warning", 'No output is set. Put targets, such as ["usb"], under [output].')
     for port in dict.fromkeys([*used, *hardware.ports()]):
         if not port.exists():
             text = f"{port} is absent. Check the cable and the path."

@@ -5,6 +5,7 @@ import logging
 from typing import get_args
 
 from tracker.config import Camera, Format, Surface
+from tracker.output.usb.gadget import Gadget
 from tracker.tools.doctor.cameras import try_cameras
 from tracker.tools.doctor.hardware import Hardware
 from tracker.types import MAX_CAMERAS
@@ -47,12 +48,23 @@ def starting_config(hardware: Hardware, surface: Surface) -> str:
             "# [[camera]]",
             '# device = "/dev/v4l/by-path/...-video-index0"',
         ]
-    targets = [f"targets = [{_quoted(f'serial:{port}')}]" for port in hardware.ports()]
-    lines += ["", "[output]", *targets[:1], *(f"# {target}" for target in targets[1:])]
-    if not targets:
-        log.warning("No serial port was found.")
-        lines += ["# No serial port was found.", '# targets = ["serial:/dev/ttyUSB0"]']
-    return "\n".join([*lines, "baud = 115200", ""])
+    return "\n".join([*lines, "", "[output]", *_targets(hardware), "baud = 115200", ""])
+
+
+def _targets(hardware: Hardware) -> list[str]:
+    """Return a line for each output that suits this machine, all but the likeliest as comments."""
+    found = {f"serial:{port}": "an Android board, with the receiver" for port in hardware.ports()}
+    if Gadget(hardware.root).controllers():  # nobody turns a device port on by accident
+        found = {"usb": "any computer, by this board's USB device port"} | found
+    if not found:
+        log.warning("No serial port and no USB device port was found. Choose an output in the config.")
+    others = {
+        "uinput": "this machine's own desktop",
+        "ws:8765": "a browser",
+        "tuio:127.0.0.1:3333": "a program for CCV or reacTIVision",
+    }
+    lines = [f"# targets = [{_quoted(spec)}]  # for {host}" for spec, host in (found | others).items()]
+    return [lines[0].removeprefix("# ") if found else lines[0], *lines[1:]]
 
 
 def _quoted(text: str | None) -> str:

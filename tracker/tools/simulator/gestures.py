@@ -63,6 +63,7 @@ def true_touches(script: Script, fps: float) -> Iterator[tuple[list[Touch], floa
             now[id_] = Touch(
                 id_, "move" if id_ in before else "down", x / script.width_mm, y / script.height_mm, (0,)
             )
+            now[id_].major_mm = now[id_].minor_mm = 2 * stroke.radius_mm
         ups = [touch._replace(state="up") for id_, touch in before.items() if id_ not in now]
         yield [*ups, *now.values()], number / fps
         before = now

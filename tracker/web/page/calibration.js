@@ -24,7 +24,8 @@ export function showCalibration(calibration, touches) {
   if (!calibration && stageIsOpen()) close();
   if (!stageIsOpen()) return;
 
-  const { phase, target, targets, errors = [] } = calibration;
+  const { phase, target, targets, errors = [], region: [left, top, right, bottom] = [0, 0, 1, 1] } = calibration;
+  const onDisplay = (each) => ({ ...each, x: (each.x - left) / (right - left), y: (each.y - top) / (bottom - top) });
   const pen = new Pen(byId("targets"));
   const messages = [...calibration.messages];
   if (phase === "touching") {
@@ -32,8 +33,8 @@ export function showCalibration(calibration, touches) {
     messages.push("Hold a finger in the ring until it is full. These buttons need a mouse or a second browser.");
     if (!fillsScreen()) messages.push("This page does not fill its screen. Touch only where it is shown full screen.");
   }
-  drawErrors(pen, errors);
-  if (phase === "done") drawStrokes(pen, touches);
+  drawErrors(pen, errors.map(onDisplay));
+  if (phase === "done") drawStrokes(pen, touches.map(onDisplay));
   else strokes.clear();
 
   byId("step").textContent = HEADINGS[phase] ?? `Target ${target + 1} of ${targets.length}`;

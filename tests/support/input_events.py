@@ -16,9 +16,9 @@ class Contact:
     ending: str | None = None
 
 
-def contacts_in(data, full_scale):
+def contacts_in(data, width, height):
     """Return every contact in the order of their downs, and the most that were down at once."""
-    slots, slot, touching = [{TRACKING_ID: -1, X: 0, Y: 0, TOOL: 0} for _ in range(16)], 0, 0
+    slots, slot, touching = [{TRACKING_ID: -1, X: 0, Y: 0, TOOL: 0} for _ in range(20)], 0, 0
     contacts, most = {}, 0
     for _, _, kind, code, value in EVENT.iter_unpack(data[: len(data) - len(data) % EVENT.size]):
         if (kind, code) == (EV_ABS, SLOT):
@@ -33,7 +33,7 @@ def contacts_in(data, full_scale):
             assert touching or not down, "to Android, these contacts hover"
             for id_, axes in down.items():
                 contact = contacts.setdefault(id_, Contact())
-                contact.places.append(complex(axes[X], axes[Y]) / full_scale)
+                contact.places.append(complex(axes[X] / width, axes[Y] / height))
                 contact.palm |= axes[TOOL] == PALM
             for id_ in contacts.keys() - down.keys():
                 contacts[id_].ending = "cancel" if contacts[id_].palm else "lift"

@@ -1,0 +1,28 @@
+"""`[output] region`: the part of the surface that the display covers."""
+
+from collections.abc import Sequence
+
+from tracker.config import WHOLE, Region
+from tracker.types import Touch
+
+
+class Cropper:
+    """Turns touches on the surface into touches on the display."""
+
+    def __init__(self) -> None:
+        self._outside: set[int] = set()
+
+    def crop(self, touches: Sequence[Touch], region: Region) -> Sequence[Touch]:
+        """A touch that lands outside is never sent, and one that slides out is held at the edge."""
+        if region == WHOLE and not self._outside:
+            return touches
+        (left, top, right, bottom), kept = region, []
+        for touch in touches:
+            x, y = (touch.x - left) / (right - left), (touch.y - top) / (bottom - top)
+            if touch.state == "down" and not (0 <= x <= 1 and 0 <= y <= 1):
+                self._outside.add(touch.id)
+            if touch.id not in self._outside:
+                kept.append(touch._replace(x=min(max(x, 0.0), 1.0), y=min(max(y, 0.0), 1.0)))
+            elif touch.state == "up":
+                self._outside.remove(touch.id)
+        return kept

@@ -1,0 +1,168 @@
+"""Servers that give each message to all their clients. One that does not read is dropped."""
+
+import asyncio
+import contextlib
+import functools
+import logging
+import socket
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from tracker.errors import InputError
+from tracker.output.contract import Output, Update
+from tracker.output.jsonl import json_record
+from tracker.output.links import Link
+from tracker.support.meters import Durations
+from tracker.support.network import EventThread
+
+log = logging.getLogger(__name__)
+
+MOST_CLIENTS = 32
+MOST_BEHIND = 120  # messages: two seconds of frames
+SOCKET_BYTES = 1 << 15  # the kernel would queue megabytes, which is minutes of stale touches
+CLOSING_S = 0.3
+
+
+class Message(NamedTuple):
+    """Each form is made on the server's thread, and only if a client needs it."""
+
+    usual: Callable[[], bytes]
+    first: Callable[[], bytes]  # for a client that has just joined
+
+
+class Server(ABC):
+    """Listens on a thread of its own. `publish` never waits."""
+
+    def __init__(self, name: str, host: str, port: int) -> None:
+        self._name, self._host, self._port = name, host, port
+        self._clients: dict[asyncio.Transport, asyncio.Queue[Message | None]] = {}
+        self.bytes_sent = 0
+        try:
+            self._thread = EventThread(name, self._listen())
+        except (OSError, UnicodeError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(f"Cannot serve {name}: {cause}. Choose another port or host.") from error
+
+    @property
+    def clients(self) -> int:
+        return len(self._clients)
+
+    def publish(self, message: Message) -> None:
+        if self._clients:
+            self._thread.loop.call_soon_threadsafe(self._fan_out, message)
+
+    def close(self) -> None:
+        self._thread.end(self._part(), 2 * CLOSING_S)
+
+    @abstractmethod
+    async def _listen(self) -> None: ...
+
+    @abstractmethod
+    async def _stop_listening(self) -> None: ...
+
+    async def _feed(self, transport: asyncio.Transport, send: Callable[[bytes], Awaitable[None]]) -> None:
+        """Serve one client, until it leaves or the server closes."""
+        if len(self._clients) >= MOST_CLIENTS:
+            log.warning("%s has %d clients, and turns another away.", self._name, MOST_CLIENTS)
+            return
+        self._clients[transport] = queue = asyncio.Queue[Message | None]()
+        try:
+            with contextlib.suppress(OSError):
+                transport.get_extra_info("socket").setsockopt(
+                    socket.SOL_SOCKET, socket.SO_SNDBUF, SOCKET_BYTES
+                )
+                joining = True
+                while (message := await queue.get()) and not transport.is_closing():
+                    data, joining = message.first() if joining else message.usual(), False
+                    await send(data)
+                    self.bytes_sent += len(data)
+        finally:
+            del self._clients[transport]
+
+    def _fan_out(self, message: Message | None) -> None:
+        for transport, queue in self._clients.items():
+            queue.put_nowait(message)
+            if queue.qsize() > MOST_BEHIND and transport.get_write_buffer_size():
+                log.warning("A client of %s does not read, and is dropped.", self._name)
+                transport.abort()
+
+    async def _part(self) -> None:
+        self._fan_out(None)
+        await self._stop_listening()
+        if others := asyncio.all_tasks() - {asyncio.current_task()}:
+            _, stuck = await asyncio.wait(others, timeout=CLOSING_S)
+            for transport in self._clients:
+                transport.abort()
+            for task in stuck:
+                task.cancel()
+            await asyncio.wait(others)
+
+
+class TcpServer(Server):
+    """Each message follows its length."""
+
+    async def _listen(self) -> None:
+        self._server = await asyncio.start_server(self._serve, self._host, self._port)
+
+    async def _stop_listening(self) -> None:
+        self._server.close()
+
+    async def _serve(self, _: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        async def send(data: bytes) -> None:
+            writer.write(len(data).to_bytes(4) + data)
+            await writer.drain()
+
+        with contextlib.closing(writer), contextlib.suppress(asyncio.CancelledError):
+            await self._feed(writer.transport, send)  # type: ignore[arg-type]
+
+
+class ServerLink(Link):
+    """A server as the line of a dialect whose every message is the whole state."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+
+    @property
+    def clients(self) -> int:
+        return self._server.clients
+
+    def write(self, data: bytes) -> float:
+        self._server.publish(Message(lambda: data, lambda: data))
+        return 0
+
+    def release(self) -> None:
+        self._server.close()
+
+
+class JsonSocket(Output):
+    """One record of JSON Lines to a message."""
+
+    latency: Durations
+
+    def __init__(self, name: str, server: Server) -> None:
+        self.name, self._server, self.latency = name, server, Durations()
+
+    @property
+    def clients(self) -> int:
+        return self._server.clients
+
+    def send(self, update: Update) -> None:
+        usual = functools.cache(lambda: json_record(update).encode())
+        self._server.publish(Message(usual, lambda: json_record(_for_newcomer(update)).encode()))
+        self.bytes_sent = self._server.bytes_sent
+        if update.touches:
+            self.latency.add(time.monotonic() - update.born)
+
+    def stop(self) -> None:
+        """The server takes its messages in order, so closing it sends the rest."""
+
+    def close(self, deadline: float) -> None:
+        self._server.close()
+
+
+def _for_newcomer(update: Update) -> Update:
+    return update._replace(
+        touches=[each._replace(state="down") for each in update.touches if each.state != "up"]
+    )

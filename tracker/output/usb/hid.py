@@ -1,0 +1,105 @@
+"""The reports of a HID touchscreen, as Microsoft requires them, and their descriptor."""
+
+import struct
+import time
+from collections.abc import Mapping
+from enum import IntEnum
+
+from tracker.output.dialects import Touchscreen
+from tracker.output.panel import Panel
+from tracker.types import Touch
+
+TOUCHES, MOST_CONTACTS, CERTIFICATE = 1, 2, 3  # report ids
+CERTIFICATE_BYTES = 256  # it is blank, but without one Linux ignores Confidence
+
+FINGER = struct.Struct("<BBHHHH")  # Tip Switch and Confidence, Contact Identifier, X, Y, Width, Height
+TAIL = struct.Struct("<HB")  # Scan Time, Contact Count
+TIP, CONFIDENT = 1, 2
+TICKS_PER_S = 10_000
+
+
+def _report(fingers: list[bytes], ticks: int) -> bytes:
+    table = b"".join(fingers).ljust(FINGER.size * Touchscreen.slots, b"\0")
+    return bytes([TOUCHES]) + table + TAIL.pack(ticks % 65_536, len(fingers))
+
+
+NO_TOUCH = _report([], 0)
+FEATURES = {
+    MOST_CONTACTS: bytes([MOST_CONTACTS, Touchscreen.slots]),
+    CERTIFICATE: bytes([CERTIFICATE]) + bytes(CERTIFICATE_BYTES),
+}
+
+
+class Reports(Touchscreen):
+    """Each report has all the contacts, so that no host is left with half a frame."""
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__()
+        self._panel = panel
+
+    def encode(self, listed: Mapping[int, Touch], t: float) -> bytes:
+        down, ended = self.changes(listed)
+        fingers = [self._finger(TIP | CONFIDENT, *each) for each in down.items()]
+        fingers += [
+            self._finger(0 if touch.cancelled else CONFIDENT, slot, touch) for slot, touch in ended.items()
+        ]
+        # By the clock, since a still finger is repeated between frames, and its time must go on.
+        return _report(fingers, round(time.monotonic() * TICKS_PER_S)) if fingers else b""
+
+    def _finger(self, flags: int, slot: int, touch: Touch) -> bytes:
+        return FINGER.pack(flags, slot, *self._panel.place(touch), *self._panel.box(touch))
+
+
+class Item(IntEnum):
+    """The short items of HID 1.11, section 6.2.2."""
+
+    INPUT, FEATURE, COLLECTION, END = 0x80, 0xB0, 0xA0, 0xC0
+    PAGE, LOGICAL_MIN, LOGICAL_MAX, PHYSICAL_MIN, PHYSICAL_MAX = 0x04, 0x14, 0x24, 0x34, 0x44
+    EXPONENT, UNIT, SIZE, REPORT_ID, COUNT, USAGE = 0x54, 0x64, 0x74, 0x84, 0x94, 0x08
+
+    def of(self, value: int) -> bytes:
+        size = next(size for size in (1, 2, 4) if value < 1 << (8 * size - 1))  # limits are signed
+        return bytes([self | size.bit_length()]) + value.to_bytes(size, "little")
+
+
+# From the HID Usage Tables.
+DESKTOP, DIGITIZER, VENDOR = 0x01, 0x0D, 0xFF00
+TOUCH_SCREEN, FINGER_USAGE, TIP_SWITCH, CONFIDENCE, WIDTH, HEIGHT = 0x04, 0x22, 0x42, 0x47, 0x48, 0x49
+CONTACT_ID, CONTACT_COUNT, CONTACT_COUNT_MAXIMUM, SCAN_TIME, X, Y = 0x51, 0x54, 0x55, 0x56, 0x30, 0x31
+CERTIFICATION_STATUS = 0xC5
+APPLICATION, LOGICAL, VARIABLE, PADDING = 1, 2, 2, 3
+CENTIMETRES, SECONDS = (0x11, -2), (0x1001, -4)  # a unit and its exponent: 0.1 mm and 100 us
+
+
+def descriptor(panel: Panel) -> bytes:
+    across, down = (
+        (most, round(10 * mm)) for most, mm in zip((panel.width, panel.height), panel.size_mm, strict=True)
+    )
+    finger = [
+        Item.USAGE.of(FINGER_USAGE) + Item.COLLECTION.of(LOGICAL) + _unit(0, 0),
+        _field(TIP_SWITCH, 1, 1) + _field(CONFIDENCE, 1, 1) + Item.SIZE.of(6) + Item.INPUT.of(PADDING),
+        _field(CONTACT_ID, 8, Touchscreen.slots - 1) + _unit(*CENTIMETRES),
+        Item.PAGE.of(DESKTOP) + _field(X, 16, *across) + _field(Y, 16, *down),
+        Item.PAGE.of(DIGITIZER) + _field(WIDTH, 16, *across) + _field(HEIGHT, 16, *down) + bytes([Item.END]),
+    ]
+    screen = [
+        Item.PAGE.of(DIGITIZER) + Item.USAGE.of(TOUCH_SCREEN) + Item.COLLECTION.of(APPLICATION),
+        Item.LOGICAL_MIN.of(0) + Item.PHYSICAL_MIN.of(0) + Item.COUNT.of(1) + Item.REPORT_ID.of(TOUCHES),
+        *finger * Touchscreen.slots,
+        _unit(*SECONDS) + _field(SCAN_TIME, 16, 65_535, 65_535),
+        _unit(0, 0) + _field(CONTACT_COUNT, 8, Touchscreen.slots),
+        Item.REPORT_ID.of(MOST_CONTACTS)
+        + _field(CONTACT_COUNT_MAXIMUM, 8, Touchscreen.slots, kind=Item.FEATURE),
+        Item.REPORT_ID.of(CERTIFICATE) + Item.PAGE.of(VENDOR) + Item.COUNT.of(CERTIFICATE_BYTES),
+        _field(CERTIFICATION_STATUS, 8, 255, kind=Item.FEATURE) + bytes([Item.END]),
+    ]
+    return b"".join(screen)
+
+
+def _unit(unit: int, exponent: int) -> bytes:
+    return Item.UNIT.of(unit) + Item.EXPONENT.of(exponent & 0xF)
+
+
+def _field(usage: int, bits: int, logical: int, physical: int = 0, kind: Item = Item.INPUT) -> bytes:
+    limits = Item.LOGICAL_MAX.of(logical) + Item.PHYSICAL_MAX.of(physical)
+    return Item.USAGE.of(usage) + limits + Item.SIZE.of(bits) + kind.of(VARIABLE)

@@ -1,0 +1,47 @@
+"""What the page and the outputs that listen have in common."""
+
+import asyncio
+import contextlib
+import ipaddress
+import logging
+import threading
+from collections.abc import Coroutine
+from typing import Any
+
+# For aiohttp, which would log a traceback for each bad request.
+STRANGERS = logging.Logger("strangers", logging.CRITICAL)
+
+
+def listening_address(text: str) -> tuple[str, int] | None:
+    """Read [HOST:]PORT. A port alone means loopback."""
+    host, _, port = text.rpartition(":")
+    return (host.strip("[]") or "127.0.0.1", int(port)) if port.isdecimal() and int(port) < 65_536 else None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class EventThread:
+    """An event loop on a thread of its own, from one coroutine that starts a server to one that ends it."""
+
+    def __init__(self, name: str, start: Coroutine[Any, Any, None]) -> None:
+        self.loop = asyncio.new_event_loop()
+        threading.Thread(target=self._run, name=name, daemon=True).start()
+        try:
+            asyncio.run_coroutine_threadsafe(start, self.loop).result()
+        except BaseException:
+            self.loop.call_soon_threadsafe(self.loop.stop)
+            raise
+
+    def end(self, stop: Coroutine[Any, Any, None], timeout_s: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            asyncio.run_coroutine_threadsafe(stop, self.loop).result(timeout_s)
+        self.loop.call_soon_threadsafe(self.loop.stop)
+
+    def _run(self) -> None:
+        with contextlib.closing(self.loop):
+            self.loop.run_forever()
