@@ -2,23 +2,35 @@
 
 HELPER ushortv shrink_1(__global const uchar *at, int pitch) { return to(ushort, load(at)); }
 
-// Each halving rounds, as cv2.resize does.
-#define HALVING(whole, part) \
-    HELPER ushortv shrink_##whole(__global const uchar *at, int pitch) { \
-        __global const uchar *next = at + part * LANES; \
-        const ushortv a = shrink_##part(at, pitch) + shrink_##part(at + part * pitch, pitch); \
-        const ushortv b = shrink_##part(next, pitch) + shrink_##part(next + part * pitch, pitch); \
-        return ((ushortv)(a.even + a.odd, b.even + b.odd) + (ushort)2) >> (ushort)2; \
-    }
-HALVING(2, 1)
-HALVING(4, 2)
-HALVING(8, 4)
+// Each halving rounds, as cv2.resize does. Neighbouring pixels are added within one wider lane, with no shuffle.
+HELPER ushortv shrink_2(__global const uchar *at, int pitch) {
+    const ushortv a = load_pairs(at), b = load_pairs(at + pitch);
+    return ((a & (ushort)255) + (a >> (ushort)8) + (b & (ushort)255) + (b >> (ushort)8) + (ushort)2) >> (ushort)2;
+}
+
+#define BYTES 0x00FF00FFu
+HELPER uintv two_halved(__global const uchar *at, int pitch) {
+    const uintv a = load_quads(at), b = load_quads(at + pitch);
+    return ((a & BYTES) + (a >> 8 & BYTES) + (b & BYTES) + (b >> 8 & BYTES) + 0x00020002u) >> 2 & BYTES;
+}
+
+HELPER ushortv shrink_4(__global const uchar *at, int pitch) {
+    const uintv sums = two_halved(at, pitch) + two_halved(at + 2 * pitch, pitch);
+    return to(ushort, ((sums & 0xFFFFu) + (sums >> 16) + 2u) >> 2);
+}
+
+HELPER ushortv shrink_8(__global const uchar *at, int pitch) {
+    __global const uchar *next = at + 4 * LANES;
+    const ushortv a = shrink_4(at, pitch) + shrink_4(at + 4 * pitch, pitch);
+    const ushortv b = shrink_4(next, pitch) + shrink_4(next + 4 * pitch, pitch);
+    return ((ushortv)(a.even + a.odd, b.even + b.odd) + (ushort)2) >> (ushort)2;
+}
 
 // Shrinks the frame into its padded plane. Dark fingers are made bright by `invert`.
 // The frame's buffer has one vector to spare, for pictures narrower than that.
 __kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
-                     const int invert, __global uchar *small, __global int *count) {
-    if (get_global_id(0) == 0 && get_global_id(1) == 0) *count = 0;
+                     const int invert, __global uchar *small, __global int *count, __global int *packet) {
+    if (get_global_id(0) == 0 && get_global_id(1) == 0) *count = packet[1] = packet[2] = 0;
     EACH_VECTOR(x, y, 0, ROWS) {
         const int wanted = x - MARGIN, start = within(wanted, 0, larger(width - LANES, 0));
         __global const uchar *at = frame + (within(y - MARGIN, 0, height - 1) * pitch + start) * factor;
@@ -81,14 +93,12 @@ HELPER shortv band_pass(__global const short *at, int stride, int reach, int dia
 // `found` is the number of peaks, then their offsets in no particular order.
 // Few pixels are lit, so working out their neighbours again costs less than another launch.
 __kernel void respond(LAYOUT, __global const short *difference, const int diagonal,
-                      __global const short *thresholds, __global short *response, __global char *mask,
-                      __global int *found) {
+                      __global const short *thresholds, __global short *response, __global int *found) {
     EACH_VECTOR(x, y, MARGIN - reach, MARGIN + height + reach) {
         const int i = y * stride + x;
         const shortv value = RESPONSE(0);
         shortv peak = value > load(thresholds + i);
         save(value, response + i);
-        save(to(char, peak), mask + i);
         if (!some(peak)) continue;
         for (int n = 0; n < 4; n++) {  // of equal neighbours, the first in reading order is the peak
             const int step = n ? stride + n - 2 : 1;
@@ -103,15 +113,17 @@ __kernel void respond(LAYOUT, __global const short *difference, const int diagon
     }
 }
 
-// Packs all that the host reads: the number of peaks, three grids of probes, and a candidate for each
-// peak in reading order. `left` and `top` are where the planes begin in the working picture.
+// Packs all that the host reads: the number of peaks, the summed sizes of the probes' response and difference,
+// three grids of probes, and a candidate for each peak in reading order.
+// `left` and `top` are where the planes begin in the working picture.
 __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, const int top,
                      __global const float4 *axes, __global const float16 *weights, __global int *packet) {
     const int columns = (width + RADIUS - 1) / RADIUS, rows = (height + RADIUS - 1) / RADIUS;
     const int count = found[0], grid = rows * columns;
-    __global short *probes = (__global short *)(packet + 1);
+    __global short *probes = (__global short *)(packet + 3);
     if (get_global_id(0) == 0 && get_global_id(1) == 0) packet[0] = count;
 
+    int2 sizes = 0;
     for (int row = get_global_id(1); row < rows; row += get_global_size(1))
         for (int column = get_global_id(0); column < columns; column += get_global_size(0)) {
             const int i = (MARGIN + row * RADIUS) * stride + MARGIN + column * RADIUS;
@@ -119,10 +131,15 @@ __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, 
             probe[0] = response[i];
             probe[grid] = difference[i];
             probe[2 * grid] = background[i];
+            sizes += (int2)(size_of(response[i]), size_of(difference[i]));
         }
+    if (sizes.x | sizes.y) {
+        atomic_add(packet + 1, sizes.x);
+        atomic_add(packet + 2, sizes.y);
+    }
 
     if (count > MAX_PEAKS) return;
-    __global Candidate *table = (__global Candidate *)(packet + 1 + (3 * grid + 1) / 2);
+    __global Candidate *table = (__global Candidate *)(packet + 3 + (3 * grid + 1) / 2);
     const int items = get_global_size(0) * get_global_size(1);
     for (int slot = get_global_id(0) * get_global_size(1) + get_global_id(1); slot < count; slot += items) {
         const int i = found[1 + slot];
@@ -139,13 +156,13 @@ __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, 
 // and the cameras still run side by side.
 __kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
                          const int invert, const int outer_tap, const int inner_tap, const int diagonal,
-                         __global short *smooth, __global char *mask,
+                         __global short *smooth,
                          __global uchar *small, __global short *difference, __global short *before,
                          __global const short *background, __global short *response,
                          __global const short *thresholds, __global int *found, const int left, const int top,
                          __global const float4 *axes, __global const float16 *weights, __global int *packet) {
-    shrink(SAME_LAYOUT, frame, pitch, factor, invert, small, found);
+    shrink(SAME_LAYOUT, frame, pitch, factor, invert, small, found, packet);
     subtract(SAME_LAYOUT, small, outer_tap, inner_tap, background, smooth, before, difference);
-    respond(SAME_LAYOUT, difference, diagonal, thresholds, response, mask, found);
+    respond(SAME_LAYOUT, difference, diagonal, thresholds, response, found);
     gather(SAME_LAYOUT, SAME_PLANES, found, left, top, axes, weights, packet);
 }

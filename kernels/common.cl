@@ -11,6 +11,7 @@
 typedef JOIN(ushort, LANES) ushortv;
 typedef JOIN(short, LANES) shortv;
 typedef JOIN(int, LANES) intv;
+typedef JOIN(uint, LANES) uintv;
 typedef JOIN(float, LANES) floatv;
 
 #if LANES == 16 && defined(__clang__)
@@ -24,7 +25,9 @@ typedef JOIN(float, LANES) floatv;
     HELPER __attribute__((overloadable)) void save(type##16 value, __global type *at) { \
         *(__global loose_##type *)at = value; \
     }
-ACCESS(char) ACCESS(uchar) ACCESS(short) ACCESS(int)
+ACCESS(uchar) ACCESS(short) ACCESS(ushort) ACCESS(int) ACCESS(uint)
+#define load_pairs(bytes) load((__global const ushort *)(bytes))
+#define load_quads(bytes) load((__global const uint *)(bytes))
 #define to(type, value) __builtin_convertvector(value, type##16)
 #define some(mask) (as_ulong2(to(char, mask)).x | as_ulong2(to(char, mask)).y)
 #else
@@ -32,6 +35,14 @@ ACCESS(char) ACCESS(uchar) ACCESS(short) ACCESS(int)
 #define save(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
 #define to(type, value) JOIN(convert_##type, LANES)(value)
 #define some(mask) any(mask)
+#if LANES == 4
+#define load_pairs(bytes) as_ushort4(vload8(0, bytes))
+#define load_quads(bytes) as_uint4(vload16(0, bytes))
+#else
+#define load_pairs(bytes) (ushort16)(as_ushort8(vload16(0, bytes)), as_ushort8(vload16(1, bytes)))
+#define QUADS(n, bytes) as_uint4(vload16(n, bytes))
+#define load_quads(bytes) (uint16)(QUADS(0, bytes), QUADS(1, bytes), QUADS(2, bytes), QUADS(3, bytes))
+#endif
 #endif
 
 #define larger(a, b) ((a) > (b) ? (a) : (b))

@@ -42,10 +42,9 @@ def opencl():
 
 
 @pytest.fixture(params=["cpu shape", "gpu shape"])
-def shaped(request, opencl, monkeypatch):
+def shaped(request, opencl):
     backend = type(opencl)(opencl.device, cpu_shape=request.param == "cpu shape")
     backend.discrete = not backend.cpu_shape
-    monkeypatch.setattr("tracker.detect.binarize.transfers.STAGED_BYTES", 2000)
     return backend
 
 

@@ -53,7 +53,8 @@ CANDIDATE = np.dtype(
 class Glow(NamedTuple):
     """How far a whole picture is above its background, on a coarse grid."""
 
-    grey: Array
+    levels: Array
+    per_grey: int
     origin_px: complex
     spacing_px: int
     upset: bool  # nothing can be seen in it: a flash, a covered lens, noise

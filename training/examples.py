@@ -40,13 +40,13 @@ def examples_of(seed: int) -> Array:
     chance, stage, seen = (
         Chance(seed, 1),
         Stage(seed, FRAMES / (fps := Chance(seed, 2).one_of(RATES)), rates=(fps,)),
-        list[tuple[Measurements, complex]](),
+        list[Measurements](),
     )
 
     class Witness(Scorer):
-        def candidates(self, measured: Measurements, corner_px: complex) -> Array:
-            seen.append((measured, corner_px))
-            return super().candidates(measured, corner_px)
+        def candidates(self, measured: Measurements) -> Array:
+            seen.append(measured)
+            return super().candidates(measured)
 
     # Users guess the size of a picture, and calibration must guess it too.
     config = stage.config(finger_mm=11 * (chance.scale(0.72, 1.4) if chance.happens(0.5) else 1))
@@ -75,9 +75,9 @@ def examples_of(seed: int) -> Array:
             table = _labelled(view.point_mm(centres_px), body)
             pixels = centres_px.imag.round().astype(int), centres_px.real.round().astype(int)
             usual = view.finger_grey.take(np.ravel_multi_index(pixels, view.finger_grey.shape, "clip"))
-            table["features"], table["seed"] = seen[0][0].features.T, seed
+            table["features"], table["seed"] = seen[0].features.T, seed
             table["ratio"] = np.log(detection.candidates["strength"] / usual)
-            table["lopsided_mm"] = seen[0][0].lopsided * config.detection.finger_mm
+            table["lopsided_mm"] = seen[0].lopsided * config.detection.finger_mm
             held_px = centres_px[table["tip"] == 1].tolist()
             rank = np.argsort(
                 np.argsort(-table["ratio"] - chance.numpy.random(len(table)) - 9 * (table["tip"] == 1))

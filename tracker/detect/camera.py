@@ -35,19 +35,19 @@ class CameraDetector:
         self._binarizer.submit(frame)
 
     def collect(self, t: float) -> Detection:
-        candidates, self._probes, flooded = self._binarizer.collect()
+        candidates, self._probes, _, flooded = findings = self._binarizer.collect()
         layout, background, probes = self._layout, self._background, self._probes
-        if not (jumped := light_jumped(probes, layout.dark)):
+        if not (jumped := light_jumped(findings, layout.dark)):
             self._calm_at = t
         upset = flooded or (jumped and is_blinded(probes, layout.dark))
         if t - self._calm_at > LASTING_S:
             background.restart()
             self._calm_at = t
         young = background.samples if background.settling else None
-        if self._t is not None and self._thresholds.update(probes, t, young):
+        if self._t is not None and self._thresholds.update(findings, t, young):
             self._binarizer.set_thresholds(self._thresholds.plane)
         self._t, upset = t, upset or t - self._thresholds.swamped_at < LASTING_S
-        glow = Glow(probes[1] / GREY, layout.origin, layout.radius, upset)
+        glow = Glow(probes[1].copy(), GREY, layout.origin, layout.radius, upset)
         return Detection(self._index, t, candidates, glow)
 
     def learn(self, keep_out: KeepOut) -> None:

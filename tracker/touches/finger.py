@@ -1,5 +1,6 @@
 """One finger over time, as all the cameras see it."""
 
+import math
 from dataclasses import dataclass
 
 from tracker.types import Candidate, Contact
@@ -46,44 +47,44 @@ class Finger:
 
     def merge(self) -> None:
         """Make one finger of what the cameras see."""
-        seeing = {camera: each for camera, each in self.sightings.items() if not each.misses}
+        seeing, newest = {}, -math.inf
+        for camera, each in self.sightings.items():
+            if not each.misses:
+                seeing[camera], last = each, each
+                if each.t > newest:
+                    newest = each.t
         self.seen = bool(seeing)
-        if len(seeing) == 1:
-            (only,) = seeing.values()
-            if only.t < self.t:
-                return
-            self.cameras, self.t, self.trust = tuple(seeing), only.t, only.contact.trust
-            self.position_mm, self.best = only.contact.centre_mm, only.contact.candidate
-            if only.velocity_mm_s is not None:
-                self.velocity_mm_s = only.velocity_mm_s
-        elif seeing and (newest := max(each.t for each in seeing.values())) >= self.t:
-            self._average(
-                {camera: each for camera, each in seeing.items() if newest - each.t < FRESH_S}, newest
-            )
-        else:
+        if newest < self.t:
             return
+        if len(seeing) == 1:
+            self.best, self.position_mm, self.trust, _ = last.contact
+            self.cameras, self.t = tuple(seeing), newest
+            if last.velocity_mm_s is not None:
+                self.velocity_mm_s = last.velocity_mm_s
+        else:
+            self._average(seeing, newest)
         self.sightings, self.hidden = seeing, False  # a camera that misses it has handed it over
         if abs(self.position_mm - self.rest_mm) > STIR_MM:
             self.rest_mm, self.rest_since = self.position_mm, self.t
 
-    def _average(self, fresh: dict[int, Sighting], t: float) -> None:
+    def _average(self, seeing: dict[int, Sighting], t: float) -> None:
         """Weigh the cameras by trust, each brought forward to the newest moment."""
-        velocity, moving, position_mm, trust = 0j, 0.0, 0j, 0.0
-        for each in fresh.values():
-            if each.velocity_mm_s is not None:
-                velocity += each.velocity_mm_s * each.contact.trust
-                moving += each.contact.trust
+        cameras, place_mm, velocity = [], 0j, 0j
+        total = moving = age_s = most = 0.0
+        for camera, each in seeing.items():
+            if t - each.t < FRESH_S:
+                candidate, centre_mm, trust, _ = each.contact
+                cameras.append(camera)
+                place_mm, age_s, total = (
+                    place_mm + centre_mm * trust,
+                    age_s + (t - each.t) * trust,
+                    total + trust,
+                )
+                if each.velocity_mm_s is not None:
+                    velocity, moving = velocity + each.velocity_mm_s * trust, moving + trust
+                if trust > most:
+                    self.best, most = candidate, trust
         if moving:
             self.velocity_mm_s = velocity / moving
-        for each in fresh.values():
-            position_mm += (
-                each.contact.centre_mm + (self.velocity_mm_s or 0) * (t - each.t)
-            ) * each.contact.trust
-            trust += each.contact.trust
-        self.position_mm, self.t, self.trust, self.cameras = (
-            position_mm / trust,
-            t,
-            trust,
-            tuple(sorted(fresh)),
-        )
-        self.best = max(fresh.values(), key=lambda each: each.contact.trust).contact.candidate
+        self.position_mm = (place_mm + (self.velocity_mm_s or 0) * age_s) / total
+        self.t, self.trust, self.cameras = t, total, tuple(sorted(cameras))

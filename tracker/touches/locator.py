@@ -1,8 +1,10 @@
 """The second stage: candidates in pixels in, scored contacts in surface millimetres out."""
 
 import math
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -63,18 +65,23 @@ class Locator:
 
     def _without_twins(self, contacts: list[Contact]) -> list[Contact]:
         """A broad contact has several peaks, each of which has been pulled to its middle."""
-        groups: list[list[Contact]] = []
-        farthest_mm = TWIN_WIDTHS * WIDEST_FINGERS * self._detection.finger_mm
-        for contact in sorted(contacts, key=lambda each: -each.score):
+        groups: list[list[Contact]] = []  # from left to right
+        lefts: list[float] = []
+        finger_mm = self._detection.finger_mm
+        farthest_mm = TWIN_WIDTHS * WIDEST_FINGERS * finger_mm
+        for contact in sorted(contacts, key=attrgetter("score"), reverse=True):
             centre_mm = contact.centre_mm
-            for group in groups if contact.score > KEEP else ():
+            x_mm = centre_mm.real
+            near = groups[bisect(lefts, x_mm - farthest_mm) : bisect(lefts, x_mm + farthest_mm)]
+            for group in near if contact.score > KEEP else ():
                 if (apart_mm := abs(group[0].centre_mm - centre_mm)) < farthest_mm:
                     width = max(_width(contact.candidate), _width(group[0].candidate))
-                    if apart_mm < max(TWIN_WIDTHS * width, TWIN_FINGERS) * self._detection.finger_mm:
+                    if apart_mm < max(TWIN_WIDTHS * width, TWIN_FINGERS) * finger_mm:
                         group.append(contact)
                         break
             else:
-                groups.append([contact])
+                groups.insert(place := bisect(lefts, x_mm), [contact])
+                lefts.insert(place, x_mm)
         return [_joined(group) if len(group) > 1 else group[0] for group in groups]
 
 

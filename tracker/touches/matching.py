@@ -1,6 +1,7 @@
 """Which of a camera's contacts continues which finger."""
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,14 +23,17 @@ def match(
     t: float,
 ) -> dict[int, int]:
     """Return the likeliest pairs: the index of a contact for the index of each finger that has one."""
-    centres_mm, doubts = list(enumerate([contact.centre_mm for contact in contacts])), {}
-    for row, (finger, expected) in enumerate(zip(fingers, expected_mm, strict=True)):
-        velocity, elapsed_s = finger.velocity_mm_s, t - finger.t
-        reach_mm = motion.reach_mm(velocity, elapsed_s)
-        for column, centre_mm in centres_mm:
-            if (apart_mm := abs(centre_mm - expected)) < reach_mm:
-                variance_mm2 = motion.variance_mm2(velocity, elapsed_s, centre_mm - expected)
-                if finger.cameras != (camera,):
+    across = sorted([(each.centre_mm.real, column) for column, each in enumerate(contacts)])
+    lefts, doubts, alone = [x_mm for x_mm, _ in across], {}, (camera,)
+    for row, finger in enumerate(fingers):
+        expected, velocity = expected_mm[row], finger.velocity_mm_s
+        aside_mm2, ahead_mm2 = motion.variances_mm2(velocity, t - finger.t)
+        reach_mm, x_mm = motion.GATE * math.sqrt(ahead_mm2 + motion.WORST_PLACING_MM2), expected.real
+        for _, column in across[bisect(lefts, x_mm - reach_mm) : bisect(lefts, x_mm + reach_mm)]:
+            off_mm = contacts[column].centre_mm - expected
+            if (apart_mm := abs(off_mm)) < reach_mm:
+                variance_mm2 = ahead_mm2 if motion.is_ahead(off_mm, velocity) else aside_mm2
+                if finger.cameras != alone:
                     variance_mm2 += motion.handover_mm2(min(finger.trust, contacts[column].trust))
                 if (surprise := apart_mm * apart_mm / variance_mm2) < motion.GATE**2:
                     doubts[row, column] = surprise, variance_mm2

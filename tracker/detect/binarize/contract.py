@@ -20,25 +20,15 @@ class Findings(NamedTuple):
 
     candidates: Array
     probes: Array  # response, difference and background, on a grid. They are good until the next frame
+    mean_sizes: tuple[float, float]  # of the probes' response and difference: a quick test of a calm frame
     flooded: bool  # there were too many peaks, so none is listed
 
 
 # A square that must not be learnt as it looks, in plane coordinates.
-HOLD = np.dtype(
-    [
-        ("x", np.int32),
-        ("y", np.int32),
-        (
-            "level",
-            np.int32,
-        ),  # the difference of its surroundings, which a pixel aims for when it is first held
-        (
-            "light",
-            np.int32,
-        ),  # their brightness, which that aim then follows: a sum of differences would drift
-        ("absorb", np.int32),  # the opposite: take it into the background at once
-    ]
-)
+# `level` is the difference of its surroundings, which a pixel aims for when it is first held.
+# `light` is their brightness, which that aim then follows: a sum of differences would drift.
+# `absorb` asks for the opposite: take it into the background at once.
+HOLD = np.dtype([(name, np.int32) for name in ("x", "y", "level", "light", "absorb")])
 
 
 class Pictures(NamedTuple):

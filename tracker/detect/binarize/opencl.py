@@ -2,8 +2,6 @@
 
 import functools
 import math
-import os
-import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -15,7 +13,7 @@ from tracker.detect.binarize.background import check_ring_fits
 from tracker.detect.binarize.contract import HOLD, Findings, Pictures
 from tracker.detect.binarize.layout import MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.program import build, weights_of
-from tracker.detect.binarize.transfers import FrameBytes, pinned
+from tracker.detect.binarize.transfers import Upload, pinned
 from tracker.detect.contours.scorer import trained_scorer
 from tracker.errors import DeviceError
 from tracker.types import CANDIDATE, Array
@@ -24,7 +22,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 S = TypeVar("S", "OpenCLBackend", "OpenCLBinarizer")
 
-SPIN_S = 0.002
+HEADER = 3  # words of the packet before its probes
 SPARE_ROWS = 32  # read this many more than the last frame had, so that one read is nearly always enough
 
 
@@ -79,37 +77,36 @@ class OpenCLBinarizer:
         self._expected = SPARE_ROWS
 
         probes = 3 * math.prod(layout.probe_shape)
-        self._table_at = 1 + (probes + 1) // 2
+        self._table_at = HEADER + (probes + 1) // 2
         shape = (self._table_at + MAX_PEAKS * CANDIDATE.itemsize // 4,)
         self._host = pinned(self._queue, shape, np.int32) if backend.discrete else np.zeros(shape, np.int32)
-        self._probes = self._host[1:].view(np.int16)[:probes].reshape(3, *layout.probe_shape)
-        self._table = self._host[self._table_at :]
-        self._bytes = FrameBytes(self._queue, layout, backend.discrete)
+        self._probes = self._host[HEADER:].view(np.int16)[:probes].reshape(3, *layout.probe_shape)
+        self._table = self._host[self._table_at :].view(np.uint8)
+        self._upload = Upload(self._queue, layout, backend.discrete)
 
         pixels = math.prod(layout.plane_shape)
-        self._frame = self._buffer(math.prod(layout.frame_size) + backend.lanes * layout.shrink, np.uint8)
-        small, self._mask = (self._buffer(pixels, np.uint8) for _ in range(2))
+        self._frame = self._buffer(self._upload.size + backend.lanes * layout.shrink, np.uint8)
+        small = self._buffer(pixels, np.uint8)
         smooth, before, difference, response, background = (self._buffer(pixels, np.int16) for _ in range(5))
-        self._background, self._thresholds = background, self._buffer(pixels, np.int16, NEVER)
+        self._thresholds = self._buffer(pixels, np.int16, NEVER)
+        self._shown = response, self._thresholds, background
         state, found = self._buffer(pixels, np.int32), self._buffer(1 + MAX_PEAKS, np.int32)
         self._packet = self._buffer(len(self._host), np.int32)
         self._pace = self._buffer(4 + HOLD.itemsize // 4 * MAX_PEAKS, np.int32)
         anchors = self._buffer(pixels, np.int16, NEVER)
 
         kernel, pace = self._kernel, self._pace
-        source, taps = (self._frame, layout.frame_size[0], layout.shrink, 255 * layout.dark), layout.taps[:2]
+        source, taps = (self._frame, self._upload.pitch, layout.shrink, 255 * layout.dark), layout.taps[:2]
         planes = small, difference, before, background, response, self._thresholds
         corner, weights = (int(layout.corner.real), int(layout.corner.imag)), weights_of(backend.scorer)
         scoring = *planes, found, *corner, self._copy_of(axes_px), self._copy_of(weights), self._packet
         if backend.cpu_shape:
-            self._each_frame = [
-                kernel("all_stages", *source, *taps, layout.diagonal, smooth, self._mask, *scoring)
-            ]
+            self._each_frame = [kernel("all_stages", *source, *taps, layout.diagonal, smooth, *scoring)]
         else:
             self._each_frame = [
-                kernel("shrink", *source, small, found),
+                kernel("shrink", *source, small, found, self._packet),
                 kernel("subtract", small, *taps, background, smooth, before, difference),
-                kernel("respond", difference, layout.diagonal, self._thresholds, response, self._mask, found),
+                kernel("respond", difference, layout.diagonal, self._thresholds, response, found),
                 kernel("gather", *scoring),
             ]
         self._blend = kernel("blend", smooth, difference, self._thresholds, pace, anchors, state, background)
@@ -121,7 +118,7 @@ class OpenCLBinarizer:
 
     @_on_device
     def submit(self, frame: Array) -> None:
-        self._copy("upload", self._frame, self._bytes.of(frame))
+        self._keep("upload", self._upload.start(self._frame, frame), self._upload.size)
         for launch in self._each_frame:
             launch()
         self._download(self._expected)
@@ -130,7 +127,7 @@ class OpenCLBinarizer:
     @_on_device
     def collect(self) -> Findings:
         self._wait()
-        count = int(self._host[0])
+        (count, response, difference), probes = self._host[:HEADER].tolist(), self._probes.size // 3
         flooded = count > MAX_PEAKS
         if flooded:
             count = 0
@@ -138,8 +135,8 @@ class OpenCLBinarizer:
             self._download(count)
             self._wait()
         self._expected = min(count + SPARE_ROWS, MAX_PEAKS)
-        candidates = self._table[: count * CANDIDATE.itemsize // 4].copy().view(CANDIDATE)
-        return Findings(candidates, self._probes, flooded)
+        candidates = np.frombuffer(self._table[: count * CANDIDATE.itemsize].tobytes(), CANDIDATE)
+        return Findings(candidates, self._probes, (response / probes, difference / probes), flooded)
 
     @_on_device
     def set_thresholds(self, plane: Array) -> None:
@@ -166,10 +163,11 @@ class OpenCLBinarizer:
 
     @_on_device
     def pictures(self) -> Pictures:
-        mask, background = (np.empty(self._layout.plane_shape, kind) for kind in (np.uint8, np.int16))
-        cl.enqueue_copy(self._queue, mask, self._mask)
-        cl.enqueue_copy(self._queue, background, self._background)
-        return Pictures(mask[self._layout.picture] > 0, background[self._layout.picture])
+        planes = np.empty((3, *self._layout.plane_shape), np.int16)
+        for plane, buffer in zip(planes, self._shown, strict=True):
+            cl.enqueue_copy(self._queue, plane, buffer)
+        response, thresholds, background = planes[:, *self._layout.picture]
+        return Pictures(response > thresholds, background)
 
     def _buffer(self, length: int, kind: type, value: int = 0) -> Any:
         return self._copy_of(np.full(length, value, kind))
@@ -200,21 +198,19 @@ class OpenCLBinarizer:
         return launch
 
     def _copy(self, purpose: str, target: Any, source: Any) -> None:
-        self._copies.append(cl.enqueue_copy(self._queue, target, source, is_blocking=False))
+        event = cl.enqueue_copy(self._queue, target, source, is_blocking=False)
+        self._keep(purpose, event, (target if purpose == "download" else source).nbytes)
+
+    def _keep(self, purpose: str, event: Any, size: int) -> None:
+        self._copies.append(event)
         if self._backend.profile is not None:
-            size = getattr(source, "nbytes", None) or target.nbytes
-            self._backend.profile.append((purpose, self._copies[-1], size))
+            self._backend.profile.append((purpose, event, size))
 
     def _download(self, rows: int) -> None:
         self._copy("download", self._host[: self._table_at + rows * CANDIDATE.itemsize // 4], self._packet)
 
     def _wait(self) -> None:
-        # Waking a core takes about as long as a CPU's kernels do. An empty table is not worth spinning for.
-        busy = self._backend.cpu_shape and self._expected > SPARE_ROWS
-        last, patience = self._copies[-1], time.monotonic() + SPIN_S * busy
-        while time.monotonic() < patience and last.command_execution_status > 0:
-            os.sched_yield()
-        last.wait()
+        self._copies[-1].wait()
         self._copies.clear()
 
     def _set_pace(self, pace: tuple[int, int, int], holds: Array) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 from tracker.detect.binarize.background import check_ring_fits
 from tracker.detect.binarize.contract import FULL_RATE, Findings, Pictures
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
-from tracker.detect.contours.features import Measurer
+from tracker.detect.contours.batch import Batch
+from tracker.detect.contours.features import Reader
 from tracker.detect.contours.scorer import Scorer, trained_scorer
 from tracker.types import CANDIDATE, Array
 
@@ -22,18 +23,19 @@ class OpenCVBackend:
     def __init__(self, fault: str | None = None, scorer: Scorer | None = None) -> None:
         self.fault, self.scorer = fault, scorer or trained_scorer()
         self.in_driver: AbstractContextManager[object] = nullcontext()
+        self._batch = Batch(self.scorer)
 
     def binarizer(self, layout: Layout, ring_samples: int, axes_px: Array) -> "OpenCVBinarizer":
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
         check_ring_fits(layout, ring_samples, memory // 4, self.name)
-        return OpenCVBinarizer(layout, ring_samples, axes_px, self.scorer)
+        return OpenCVBinarizer(layout, ring_samples, axes_px, self._batch)
 
 
 class OpenCVBinarizer:
     """One camera's planes, as numpy arrays."""
 
-    def __init__(self, layout: Layout, ring_samples: int, axes_px: Array, scorer: Scorer) -> None:
-        self._scorer = scorer
+    def __init__(self, layout: Layout, ring_samples: int, axes_px: Array, batch: Batch) -> None:
+        self._batch, self._peaks = batch, 0
         self._layout, shape, stride = layout, layout.plane_shape, layout.stride
         self._halves = [
             np.empty((layout.height << n, layout.width << n), np.uint8)
@@ -61,7 +63,7 @@ class OpenCVBinarizer:
             for offset in (reach, reach * stride, diagonal * (stride + 1), diagonal * (stride - 1))
         ]
         self._neighbours = np.delete(np.add.outer([-stride, 0, stride], [-1, 0, 1]), 4)[:, None]
-        self._measurer = Measurer(layout, self._stack, self._small, axes_px)
+        self._reader = Reader(layout, self._stack, self._small, axes_px)
         self._probes = self._stack[:3, *layout.picture][:, :: layout.radius, :: layout.radius]
 
     def submit(self, frame: Array) -> None:
@@ -81,17 +83,21 @@ class OpenCVBinarizer:
         for pair in self._opposites[1:]:
             np.maximum(out, np.add(*pair, out=self._sum), out=out)
         np.subtract(self._centre, np.right_shift(out, 1, out=out), out=out)
-        np.greater(self._response, self._thresholds, out=self._mask)
+        if 0 < len(peaks := self._find_peaks()) <= MAX_PEAKS:
+            self._scored = self._batch.add(self._reader.read(peaks))
+        self._peaks = len(peaks)
 
     def collect(self) -> Findings:
-        lit = self._mask.ravel().nonzero()[0]
+        probes, flooded = self._probes.copy(), self._peaks > MAX_PEAKS
+        response, difference = (cv2.norm(plane, cv2.NORM_L1) / plane.size for plane in probes[:2])
+        candidates = self._scored() if self._peaks and not flooded else np.empty(0, CANDIDATE)
+        return Findings(candidates, probes, (response, difference), flooded)
+
+    def _find_peaks(self) -> Array:
+        lit = np.greater(self._response, self._thresholds, out=self._mask).ravel().nonzero()[0]
         value, around = self._response.take(lit), self._response.take(lit + self._neighbours)
         around[:4] += 1  # of equal neighbours, the first in reading order is the peak
-        peaks = lit[value >= around.max(axis=0)]
-        if not 0 < len(peaks) <= MAX_PEAKS:
-            return Findings(np.empty(0, CANDIDATE), self._probes.copy(), flooded=len(peaks) > 0)
-        measured = self._measurer.measure(peaks)
-        return Findings(self._scorer.candidates(measured, self._layout.corner), self._probes.copy(), False)
+        return np.asarray(lit[value >= around.max(axis=0)])
 
     def set_thresholds(self, plane: Array) -> None:
         np.copyto(self._thresholds, plane)
@@ -99,7 +105,7 @@ class OpenCVBinarizer:
     def blend(self, holds: Array, rate: int, limit: int, heal: int) -> None:
         change, step = self._change, self._step_with(holds)
         np.multiply(step, rate, out=change, dtype=np.int32)
-        np.clip(change, -limit, limit, out=change)
+        np.minimum(np.maximum(change, -limit, out=change), limit, out=change)
         self._state += change
         self._heal(holds, heal)
         for box in self._boxes(holds[holds["absorb"] > 0]):
@@ -124,7 +130,7 @@ class OpenCVBinarizer:
 
     def pictures(self) -> Pictures:
         picture = self._layout.picture
-        return Pictures(self._mask[picture].copy(), self._background[picture].copy())
+        return Pictures(self._response[picture] > self._thresholds[picture], self._background[picture].copy())
 
     def _boxes(self, holds: Array) -> list[tuple[slice, slice]]:
         radius, centres = self._layout.radius, holds[["x", "y"]].tolist()
@@ -134,7 +140,10 @@ class OpenCVBinarizer:
         np.copyto(self._step, self._difference)
         earlier, anchors = self._anchors, self._next_anchors
         anchors.fill(NEVER)
-        np.copyto(anchors, earlier, where=abs(self._difference) > (GREY if len(holds) else NEVER))
+        if len(holds):
+            held = (earlier != NEVER).ravel().nonzero()[0]
+            wrong = held[abs(self._difference.take(held)) > GREY]
+            anchors.put(wrong, earlier.take(wrong))
         for box, (level, light) in zip(self._boxes(holds), holds[["level", "light"]].tolist(), strict=True):
             unlit = self._background[box] - light
             aim = np.where(earlier[box] == NEVER, unlit + level, earlier[box])

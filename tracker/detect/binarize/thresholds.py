@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from tracker.config import KEEP_SHARE
+from tracker.detect.binarize.contract import Findings
 from tracker.detect.binarize.layout import GREY, NEVER, Layout
 from tracker.types import Array
 
@@ -38,14 +39,14 @@ class Thresholds:
         """A difference from the background that noise does not explain."""
         return round(2 * NOISES * self.noise)
 
-    def update(self, probes: Array, t: float, young: int | None) -> bool:
+    def update(self, findings: Findings, t: float, young: int | None) -> bool:
         """Follow the noise in this frame's probes. Return whether the plane changed.
 
         `young` is the number of frames in a background that is still settling.
         """
-        afresh = young is not None
+        afresh, probes = young is not None, findings.probes
         loud = SURGE * self.noise
-        surge = _mean_size(probes[0]) > loud and median(np.abs(probes[0])) > loud
+        surge = findings.mean_sizes[0] > loud and median(np.abs(probes[0])) > loud
         if not (afresh or surge or t - self._measured_at >= PERIOD_S):
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
@@ -77,11 +78,11 @@ class Thresholds:
         picture[self._unwatched] = NEVER
 
 
-def light_jumped(probes: Array, dark: bool) -> bool:
+def light_jumped(findings: Findings, dark: bool) -> bool:
     """Whether most of the picture has left the background: a lamp, a flash, a covered lens."""
-    if _mean_size(probes[1]) < 2 / 3 * JUMP_GREY * GREY:  # the usual case, and much quicker to tell
+    if findings.mean_sizes[1] < 2 / 3 * JUMP_GREY * GREY:  # the usual case, and much quicker to tell
         return False
-    _, differences, background = probes
+    _, differences, background = findings.probes
     light = 255 * GREY - background if dark else background
     changed = np.abs(differences) > np.maximum(light >> 3, JUMP_GREY * GREY)  # an eighth is more than flicker
     return bool(3 * np.count_nonzero(changed) > 2 * changed.size)
@@ -92,10 +93,6 @@ def is_blinded(probes: Array, dark: bool) -> bool:
     _, differences, background = probes
     usual, now = (255 * GREY - each if dark else each for each in (background, background + differences))
     return bool(2 * np.count_nonzero((now > 250 * GREY) | (now < usual // 4)) > now.size)
-
-
-def _mean_size(values: Array) -> float:
-    return float(cv2.norm(values, cv2.NORM_L1) / values.size)
 
 
 def median(values: Array) -> float:

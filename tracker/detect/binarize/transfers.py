@@ -8,8 +8,6 @@ import pyopencl as cl
 from tracker.detect.binarize.layout import Layout
 from tracker.types import Array
 
-STAGED_BYTES = 1 << 19  # a driver's own thread copies a smaller frame just as fast
-
 
 def pinned(queue: Any, shape: tuple[int, ...], kind: type) -> Array:
     """Return host memory that a graphics card reaches by itself, with no copy by its driver."""
@@ -21,18 +19,27 @@ def pinned(queue: Any, shape: tuple[int, ...], kind: type) -> Array:
     return array
 
 
-class FrameBytes:
-    """Gives the bytes of a frame from its window's first pixel to its last."""
+class Upload:
+    """Copies the window of each frame, and no more, into a device's buffer."""
 
     def __init__(self, queue: Any, layout: Layout, discrete: bool) -> None:
-        (width, height), (rows, columns) = layout.frame_size, layout.frame_window
-        self._window = rows, columns
-        self._span = slice(rows.start * width + columns.start, (rows.stop - 1) * width + columns.stop)
-        staged = discrete and width * height > STAGED_BYTES
-        self._stage = pinned(queue, (height, width), np.uint8) if staged else None
+        self._queue, self._window = queue, layout.frame_window
+        (rows, columns), height = self._window, layout.height * layout.shrink
+        self.pitch = layout.width * layout.shrink
+        self.size = self.pitch * height
+        self._stage = pinned(queue, (height, self.pitch), np.uint8) if discrete else None
+        self._rectangle = {
+            "buffer_origin": (0, 0),
+            "host_origin": (columns.start, rows.start),
+            "region": (self.pitch, height),
+            "buffer_pitches": (self.pitch,),
+            "host_pitches": (layout.frame_size[0],),
+        }
 
-    def of(self, frame: Array) -> Array:
-        if self._stage is not None:
-            np.copyto(self._stage[self._window], frame[self._window])
-            frame = self._stage
-        return frame.ravel()[self._span]
+    def start(self, target: Any, frame: Array) -> Any:
+        """Return the copy's event."""
+        if self._stage is None:
+            whole = np.ascontiguousarray(frame)
+            return cl.enqueue_copy(self._queue, target, whole, is_blocking=False, **self._rectangle)
+        np.copyto(self._stage, frame[self._window])
+        return cl.enqueue_copy(self._queue, target, self._stage, is_blocking=False)

@@ -2,8 +2,10 @@
 
 import contextlib
 import json
+import os
 import shutil
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,9 +19,25 @@ from tracker.detect.binarize.pocl_wheel import can_patch, name_the_processor
 from tracker.errors import DeviceError
 
 
+@contextlib.contextmanager
+def _for_driver_threads() -> Iterator[None]:
+    """PoCL starts its threads as its devices are listed. Left alone, Linux wakes them on the caller's core,
+    where they push it aside and run the cameras one after the other."""
+    if len(os.sched_getaffinity(0)) == os.cpu_count():
+        os.environ.setdefault("POCL_AFFINITY", "1")
+    if os.sched_getscheduler(0) != os.SCHED_OTHER:  # the user has chosen
+        yield
+        return
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # new threads inherit it
+    try:
+        yield
+    finally:
+        os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
+
+
 def all_devices() -> list[Any]:
     devices = []
-    with contextlib.suppress(cl.Error):  # no driver at all
+    with _for_driver_threads(), contextlib.suppress(cl.Error):  # no driver at all
         for platform in cl.get_platforms():
             with contextlib.suppress(cl.Error):  # a driver whose hardware is absent
                 devices += platform.get_devices()

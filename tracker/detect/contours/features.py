@@ -1,5 +1,6 @@
 """What is measured of each peak. Nothing here depends on which way the hand points."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -55,6 +56,7 @@ _READ = [
     for ring in rings
 ]
 _CONTOUR_ROW = len(RINGS) - 1
+_GAPS = np.diff(RINGS)
 
 
 def _differences() -> Array:
@@ -67,11 +69,22 @@ def _differences() -> Array:
     )
 
 
+_DIFFERENCES = _differences()
+
+
+class Readings(NamedTuple):
+    """All that is taken from a camera's planes. The last axis of each runs over the peaks."""
+
+    light: Array  # by spoke and ring
+    pixels: Array  # the peak's own in each plane, then in the unblurred picture, then what its place fixes
+    places_px: Array  # a fingertip's width along the surface's x and y, and the centre of the response
+
+
 class Measurements(NamedTuple):
     """The last axis of each runs over the peaks. Points are complex, and contours are in fingertip widths."""
 
     features: Array
-    centre_px: Array  # of the response, in the plane
+    centre_px: Array  # of the response, in the working picture
     axes_px: Array  # a fingertip's width along the surface's x and y
     contour: Array  # along each spoke, how far the light stays above half its contrast
     lopsided: Array  # the middle of the area inside that
@@ -79,8 +92,8 @@ class Measurements(NamedTuple):
     height: Array
 
 
-class Measurer:
-    """Measures all the peaks of a frame at once, in few calls: each costs more than its arithmetic."""
+class Reader:
+    """Reads one camera's planes around its peaks."""
 
     def __init__(self, layout: Layout, stack: Array, small: Array, axes_px: Array) -> None:
         (rows, stride), reach, margin = layout.plane_shape, layout.reach, layout.margin
@@ -96,7 +109,7 @@ class Measurer:
         self._last_px = np.tile(
             np.array([stride - 4, rows - 4], np.float32), MAX_PEAKS
         )  # the rim is unblurred
-        self._differences, self._gaps = _differences(), np.diff(RINGS)
+        self._corner_px = layout.corner
 
         y, x = np.indices(layout.plane_shape)
         self._places_px = np.dstack([axes_px, x + 1j * y]).astype(np.complex64).reshape(-1, 3)
@@ -107,52 +120,63 @@ class Measurer:
         fixed = [np.log(finger_px / 5), reach / finger_px, np.minimum(border_px / finger_px, 2)]
         self._fixed = np.dstack(fixed).astype(np.float32).reshape(-1, len(fixed))
 
-    def measure(self, peaks: Array) -> Measurements:
-        response, difference, background, _, threshold = self._stack.take(peaks, axis=1).astype(np.float32)
-        places_px = self._places_px.take(peaks, axis=0).T.copy()
-        mass = np.maximum(self._stack[RESPONSE].take(peaks + self._disc) - SKIRT * response, 0)
+    def read(self, peaks: Array) -> Readings:
+        own = (
+            self._stack.take(peaks, axis=1),
+            self._small.take(peaks)[None],
+            self._fixed.take(peaks, axis=0).T,
+        )
+        pixels, places_px = (
+            np.concatenate(own, dtype=np.float32),
+            self._places_px.take(peaks, axis=0).T.copy(),
+        )
+        mass = np.maximum(self._stack[RESPONSE].take(peaks + self._disc) - SKIRT * pixels[RESPONSE], 0)
         places_px[2] += self._disc_px @ mass / np.add.reduce(mass)
 
-        read = self._read(places_px)
-        height, rows = read[0, 0], self._differences @ read
-        pairs = rows[: SPOKES // 2, : NEAR_RINGS - 1] + rows[SPOKES // 2 :, : NEAR_RINGS - 1]
-        contrast = np.maximum(np.minimum.reduce(pairs, (0, 1)) * -0.5, response)
-        rows /= contrast
-        rows[:, _CONTOUR_ROW] = contour = self._contour(rows[:, :_CONTOUR_ROW])
-        rise, rows, lopsided = rows[0, -1], rows[:, :-1], centroid_of(contour)
-
-        pairs, grey = (rows[: SPOKES // 2] + rows[SPOKES // 2 :]) * 0.5, difference + background
-        figures = [np.add.reduce(pairs) * (2 / SPOKES)]
-        figures += [each.reduce(values) for values in (rows, pairs) for each in (np.minimum, np.maximum)]
-        singles = [
-            response / contrast,
-            abs(lopsided),
-            rise,
-            height / contrast,
-            np.log(response / threshold),
-            np.log(contrast / (16 * GREY)),
-            grey / (255 * GREY),
-            (self._small.take(peaks).astype(np.float32) * GREY - grey) / contrast,
-        ]
-        features = np.concatenate([*figures, singles, self._fixed.take(peaks, axis=0).T])
-        features /= 1 + abs(features) / SQUASH
-        return Measurements(features, places_px[2], places_px[:2], contour, lopsided, response, height)
-
-    def _read(self, places_px: Array) -> Array:
-        """Return the light by spoke, ring and peak."""
         points = self._star @ places_px.view(np.float32)
         np.minimum(np.maximum(points, 3, out=points), self._last_px[: points.shape[1]], out=points)
         points.view(np.complex64)[:] += self._plane_px
-        values = cv2.remap(self._tall, points.reshape(SPOKES, -1, 2), None, cv2.INTER_LINEAR)
-        return np.asarray(values, np.float32).reshape(SPOKES, len(_READ), -1)
+        light = cv2.remap(self._tall, points.reshape(SPOKES, -1, 2), None, cv2.INTER_LINEAR)
+        places_px[2] += self._corner_px
+        return Readings(light.reshape(SPOKES, len(_READ), -1), pixels, places_px)
 
-    def _contour(self, fall: Array) -> Array:
-        lowest = np.zeros((len(RINGS), SPOKES, fall.shape[2]), np.float32)
-        lowest[1:] = fall.transpose(1, 0, 2)
-        np.minimum.accumulate(lowest, out=lowest)
-        inner = lowest[:-1]
-        inside = np.minimum(np.maximum(inner + 0.5, 0) / (inner - lowest[1:] + 1e-6), 1)
-        return np.asarray(self._gaps @ inside.reshape(len(inside), -1)).reshape(SPOKES, -1)
+
+def measure(readings: Sequence[Readings]) -> Measurements:
+    """Measure all the cameras' peaks at once, in few calls: each costs more than its arithmetic."""
+    light, pixels, places_px = (np.concatenate(parts, axis=-1) for parts in zip(*readings, strict=True))
+    read, (response, difference, background, _, threshold, unblurred) = light.astype(np.float32), pixels[:6]
+    height, rows = read[0, 0], _DIFFERENCES @ read
+    pairs = rows[: SPOKES // 2, : NEAR_RINGS - 1] + rows[SPOKES // 2 :, : NEAR_RINGS - 1]
+    contrast = np.maximum(np.minimum.reduce(pairs, (0, 1)) * -0.5, response)
+    rows /= contrast
+    rows[:, _CONTOUR_ROW] = contour = _contour(rows[:, :_CONTOUR_ROW])
+    rise, rows, lopsided = rows[0, -1], rows[:, :-1], centroid_of(contour)
+
+    pairs, grey = (rows[: SPOKES // 2] + rows[SPOKES // 2 :]) * 0.5, difference + background
+    figures = [np.add.reduce(pairs) * (2 / SPOKES)]
+    figures += [each.reduce(values) for values in (rows, pairs) for each in (np.minimum, np.maximum)]
+    singles = [
+        response / contrast,
+        abs(lopsided),
+        rise,
+        height / contrast,
+        np.log(response / threshold),
+        np.log(contrast / (16 * GREY)),
+        grey / (255 * GREY),
+        (unblurred * GREY - grey) / contrast,
+    ]
+    features = np.concatenate([*figures, singles, pixels[6:]])
+    features /= 1 + abs(features) / SQUASH
+    return Measurements(features, places_px[2], places_px[:2], contour, lopsided, response, height)
+
+
+def _contour(fall: Array) -> Array:
+    lowest = np.zeros((len(RINGS), SPOKES, fall.shape[2]), np.float32)
+    lowest[1:] = fall.transpose(1, 0, 2)
+    np.minimum.accumulate(lowest, out=lowest)
+    inner = lowest[:-1]
+    inside = np.minimum(np.maximum(inner + 0.5, 0) / (inner - lowest[1:] + 1e-6), 1)
+    return np.asarray(_GAPS @ inside.reshape(len(inside), -1)).reshape(SPOKES, -1)
 
 
 def centroid_of(contour: Array) -> Array:

@@ -30,8 +30,7 @@ class Scorer(NamedTuple):
             features = np.maximum(features @ layer[:-1] + layer[-1], 0)
         return np.asarray(features @ self.third[:-1] + self.third[-1])
 
-    def candidates(self, measured: Measurements, corner_px: complex) -> Array:
-        """Return the table of candidates. `corner_px` is where the plane begins in the working picture."""
+    def candidates(self, measured: Measurements) -> Array:
         shape, likeness, palm, firmness, pull = self.outputs(measured.features.T).T
         # A thumb peaks along its rim, and is the whole of its contour. A tip that is joined to a finger
         # or a neighbour is only the part that is symmetric about its peak. `pull` goes from that to all.
@@ -42,7 +41,7 @@ class Scorer(NamedTuple):
         shift, middle, (along_x, along_y) = pull * measured.lopsided, centroid_of(contour), measured.axes_px
 
         table, strength = np.empty(len(shape), CANDIDATE), measured.response / GREY
-        table["centre_px"] = measured.centre_px + corner_px + shift.real * along_x + shift.imag * along_y
+        table["centre_px"] = measured.centre_px + shift.real * along_x + shift.imag * along_y
         table["spread"], table["stretch"] = mean.real - abs(middle) ** 2, turned - middle * middle
         table["strength"], table["height"] = strength, measured.height / GREY
         table["firmness"] = np.log(strength) + firmness
