@@ -27,7 +27,7 @@ class Thresholds:
     """`plane` is what the binarizer applies."""
 
     def __init__(self, layout: Layout, watched: Array, fixed_grey: float | None):
-        self._layout, self._unwatched = layout, ~watched
+        self._layout, self._least = layout, np.where(watched, 0, NEVER).astype(np.int16)
         self._most = min(round(KEEP_SHARE * fixed_grey * GREY), NEVER - 1) if fixed_grey else NEVER - 1
         self._local = np.ones(layout.probe_shape, np.float32)
         self._measured_at, self.swamped_at = 0.0, -math.inf
@@ -70,12 +70,12 @@ class Thresholds:
 
     def _draw(self) -> None:
         layout = self._layout
-        picture = self.plane[layout.picture]
         # A mean size runs about a fifth above the median.
         local = np.clip(cv2.medianBlur(self._local, 5) / 1.2, 1, MOST_LOCAL)
         coarse = np.minimum(local * (NOISES * self.noise), self._most).astype(np.int16)
-        picture[:] = cv2.resize(coarse, (layout.width, layout.height))
-        picture[self._unwatched] = NEVER
+        np.maximum(
+            cv2.resize(coarse, (layout.width, layout.height)), self._least, out=self.plane[layout.picture]
+        )
 
 
 def light_jumped(findings: Findings, dark: bool) -> bool:
