@@ -28,12 +28,16 @@ static const struct {
     {ABS_MT_TOOL_TYPE, MT_TOOL_PALM},
 };
 
-static int touches_open(void) {
+static bool lacks_palms(int sdk) { return sdk && sdk < FIRST_SDK_WITH_PALMS; }
+
+// The kernel releases a device's buttons as it goes, which Android could take for a lift. So a screen
+// that cancels by going has none: Android needs no BTN_TOUCH of a multi-touch screen.
+static int touches_open(int sdk) {
     // The legacy set-up, which old and new kernels both take. Android finds the .idc by this name.
     struct uinput_user_dev device = {.name = "twintouch", .id.bustype = BUS_VIRTUAL};
     const int screen = open("/dev/uinput", O_WRONLY);
     if (screen < 0 || ioctl(screen, UI_SET_PROPBIT, INPUT_PROP_DIRECT) || ioctl(screen, UI_SET_EVBIT, EV_ABS) ||
-        ioctl(screen, UI_SET_EVBIT, EV_KEY) || ioctl(screen, UI_SET_KEYBIT, BTN_TOUCH))
+        (!lacks_palms(sdk) && (ioctl(screen, UI_SET_EVBIT, EV_KEY) || ioctl(screen, UI_SET_KEYBIT, BTN_TOUCH))))
         return -1;
     for (size_t n = 0; n < sizeof AXES / sizeof *AXES; n++) {
         device.absmax[AXES[n].code] = AXES[n].maximum;
@@ -52,7 +56,7 @@ static int key_open(void) {
 }
 
 int screen_open(struct screen *screen, int sdk) {
-    *screen = (struct screen){.sdk = sdk, .touches = touches_open()};
+    *screen = (struct screen){.sdk = sdk, .touches = touches_open(sdk)};
     return screen->touches < 0 || (sdk && (screen->key = key_open()) < 0) ? -1 : 0;
 }
 
@@ -122,7 +126,7 @@ static int remake(struct screen *screen, const struct contacts *after) {
     memcpy(screen->muted, after->down, sizeof screen->muted);
     screen->touched = false;
     close(screen->touches);
-    return (screen->touches = touches_open()) < 0 ? -1 : 0;
+    return (screen->touches = touches_open(screen->sdk)) < 0 ? -1 : 0;
 }
 
 int screen_send(struct screen *screen, const struct changes *changes, const struct contacts *after) {
@@ -130,7 +134,7 @@ int screen_send(struct screen *screen, const struct changes *changes, const stru
     for (const struct change *each = changes->list; each < changes->list + changes->count; each++) {
         if (each->kind == DOWN) screen->muted[each->slot] = false;
         if (screen->muted[each->slot]) continue;
-        if (each->kind == CANCEL && screen->sdk && screen->sdk < FIRST_SDK_WITH_PALMS) return remake(screen, after);
+        if (each->kind == CANCEL && lacks_palms(screen->sdk)) return remake(screen, after);
         told.list[told.count++] = *each;
     }
     struct contacts known = *after;

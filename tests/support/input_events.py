@@ -16,7 +16,7 @@ class Contact:
     ending: str | None = None
 
 
-def contacts_in(data, width, height):
+def contacts_in(data, width, height, button=True):
     """Return every contact in the order of their downs, and the most that were down at once."""
     slots, slot, touching = [{TRACKING_ID: -1, X: 0, Y: 0, TOOL: 0} for _ in range(20)], 0, 0
     contacts, most = {}, 0
@@ -30,7 +30,7 @@ def contacts_in(data, width, height):
         elif kind == EV_SYN:
             assert code == 0, "the kernel dropped events"
             down = {each[TRACKING_ID]: each for each in slots if each[TRACKING_ID] >= 0}
-            assert touching or not down, "to Android, these contacts hover"
+            assert not down or touching == button, "to Android, these contacts hover"
             for id_, axes in down.items():
                 contact = contacts.setdefault(id_, Contact())
                 contact.places.append(complex(axes[X] / width, axes[Y] / height))

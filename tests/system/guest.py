@@ -86,8 +86,8 @@ class Recording:
 
     _numbers = itertools.count()
 
-    def __init__(self, guest, name, width=1, height=1):
-        self._guest, self._size, self._file = guest, (width, height), f"events-{next(self._numbers)}"
+    def __init__(self, guest, name, width=1, height=1, button=True):
+        self._guest, self._form, self._file = guest, (width, height, button), f"events-{next(self._numbers)}"
         self._find = f"grep -lsx '{name}' /sys/class/input/event*/device/name | cut -d/ -f5 | grep ."
         guest.run(
             f"(until node=$({self._find}); do sleep 0.2; done; exec cat /dev/input/$node)"
@@ -102,4 +102,4 @@ class Recording:
         return (self._guest.share / "events").read_bytes()
 
     def contacts(self):
-        return contacts_in(self.data(), *self._size)
+        return contacts_in(self.data(), *self._form)
