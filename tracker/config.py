@@ -11,8 +11,11 @@ from pydantic import AfterValidator, Field, StrictBool, ValidationError, Validat
 
 from tracker.errors import InputError
 from tracker.support.files import Record, complaints, read_text
+from tracker.support.passwords import redacted
 from tracker.types import MAX_CAMERAS, MAX_SIDE_PX
 
+RIBBON = "picamera:"
+MODE, CONTROLS = ("size", "fps", "format"), ("exposure_ms", "gain", "focus")  # the keys that a device is told
 KEEP_SHARE = 0.6  # of `threshold`: a touch that has started lasts while it stays above this
 
 
@@ -30,6 +33,16 @@ def _beside_config(name: str, info: ValidationInfo) -> str:
     return str(Path(info.context or "", os.path.expanduser(name)))  # noqa: PTH111 - it never raises
 
 
+def _device(name: str, info: ValidationInfo) -> str:
+    if name.startswith(RIBBON) and not name.removeprefix(RIBBON).isdecimal():
+        raise ValueError(f'should be "{RIBBON}" and the number of a camera')
+    if scheme := re.match(r"(\w+)://", name):
+        if scheme[1].lower() not in ("rtsp", "rtsps", "http", "https"):
+            raise ValueError("should be a path, or a URL that begins with rtsp:// or http://")
+        return scheme[0].lower() + name[scheme.end() :]
+    return name if name.startswith(RIBBON) else _beside_config(name, info)
+
+
 def _as_browsers_say(origin: str) -> str:
     origin = origin.strip().lower()
     if origin in ("null", "file://"):
@@ -42,12 +55,13 @@ def _as_browsers_say(origin: str) -> str:
 
 
 File = Annotated[str, Field(pattern=r"^[^\x00]+$"), AfterValidator(_beside_config)]
+Device = Annotated[str, Field(pattern=r"^[^\x00]+$"), AfterValidator(_device)]
 Side = Annotated[int, _number(1, MAX_SIDE_PX)]
 Share = Annotated[float, _number(0, 1)]
 Region = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_has_area)]
 WHOLE: Region = (0, 0, 1, 1)
 Rotation = Literal[0, 90, 180, 270]
-Format = Literal["MJPG", "YUYV", "GREY"]
+Format = Literal["MJPG", "YUYV", "GREY", "Y10", "Y12", "Y16"]
 BackendName = Literal["auto", "opencl", "opencv"]
 
 
@@ -90,17 +104,35 @@ class Camera(Record):
     """`[[camera]]`: one camera's device and picture."""
 
     name: str | None = None
-    device: File | None = None
+    device: Device | None = None
     size: tuple[Side, Side] = (640, 480)
     fps: Annotated[float, _number(1, 1000)] = 60
     format: Format = "MJPG"
     exposure_ms: Annotated[float, _number(0.1, 1000)] | None = None
-    gain: Annotated[int, _number(0, 65_535)] | None = None
+    gain: Annotated[float, _number(0, 65_535)] | None = None
+    focus: Annotated[float, _number(0, 65_535)] | None = None
+    part: Region = WHOLE
+    bits: Annotated[int, _number(8, 16)] | None = None
     ignore: tuple[Region, ...] = ()
     flip: StrictBool = False
     rotation: Rotation = 0
     shrink: Literal[1, 2, 4, 8] | None = None
     lens: File | None = None
+
+    @property
+    def path(self) -> Path | None:
+        """The device, if it is a file of any kind."""
+        named = not self.device or self.device.startswith(RIBBON) or re.match(r"\w+://", self.device)
+        return None if named else Path(self.device or "")
+
+    @property
+    def shown_device(self) -> str:
+        return redacted(self.device or "")
+
+    @property
+    def controls(self) -> dict[str, float]:
+        """Those settings that are given, and that can change while it streams."""
+        return {key: value for key in CONTROLS if (value := getattr(self, key)) is not None}
 
 
 class Output(Record):

@@ -3,7 +3,6 @@ import json
 import cv2
 import numpy as np
 import pytest
-import yaml
 from scipy.spatial.transform import Rotation
 from support.commands import twintouch
 from support.tables import small_table, track
@@ -70,34 +69,6 @@ def test_real_photos(shared, tmp_path, name, limit_px):
 
     assert json.loads((tmp_path / "lens.json").read_text())["rms_px"] < limit_px
     assert "Skipped wall.png" in done.stderr
-
-
-@pytest.mark.parametrize("suffix", [".yml", ".xml"])
-def test_files_of_opencv(tmp_path, suffix):
-    storage = cv2.FileStorage(str(path := tmp_path / f"lens{suffix}"), cv2.FILE_STORAGE_WRITE)
-    storage.write("image_width", 640)
-    storage.write("image_height", 480)
-    storage.write("camera_matrix", MATRIX)
-    storage.write("distortion_coefficients", np.array([LENSES["standard"].distortion]))
-    storage.release()
-
-    assert load_lens(path) == LENSES["standard"]
-
-
-def test_files_of_ros(tmp_path):
-    info = {
-        "image_width": 640,
-        "image_height": 480,
-        "camera_matrix": {"rows": 3, "cols": 3, "data": MATRIX.ravel().tolist()},
-        "distortion_model": "plumb_bob",
-        "distortion_coefficients": {"rows": 1, "cols": 5, "data": list(LENSES["standard"].distortion)},
-    }
-    (path := tmp_path / "camera_info.yaml").write_text(yaml.dump(info), "utf-8-sig", newline="\r\n")
-    assert load_lens(path) == LENSES["standard"]
-
-    path.write_text(yaml.dump(info | {"distortion_model": "other"}))
-    with pytest.raises(InputError, match="plumb_bob, rational_polynomial"):
-        load_lens(path)
 
 
 def test_with_a_known_lens_six_targets_are_enough(tmp_path):

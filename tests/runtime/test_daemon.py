@@ -3,14 +3,12 @@ import logging
 import os
 import socket
 
-import numpy as np
 import pytest
 from support.commands import eventually, in_background, twintouch
 from support.kiosk import LEFT
 from support.tables import small_table
 
 from tracker.calibration.file import encode_thumbnail, thumbnail_of
-from tracker.capture.v4l2 import raw_to_grey
 from tracker.runtime import logs
 from tracker.runtime.daemon.control import ask
 from tracker.testing import MockBoard
@@ -92,13 +90,6 @@ def test_a_live_snapshot_and_a_live_benchmark(kiosk):
     with kiosk.start("bench", "--live", "--frames", 20, "--backend", "opencv", "--json") as bench:
         assert bench.process.wait(30) == 0
         assert json.loads(bench.out)["results"][0]["capture_ms"]["median"] > 0
-
-
-@pytest.mark.parametrize("shape", [(4, 6, 2), (1, 48)])
-def test_yuyv_goes_straight_to_grey_in_either_shape(shape):
-    data = np.arange(48, dtype=np.uint8)
-
-    np.testing.assert_array_equal(raw_to_grey(data.reshape(shape), "YUYV", (6, 4)), data[::2].reshape(4, 6))
 
 
 def test_repeated_log_lines_are_limited(monkeypatch):

@@ -193,3 +193,19 @@ def test_sighup_takes_good_settings_and_keeps_the_old_ones_over_bad(kiosk):
         kiosk.touch((100, 200))
         kiosk.board_has((370, 65))
         assert kiosk.endings() == ["cancel"] * 2
+
+
+def test_a_reload_that_changes_one_camera_does_not_disturb_the_other(kiosk):
+    with kiosk.start() as daemon:
+        press_both(kiosk)
+        kiosk.mend("spare")
+        kiosk.spoil("spare", "slow to open")
+        kiosk.config.write_text(kiosk.config.read_text().replace('device = "left"', 'device = "spare"'))
+        daemon.process.send_signal(signal.SIGHUP)
+        kiosk.board_has(RIGHT)
+        kiosk.touch((430, 166))
+        kiosk.board_has((430, 166))
+
+        kiosk.mend("spare")
+        eventually(lambda: ask("status")["cameras"][0]["fps"] > 0 and ask("status")["cameras"][0]["ok"])
+        assert kiosk.endings() == ["cancel"]

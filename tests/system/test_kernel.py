@@ -7,6 +7,7 @@ import random
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 from guest import Recording
@@ -20,9 +21,9 @@ CV = ("--backend", "opencv")
 
 
 @contextlib.contextmanager
-def screen(guest, program, name, full_scale):
+def screen(guest, program, name, full_scale, button=True):
     """Start what makes an input device, and yield the recording of that."""
-    recording = Recording(guest, name, full_scale, full_scale)
+    recording = Recording(guest, name, full_scale, full_scale, button)
     guest.run(f"{program} & maker=$!")
     try:
         eventually(recording.node)
@@ -120,14 +121,14 @@ def reporting(guest):
 def test_android_10_gets_a_new_screen_for_a_cancel_and_a_key_that_wakes_it(guest):
     key, palm, rest = Recording(guest, "twintouch wake"), (1, 10, 10, 1), (2, 20, 20, 1)
     with (
-        screen(guest, "twintouch-receiver --sdk 29 /dev/ttyS1", "twintouch", 1) as old,
+        screen(guest, "twintouch-receiver --sdk 29 /dev/ttyS1", "twintouch", 1, button=False) as old,
         reporting(guest) as line,
     ):
         line[:] = palm, rest
         eventually(lambda: len(old.contacts()[0]) == 2)
         line[:] = (*palm[:3], wire.CANCELLED), rest
         time.sleep(1)
-        new = Recording(guest, "twintouch")
+        new = Recording(guest, "twintouch", button=False)
         guest.run("sleep 1")
         line[:] = (2, 25, 25, 1), (3, 30, 30, 1)
 
@@ -160,7 +161,44 @@ fcntl.ioctl(open("/dev/video0"), 0xC008561C, struct.pack("Ii", 0x00F0F041, 1))  
 """
 
 
-def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest):
+@pytest.fixture(scope="module")
+def vivid(guest):
+    """Two cameras, a third with the multi-planar interface, and a node that is none."""
+    guest.run(
+        "modprobe vivid n_devs=4 node_types=0x1,0x1,0x1,0x100 multiplanar=1,1,2,1"
+        " num_inputs=1,1,1,1 input_types=0,0,0,0"
+    )
+    guest.run(f"chroot /host {sys.executable} {Path(__file__).with_name('vivid.py')} > /share/vivid.json")
+    return json.loads((guest.share / "vivid.json").read_text())
+
+
+@pytest.mark.parametrize(
+    ("name", "fourcc", "stride"),
+    [("padded", "GREY", 384), ("y16", "Y16", 640), ("y10", "Y10", 640), ("planar", "GREY", 320)],
+)
+def test_each_format_shows_the_same_upright_bars(vivid, name, fourcc, stride):
+    bars = vivid["grey"][2]
+
+    assert max(bars) > 150 and vivid[name] == [fourcc, stride, pytest.approx(bars, abs=2), True]
+
+
+def test_a_flagged_buffer_is_dropped_and_lost_ones_are_counted(vivid):
+    assert vivid["flagged"] == 1 and vivid["lost"] >= 8
+
+
+def test_a_control_that_is_changed_from_outside_is_set_back(vivid):
+    assert vivid["controls"] == [
+        0,
+        77,
+        ["The camera at /dev/video0 went over to automatic gain, and is set back."],
+    ]
+
+
+def test_a_node_is_asked_whether_it_is_a_camera(vivid):
+    assert vivid["cameras"] == [True, True, False]
+
+
+def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest, vivid):
     for name, text in {
         "c.toml": CAMERA.format(0) + CAMERA.format(1),
         "status": STATUS,
@@ -169,7 +207,6 @@ def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest):
         (guest.share / name).write_text(text)
     log = guest.share / "log"
     python = f"RUNTIME_DIRECTORY=/run STATE_DIRECTORY=/run chroot /host {sys.executable}"
-    guest.run("modprobe vivid n_devs=2 node_types=0x1,0x1 num_inputs=1,1 input_types=0,0")
     guest.run(": > /share/log")
     guest.run(
         f"{python} -m tracker run --config /run/share/c.toml --backend opencv --uncalibrated --output mock"

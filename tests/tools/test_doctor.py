@@ -1,5 +1,8 @@
 import json
+from types import SimpleNamespace
 
+import cv2
+import numpy as np
 import pytest
 from support.commands import twintouch
 from support.tables import small_table
@@ -97,3 +100,24 @@ def test_init_takes_a_usb_device_port_and_doctor_says_what_each_screen_lacks(tmp
         file.parent.mkdir(parents=True)
         file.write_text("fe980000.usb\n")
     assert 'The gadget "ether" holds' in lacks()
+
+
+def test_init_finds_the_cameras_among_a_pi_4s_codecs_and_splits_a_stereo_module(tmp_path, monkeypatch):
+    (tmp_path / "dev").mkdir()
+    for number in (0, *range(10, 17), 2):
+        (entry := tmp_path / f"sys/class/video4linux/video{number}").mkdir(parents=True)
+        (entry / "index").write_text("0")
+        (frames := tmp_path / f"dev/video{number}").mkdir()
+        cv2.imwrite(str(frames / "0.png"), np.zeros((48, 128 if number == 2 else 64), np.uint8))
+    monkeypatch.setattr(
+        "tracker.tools.doctor.hardware.Node",
+        lambda path: SimpleNamespace(is_camera=len(path.name) == 6, close=list),
+    )
+
+    config = parse_config(starting_config(Hardware(tmp_path), Surface()), tmp_path / "config.toml")
+
+    assert [(each.path.name, each.part[::2]) for each in config.camera] == [
+        ("video0", (0, 1)),
+        ("video2", (0, 0.5)),
+        ("video2", (0.5, 1)),
+    ]

@@ -48,12 +48,12 @@ class CameraCalibration(Mount):
 class Calibration(Record):
     """The whole file."""
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1  # 2 has a lens with a warp
     surface: Surface
     cameras: tuple[CameraCalibration, ...] = Field(min_length=1, max_length=MAX_CAMERAS)
 
     def to_json(self) -> bytes:
-        return self.model_dump_json(indent=1).encode() + b"\n"
+        return self.model_dump_json(indent=1, exclude_none=True).encode() + b"\n"
 
 
 def rig_of(config: Config, calibration: Calibration | None) -> Rig:

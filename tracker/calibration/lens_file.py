@@ -1,17 +1,19 @@
-"""A lens in OpenCV's terms: the file that `twintouch lens` writes, and those of OpenCV and ROS."""
+"""A lens in OpenCV's terms: the file that `twintouch lens` writes, and what other programs' files become."""
 
+import contextlib
+import json
 import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import cv2
 import numpy as np
-import yaml
 from pydantic import Field, ValidationError, model_validator
 
+from tracker.calibration.lens_import import Unusable, imported_lens
 from tracker.config import Side
 from tracker.errors import InputError
-from tracker.geometry.lens import Lens
+from tracker.geometry.lens import Lens, warp_terms
 from tracker.support.files import Record, complaints, read_text, read_versioned
 from tracker.support.frames import size_text
 from tracker.types import Array, Size
@@ -19,13 +21,9 @@ from tracker.types import Array, Size
 Model = Literal["standard", "fisheye"]
 Positive = Annotated[float, Field(gt=0)]
 
-IMPORTED = (".yaml", ".yml", ".xml")
-ROS_MODELS: dict[str, Model] = {
-    "plumb_bob": "standard",
-    "rational_polynomial": "standard",
-    "equidistant": "fisheye",
-    "fisheye": "fisheye",
-}
+LENS_SUFFIXES = (".yaml", ".yml", ".xml", ".json", ".txt", ".ini")
+WARP_DEGREE = 9
+UNSEEN_PX = 0.02  # a lens that is radial to within this needs no warp
 
 
 class LensFile(Record):
@@ -93,48 +91,45 @@ class LensFile(Record):
         terms = np.column_stack([r * np.cos(angle), *(-np.sin(angle) * r**power for power in (2, 4, 6))])
         _, a, b, c = np.linalg.lstsq(terms, np.sin(angle), rcond=None)[0].tolist()
         cx, cy = ((centre + 0.5) * scale - 0.5 for centre in self.centre_px)
-        return Lens(centre_px=(cx, cy), unit_px=unit_px * scale, aspect=aspect, radial=(a, b, c))
+        lens = Lens(centre_px=(cx, cy), unit_px=unit_px * scale, aspect=aspect, radial=(a, b, c))
+        return _with_warp(lens, (pixels[valid] + 0.5) * scale - 0.5, rays[valid], size)
+
+
+def _with_warp(lens: Lens, pixels: Array, rays: Array, size: Size) -> Lens:
+    """Fit what no radial model has: tangential, thin-prism and tilt terms, and the rest of a rational one."""
+    u, v, w = lens.ray(*pixels.T)
+    ways, ahead = rays[:, 0] + 1j * rays[:, 1], rays[:, 2]
+    focal = np.vdot(ways * w, (u + 1j * v) * ahead).real / np.vdot(ways * w, ways * w).real
+    misses = focal * ways * w - (u + 1j * v) * ahead
+    if abs(misses).max() * lens.unit_px < UNSEEN_PX:
+        return lens
+    # The file says nothing of corners beyond its fold. A faint pull keeps the polynomial in bounds there.
+    x, y = np.meshgrid(*(np.linspace(0, side - 1, 12) for side in size))
+    anchors = 1e-3 * np.column_stack(warp_terms(*lens.ray(x.ravel(), y.ravel())[:2], WARP_DEGREE))
+    rows = np.vstack([np.column_stack(warp_terms(u, v, WARP_DEGREE)) * ahead[:, None], anchors])
+    warp = np.linalg.lstsq(rows, np.append(misses, np.zeros(len(anchors))), rcond=None)[0]
+    return lens.model_copy(update={"warp": tuple(zip(warp.real.tolist(), warp.imag.tolist(), strict=True))})
 
 
 def _spokes(length: Array) -> tuple[Array, Array]:
-    turns = np.linspace(0, math.tau, 24, endpoint=False)
+    turns = np.linspace(0, math.tau, 180, endpoint=False)
     return length * np.cos(turns), length * np.sin(turns)
 
 
-def load_lens(path: Path) -> LensFile:
-    if path.suffix.lower() not in IMPORTED:
-        return read_versioned(path, LensFile, "lens", "Run `twintouch lens` again.")
+def load_lens(path: Path, camera: int | None = None) -> LensFile:
+    """`camera` is the index to take, from a file that has several."""
     text = read_text(path, "lens")
+    if _is_ours(text):
+        return read_versioned(path, LensFile, "lens", "Run `twintouch lens` again.")
     try:
-        return _from_opencv(text) if "opencv" in text else _from_ros(text)
+        return LensFile.model_validate(imported_lens(text, camera))
     except ValidationError as error:
         raise InputError(f"The lens {path} cannot be used: {complaints(error, LensFile)[0]}.") from error
-    except (yaml.YAMLError, cv2.error, SystemError, KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(
-            f"{path} is not a lens file of OpenCV or ROS. It needs image_width, image_height, "
-            "camera_matrix and distortion_coefficients, "
-            f"and a distortion_model, if any, of {', '.join(ROS_MODELS)}."
-        ) from error
+    except Unusable as error:
+        raise InputError(f"The lens {path} cannot be used: {error}.") from error
 
 
-def _from_ros(text: str) -> LensFile:
-    data = yaml.safe_load(text)
-    model, size = (
-        ROS_MODELS[data.get("distortion_model", "plumb_bob")],
-        (data["image_width"], data["image_height"]),
-    )
-    return LensFile.of_matrix(
-        model, size, data["camera_matrix"]["data"], data["distortion_coefficients"]["data"]
-    )
-
-
-def _from_opencv(text: str) -> LensFile:
-    storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
-    node = storage.getNode
-    named = node("distortion_model").string() or (
-        "fisheye" if node("fisheye_model").real() == 1 else "plumb_bob"
-    )
-    size = int(node("image_width").real()), int(node("image_height").real())
-    return LensFile.of_matrix(
-        ROS_MODELS[named], size, node("camera_matrix").mat(), node("distortion_coefficients").mat()
-    )
+def _is_ours(text: str) -> bool:
+    with contextlib.suppress(ValueError):
+        return isinstance(table := json.loads(text), dict) and bool(table.keys() & {"version", "focal_px"})
+    return False

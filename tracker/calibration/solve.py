@@ -54,7 +54,7 @@ class Solver:
         self._config, self._grid = config, grid
         self._targets_mm = grid.targets_mm(config.surface)
         self._lenses = {
-            index: load_lens(Path(each.lens)) for index, each in enumerate(config.camera) if each.lens
+            index: load_lens(Path(each.lens), index) for index, each in enumerate(config.camera) if each.lens
         }
 
     def solve(
@@ -92,9 +92,9 @@ class Solver:
         ]
         gaps = [] if faults else _blind_parts(cameras, config.surface)
         missed = {self._targets_mm[index]: mm for index, mm in left_out.items()}
-        return Result(
-            Calibration(surface=config.surface, cameras=tuple(cameras)), notes, faults, gaps, missed
-        )
+        warped = any(camera.mapping.lens.warp for camera in cameras)
+        calibration = Calibration(version=2 if warped else 1, surface=config.surface, cameras=tuple(cameras))
+        return Result(calibration, notes, faults, gaps, missed)
 
     def _paired(
         self, presses: Sequence[Press], count: int, guided: bool

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -19,14 +20,20 @@ log = logging.getLogger(__name__)
 
 VIDEO_SUFFIXES = (".avi", ".mp4", ".m4v", ".mkv", ".mov")
 
-Frames = Generator[Frame | None, None, None]  # None stands for a damaged frame
+TICK_S = 0.0011  # Matroska rounds its times to milliseconds
+TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+RELEASE = tuple(map(int, cv2.__version__.split(".")[:2]))
+CLOCKWISE = -1 if RELEASE == (4, 6) else 1  # that release counts a file's turn backwards
+GREY_16 = int.from_bytes(b"Y1\0\x10", "little")
+
+Frames = Generator[tuple[float, Frame | None], None, None]  # with times from 0; None stands for a damaged one
 
 
 class Clip(Protocol):
-    """One camera's recorded frames, at a steady rate."""
+    """One camera's recorded frames."""
 
     path: Path
-    fps: float
+    fps: float  # its usual rate
     length: int  # as the file claims: it can be wrong
 
     def frames(self) -> Frames: ...
@@ -42,14 +49,39 @@ def fourcc_of(capture: Any) -> str:
     return (int(capture.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little").decode("latin-1")
 
 
+class VideoReader:
+    """The frames of a file or a stream, turned as it says. JPEGs are left as they are."""
+
+    def __init__(self, source: str, options: Sequence[int] = ()) -> None:
+        self.capture: Any = cv2.VideoCapture(source, cv2.CAP_FFMPEG, options)
+        # Releases of OpenCV differ in whether they turn a video by themselves.
+        self.capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
+        self._turn = TURNS.get(CLOCKWISE * round(self.capture.get(cv2.CAP_PROP_ORIENTATION_META)) % 360)
+        # Older ones give undecoded frames no times, which only an AVI and a stream can do without.
+        timed = RELEASE >= (4, 11) or "://" in source or source.lower().endswith(".avi")
+        self._jpeg = fourcc_of(self.capture) == "MJPG" and self._turn is None and timed
+        if self._jpeg:
+            self.capture.set(cv2.CAP_PROP_FORMAT, -1)  # the undecoded bytes
+        elif self.capture.get(cv2.CAP_PROP_CODEC_PIXEL_FORMAT) == GREY_16:
+            self.capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+
+    def read(self) -> Frame | None:
+        """Return None at the end."""
+        if (data := self.capture.read()[1]) is None:
+            return None
+        if self._jpeg:
+            return bytes(data.tobytes())
+        return grey(data if self._turn is None else cv2.rotate(data, self._turn))
+
+
 class Video:
-    """A clip in a video file."""
+    """A clip in a video file. It keeps its own times, unless it is given a rate."""
 
     def __init__(self, path: Path, fps: float | None) -> None:
-        self.path = path
+        self.path, self._steady = path, bool(fps)
         if not path.stat().st_size:
             raise InputError(f"The recording {path} is empty. Record it again.")
-        capture = self._open()
+        capture = self._open().capture
         size = int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         if not capture.isOpened() or not min(size) or fourcc_of(capture) == "ansi":  # FFmpeg plays text files
             raise InputError(f"{path} is not a video that can be read. Give a video, or a folder of images.")
@@ -58,22 +90,24 @@ class Video:
         if not 0 < self.fps <= 1000:
             raise InputError(f"The video {path} does not say its frame rate. Give it with --fps.")
         self.length = max(int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)
-        self._jpeg = fourcc_of(capture) == "MJPG"
         if not capture.grab():
             raise InputError(f"The video {path} has no frames. Record it again.")
 
     def frames(self) -> Frames:
-        capture, count = self._open(), 0
-        if self._jpeg:
-            capture.set(cv2.CAP_PROP_FORMAT, -1)  # the undecoded bytes
-        while (data := capture.read()[1]) is not None:
-            count += 1
-            yield data.tobytes() if self._jpeg else grey(data)
-        if count < self.length - 1:
+        reader, count, start_s, t = self._open(), 0, 0.0, -1 / self.fps
+        while (frame := reader.read()) is not None:
+            stamp_s, count = reader.capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, count + 1
+            if (
+                self._steady or count == 1 or stamp_s - start_s <= t
+            ):  # some files have no times, or start again
+                start_s = stamp_s - (t + 1 / self.fps)
+            t, on_beat = stamp_s - start_s, round((stamp_s - start_s) * self.fps) / self.fps
+            yield (t := on_beat if abs(t - on_beat) < min(TICK_S, 0.2 / self.fps) else t), frame
+        if max(count, (t + 1 / self.fps) * self.fps) < self.length - 1.5:
             log.warning("%s is cut short: it ends after %d of %d frames.", self.path, count, self.length)
 
-    def _open(self) -> Any:
-        return cv2.VideoCapture(str(self.path.absolute()), cv2.CAP_FFMPEG)
+    def _open(self) -> VideoReader:
+        return VideoReader(str(self.path.absolute()))
 
 
 class Folder:
@@ -89,13 +123,17 @@ class Folder:
             log.warning("Only the images in %s are played. To play %s, name it.", path, videos[0])
 
     def frames(self) -> Frames:
-        yield from map(read_image, self._files)
+        yield from ((number / self.fps, read_image(file)) for number, file in enumerate(self._files))
 
 
 def images_in(folder: Path) -> list[Path]:
-    return sorted((file for file in folder.glob("[!.]*") if file.suffix.lower() in SUFFIXES), key=_natural)
+    """Put 2.png before 10.png, and 0.033.png before 0.1.png."""
+    files = [file for file in folder.glob("[!.]*") if file.suffix.lower() in SUFFIXES]
+    keys = {file: _numbered(file.name, r"(\d+(?:\.\d+)?)") for file in files}
+    if len(set(keys.values())) < len(files):  # cam1.1 and cam1.10 are counted, and no decimals
+        keys = {file: _numbered(file.name, r"(\d+)") for file in files}
+    return sorted(sorted(files), key=keys.__getitem__)
 
 
-def _natural(path: Path) -> list[str]:
-    """Put 2.png before 10.png."""
-    return [part.zfill(20) for part in re.split(r"(\d+)", path.name)]
+def _numbered(name: str, number: str) -> tuple[str | Decimal, ...]:
+    return tuple(Decimal(part) if n % 2 else part for n, part in enumerate(re.split(number, name)))

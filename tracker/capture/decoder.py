@@ -2,62 +2,84 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from tracker.capture.jpeg import decode_into, jpeg_size, picture_of
+from tracker.capture.parts import box_of, check_depth, part_of
 from tracker.geometry.rig import Rig
-from tracker.support.frames import grey, size_of
-from tracker.types import MAX_CAMERAS, Array, Frame
+from tracker.support.frames import grey, reduced_size, size_of
+from tracker.types import MAX_CAMERAS, Array, Frame, Size
 
 SMALLEST = 8  # shrinking
 
 
+class Plan(NamedTuple):
+    """How one camera's JPEGs are decoded."""
+
+    size: Size  # of the whole JPEG
+    buffer: Array
+    part: tuple[slice, slice]
+
+
 class Decoder:
-    """Decodes JPEGs side by side, each into its camera's one buffer."""
+    """Decodes JPEGs side by side, into buffers made once. One that cameras share is decoded once."""
 
     def __init__(self, rig: Rig) -> None:
         self._rig, self._threads = rig, ThreadPoolExecutor(MAX_CAMERAS - 1, "decode")
-        self._buffers: dict[int, Array] = {}
+        self._plans: dict[int, Plan] = {}
 
     def decode(self, frames: Sequence[Frame | None]) -> tuple[list[Array | None], list[int]]:
         """Return pictures that are good until the next call, and the cameras whose JPEG was damaged."""
         self._rig.expect(len(frames))
         pictures: list[Array | None] = [None] * len(frames)
-        jobs = []
+        jobs: dict[object, tuple[bytes, list[int]]] = {}
         for camera, frame in enumerate(frames):
             if not isinstance(frame, bytes):
                 pictures[camera] = None if frame is None else self._fitted(camera, grey(frame))
             elif self._admit(camera, frame):
-                jobs.append((camera, frame))
-        others = [self._threads.submit(self._decode, *job, pictures) for job in jobs[1:]]
-        for job in jobs[:1]:
-            self._decode(*job, pictures)
-        for other in others:
-            other.result()
+                jobs.setdefault((id(frame), self._plans[camera].buffer.shape), (frame, []))[1].append(camera)
+        if jobs:
+            first, *rest = jobs.values()
+            others = [self._threads.submit(self._decode, *job, pictures) for job in rest]
+            self._decode(*first, pictures)
+            for other in others:
+                other.result()
         return pictures, [n for n, frame in enumerate(frames) if frame is not None and pictures[n] is None]
 
-    def _decode(self, camera: int, data: bytes, pictures: list[Array | None]) -> None:
-        if decode_into(data, self._buffers[camera]):
-            pictures[camera] = self._buffers[camera]
+    def _decode(self, data: bytes, cameras: list[int], pictures: list[Array | None]) -> None:
+        if decode_into(data, buffer := self._plans[cameras[0]].buffer):
+            for camera in cameras:
+                pictures[camera] = buffer[self._plans[camera].part]
 
     def _admit(self, camera: int, data: bytes) -> bool:
-        size = jpeg_size(data)
-        if camera in self._buffers and size == self._rig.sizes[camera]:
+        size, plan = jpeg_size(data), self._plans.get(camera)
+        if plan and size == plan.size and camera in self._rig.views:
             return True
         if (
             not size or picture_of(data, SMALLEST) is None
         ):  # only a whole frame may say what size a camera has
             return False
-        view = self._rig.admit(camera, size, reducible=True)
-        self._buffers[camera] = np.empty(view.frame_size[::-1], np.uint8)
+        left, top, width, height = box_of(self._rig.config.camera_at(camera), size)
+        view = self._rig.admit(camera, (width, height), reducible=not (left % SMALLEST or top % SMALLEST))
+        shrink = next(each for each in (1, 2, 4, 8) if reduced_size((width, height), each) == view.frame_size)
+        rows, columns = (
+            slice(start // shrink, start // shrink + length)
+            for start, length in zip((top, left), view.frame_size[::-1], strict=True)
+        )
+        self._plans[camera] = Plan(
+            size, np.empty(reduced_size(size, shrink)[::-1], np.uint8), (rows, columns)
+        )
         return True
 
     def _fitted(self, camera: int, frame: Array) -> Array:
-        wanted = self._rig.admit(camera, size_of(frame)).frame_size
+        settings = self._rig.config.camera_at(camera)
+        if camera not in self._rig.views:
+            check_depth(frame, settings, self._rig.config.camera_name(camera))
+        frame = part_of(frame, settings)
+        wanted = self._rig.admit(camera, size := size_of(frame)).frame_size
         return (
-            frame
-            if wanted == size_of(frame)
-            else np.asarray(cv2.resize(frame, wanted, interpolation=cv2.INTER_AREA))
+            frame if wanted == size else np.asarray(cv2.resize(frame, wanted, interpolation=cv2.INTER_AREA))
         )

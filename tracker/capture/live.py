@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Self
 
 from tracker.capture.feed import START_S, Feed
-from tracker.config import Config
+from tracker.capture.parts import box_of
+from tracker.config import CONTROLS, MODE, WHOLE, Camera, Config
 from tracker.errors import InputError
 from tracker.types import FrameSet, Size
 
@@ -21,6 +22,32 @@ def check_cameras(config: Config) -> None:
             "The config needs a [[camera]] table with a device for each camera. "
             "`twintouch doctor` lists the cameras, and `twintouch init` writes a new config from them."
         )
+    devices_of(config)
+
+
+def devices_of(config: Config) -> list[tuple[list[int], Camera]]:
+    """Return, for each device to open, its cameras and its settings. Parts of one picture share theirs."""
+    groups: dict[object, list[int]] = {}
+    for index, camera in enumerate(config.camera):
+        shared = camera.path.resolve() if camera.path else camera.device
+        groups.setdefault(index if camera.part == WHOLE else shared, []).append(index)
+    return [(group, _joint_settings(config, group)) for group in groups.values()]
+
+
+def _joint_settings(config: Config, group: list[int]) -> Camera:
+    given: dict[str, object] = {}
+    for index in group:
+        for key in config.camera[index].model_fields_set & {*MODE, *CONTROLS}:
+            if given.setdefault(key, value := getattr(config.camera[index], key)) != value:
+                names = " and ".join(f'"{config.camera_name(each)}"' for each in group)
+                raise InputError(f"Cameras {names} share a device, and differ in {key}. Give it once.")
+    return config.camera[group[0]].model_copy(update=given)
+
+
+def _same_stream(one: Camera, other: Camera) -> bool:
+    """A control that is no longer set goes back to the camera's own choice only with a new opening."""
+    same_mode = all(getattr(one, key) == getattr(other, key) for key in ("device", *MODE))
+    return same_mode and one.controls.keys() <= other.controls.keys()
 
 
 class LiveCameras:
@@ -30,26 +57,39 @@ class LiveCameras:
         """Patient cameras are waited for. Otherwise one that is not there at the start is an error."""
         check_cameras(config)
         self._patient, self._arrived = patient, threading.Condition()
-        self.feeds: list[Feed] = []
+        self.feeds: list[Feed] = []  # for each camera. Those that share a device have the same
         self._started_by = time.monotonic() + START_S
         self.use(config, calibrated)
 
-    def are(self, config: Config) -> bool:
-        return [feed.settings for feed in self.feeds] == config.camera
+    def sizes_with(self, config: Config) -> list[Size | None]:
+        """Return the size that each camera would have with this config, where that is known."""
+        sizes: dict[int, Size | None] = {}
+        for group, settings in devices_of(config):
+            feed = next((each for each in self.feeds if _same_stream(each.settings, settings)), None)
+            asked = "size" in settings.model_fields_set and "://" not in (settings.device or "")
+            size = feed.size if feed else settings.size if asked else None
+            sizes |= {index: size and box_of(config.camera[index], size)[2:] for index in group}
+        return [sizes[index] for index in sorted(sizes)]
 
     def use(self, config: Config, calibrated: Sequence[Size]) -> None:
-        """Open the cameras of this config, unless they are open. They must have these sizes, if any."""
-        sizes: Sequence[Size | None] = calibrated or [None] * len(config.camera)
-        if self.are(config):
-            for feed, size in zip(self.feeds, sizes, strict=True):
-                feed.calibrated = size
-        else:
-            self.close()
-            self.feeds = [
-                Feed(config.camera_name(index), camera, self._arrived, self._patient, sizes[index])
-                for index, camera in enumerate(config.camera)
-            ]
-            self._dropped = [0] * len(self.feeds)
+        """Change to these cameras, which must have these sizes, if any. Those that stay stream on."""
+        devices, leaving, feeds = devices_of(config), list(dict.fromkeys(self.feeds)), dict[int, Feed]()
+        for group, settings in devices:
+            if feed := next((each for each in leaving if _same_stream(each.settings, settings)), None):
+                leaving.remove(feed)
+                feeds |= dict.fromkeys(group, feed)
+        for feed in leaving:
+            feed.stop()
+        for group, settings in devices:
+            name, kept = " + ".join(map(config.camera_name, group)), feeds.get(group[0])
+            feed = kept or Feed(name, settings, self._arrived, self._patient, leaving)
+            feed.name, feed.settings = name, settings
+            feed.calibrated = [(config.camera[index], calibrated[index]) for index in group if calibrated]
+            feeds |= dict.fromkeys(group, feed)
+            if not kept:
+                feed.start()
+        self.feeds = [feeds[index] for index in sorted(feeds)]
+        self._dropped = [feed.dropped for feed in self.feeds]
 
     def wait_for_all(self) -> None:
         """Return when each camera has sent a frame, or has failed."""

@@ -21,6 +21,7 @@ from tracker.support.files import (
     read_versioned,
     write_atomically,
 )
+from tracker.support.passwords import redacted
 from tracker.types import MAX_CAMERAS, Frame, FrameSet
 
 log = logging.getLogger(__name__)
@@ -61,7 +62,7 @@ class Recorder:
         make_empty_folder(folder)
         for camera in range(cameras):
             make_parent(_frame_path(folder, camera, 0))
-        write_atomically(folder / CONFIG, config_text.encode())
+        write_atomically(folder / CONFIG, redacted(config_text).encode())
         if calibration_json:
             write_atomically(folder / CALIBRATION, calibration_json)
         write_atomically(folder / HEADER, Header(cameras=cameras).model_dump_json().encode())

@@ -17,7 +17,9 @@ class Replay:
     """A clip for each camera, as a source of frame sets."""
 
     def __init__(self, clips: Sequence[Clip]) -> None:
-        self._clips, self.cameras = clips, len(clips)
+        """Cameras may share a clip, which is then read once."""
+        self._clips, self.cameras = list(dict.fromkeys(clips)), len(clips)
+        self._sources = [self._clips.index(clip) for clip in clips]
         self.fps = max(clip.fps for clip in clips)
         self.length = round(max(clip.length / clip.fps for clip in clips) * self.fps)
 
@@ -32,9 +34,8 @@ class Replay:
                     "%s ends at %.2f s, before the others. They play on without it.", ended.path, first
                 )
             due = [head if head and head[0] - first < 0.4 / self.fps else None for head in heads]
-            yield FrameSet(
-                [head[1] if head else None for head in due], [head[0] if head else first for head in due]
-            )
+            times, frames = zip(*(due[source] or (first, None) for source in self._sources), strict=True)
+            yield FrameSet(list(frames), list(times))
             heads = [
                 next(stream, None) if used else head
                 for stream, head, used in zip(streams, heads, due, strict=True)
@@ -42,20 +43,19 @@ class Replay:
 
 
 def _timed(clip: Clip) -> Iterator[tuple[float, Frame | None]]:
-    for number, frame in enumerate(_ahead(clip.frames())):
+    for number, (t, frame) in enumerate(_ahead(clip.frames())):
         if frame is None:
             log.warning("Frame %d of %s is damaged, and is left out.", number, clip.path)
-        yield number / clip.fps, frame
+        yield t, frame
 
 
-def _ahead(frames: Frames) -> Iterator[Frame | None]:
+def _ahead(frames: Frames) -> Iterator[tuple[float, Frame | None]]:
     """Read the next frame while this one is tracked."""
-    numbered = enumerate(frames)
     with ThreadPoolExecutor(1) as reader:
-        pending = reader.submit(next, numbered, None)
+        pending = reader.submit(next, frames, None)
         while item := pending.result():
-            pending = reader.submit(next, numbered, None)
-            yield item[1]
+            pending = reader.submit(next, frames, None)
+            yield item
 
 
 class Pace:

@@ -21,6 +21,7 @@ def main() -> NoReturn:
     # OpenCV reads these as it loads. Our messages say what its own would.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "true")  # or a dead stream holds up all openings
     sys.setswitchinterval(SWITCH_S)
     log_to_stderr()
     thread_died = _stop_when_a_thread_dies()

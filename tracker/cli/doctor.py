@@ -51,7 +51,7 @@ def init(
     out, hardware = out or places.user_config(), Hardware()
     if out.exists():
         raise InputError(f"{out} exists already. Edit it, remove it, or give another --out.")
-    refuse_held([str(path) for path in hardware.cameras()])
+    refuse_held([*hardware.devices()])
     make_parent(out)
     write_atomically(out, starting_config(hardware, Surface(width_mm=width_mm, height_mm=height_mm)).encode())
     log.info("Wrote %s. Check the surface's size and the output in it, then run `twintouch doctor`.", out)

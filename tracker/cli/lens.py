@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from tracker.calibration.chessboard import find_corners, fit_lens
-from tracker.calibration.lens_file import IMPORTED, LensFile, load_lens
+from tracker.calibration.lens_file import LENS_SUFFIXES, LensFile, load_lens
 from tracker.calibration.targets import parse_pair
 from tracker.capture.clips import images_in, open_clip
 from tracker.capture.images import SUFFIXES, read_image
-from tracker.capture.jpeg import picture_of
+from tracker.capture.parts import camera_picture
 from tracker.cli.running import with_progress
 from tracker.config import Camera
 from tracker.errors import InputError
@@ -31,7 +31,9 @@ VIEWS_OF_A_VIDEO = 40
 def lens(
     photos: Annotated[
         list[Path],
-        typer.Argument(metavar="PHOTO...", help="Photos, folders or videos; or one OpenCV or ROS lens file."),
+        typer.Argument(
+            metavar="PHOTO...", help="Photos, folders or videos; or one OpenCV, ROS or Kalibr lens file."
+        ),
     ],
     board: Annotated[str, typer.Option(metavar="COLUMNSxROWS", help="The board's inner corners.")] = "9x6",
     out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON to write.")] = Path("lens.json"),
@@ -42,7 +44,7 @@ def lens(
         raise InputError(f"A board has 3 to 100 inner corners each way, not {board}.")
     check_writable(out)
     refuse_overwriting([out], photos)
-    if len(photos) == 1 and photos[0].suffix.lower() in IMPORTED:
+    if len(photos) == 1 and photos[0].suffix.lower() in LENS_SUFFIXES:
         found = load_lens(photos[0])
     else:
         found = _measure(photos, corners)
@@ -75,12 +77,12 @@ def _measure(paths: Sequence[Path], board: Size) -> LensFile:
 def _pictures(files: Sequence[Path]) -> Iterator[tuple[str, Array | None]]:
     for file in files:
         if file.suffix.lower() in SUFFIXES:
-            yield str(file), picture_of(read_image(file))
+            yield str(file), camera_picture(read_image(file), Camera())
         else:
             clip = open_clip(file, Camera(), fps=1)
             step = max(clip.length // VIEWS_OF_A_VIDEO, 1) if clip.length else 15
-            for number, frame in itertools.islice(enumerate(clip.frames()), 0, None, step):
-                yield f"frame {number} of {file}", picture_of(frame)
+            for number, (_, frame) in itertools.islice(enumerate(clip.frames()), 0, None, step):
+                yield f"frame {number} of {file}", camera_picture(frame, Camera())
 
 
 def _skip(name: str, reason: str) -> None:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from tracker.capture import recording
-from tracker.capture.clips import open_clip
+from tracker.capture.clips import Clip, open_clip
 from tracker.capture.live import LiveCameras
 from tracker.capture.recording import Recording, is_recording
 from tracker.capture.replay import Replay
-from tracker.config import Config
+from tracker.config import WHOLE, Config
 from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError
 from tracker.output.outputs import Outputs
@@ -24,8 +24,7 @@ def open_recorded(
 ) -> tuple[Replay | Recording, Settings]:
     if not any(map(is_recording, videos)):
         settings = flags.load()
-        clips = [open_clip(path, settings.config.camera_at(index), fps) for index, path in enumerate(videos)]
-        return Replay(clips), settings
+        return Replay(_clips(videos, settings.config, fps)), settings
     if len(videos) > 1:
         raise InputError("A folder from `twintouch record` holds all the cameras. Give it alone.")
     (folder,) = videos
@@ -34,6 +33,18 @@ def open_recorded(
     if not flags.calibration:
         flags = replace(flags, calibration=folder / recording.CALIBRATION, calibration_optional=True)
     return Recording(folder), flags.load()
+
+
+def _clips(videos: Sequence[Path], config: Config, fps: float | None) -> list[Clip]:
+    """Cameras that are parts of one video share it, whether it is named once or for each."""
+    if len(videos) == 1 and config.camera and all(camera.part != WHOLE for camera in config.camera):
+        videos = [*videos] * len(config.camera)
+    clips: dict[object, Clip] = {}
+    keys = [n if config.camera_at(n).part == WHOLE else path.resolve() for n, path in enumerate(videos)]
+    for index, (key, path) in enumerate(zip(keys, videos, strict=True)):
+        if key not in clips:
+            clips[key] = open_clip(path, config.camera_at(index), fps)
+    return [clips[key] for key in keys]
 
 
 @contextlib.contextmanager

@@ -49,5 +49,9 @@ class Detector:
         self.backend = OpenCVBackend(fault=f"{error}. Tracking with OpenCV.")
         self.close()
 
+    def forget(self, index: int) -> None:
+        """Have this camera learn its background afresh."""
+        self._cameras.pop(index, None)
+
     def close(self) -> None:
         self._cameras.clear()

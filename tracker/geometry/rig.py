@@ -48,6 +48,11 @@ class Rig:
             )
         return self.views[index]
 
+    def forget(self, index: int) -> None:
+        """Let this camera come with another size."""
+        self.views.pop(index, None)
+        self.sizes.pop(index, None)
+
     def view_at(self, index: int, size: Size, reducible: bool = False) -> View:
         """Return the view that this camera would have, with frames of this size."""
         return View(size, self._mount(index, size), self.config, self.config.camera_at(index), reducible)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tracker.calibration.file import Calibration, thumbnail_of
-from tracker.capture.jpeg import picture_of
+from tracker.capture.parts import camera_picture
 from tracker.config import Config
 from tracker.types import Array, Frame
 
@@ -20,7 +20,11 @@ def swapped_cables(
     """Say which cameras are swapped. Views that look alike are never accused."""
     stored = dict(enumerate(camera.empty_view() for camera in calibration.cameras)) if calibration else {}
     then = {index: _pattern(view) for index, view in stored.items() if view is not None}
-    pictures = {index: picture_of(frame) for index, frame in frames.items() if index in then}
+    pictures = {
+        index: camera_picture(frame, config.camera_at(index))
+        for index, frame in frames.items()
+        if index in then
+    }
     now = {index: _pattern(thumbnail_of(each)) for index, each in pictures.items() if each is not None}
     for a, b in itertools.combinations(sorted(now), 2):
         if all(

@@ -25,7 +25,7 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
     ]
     return {
         "degraded": any(problems),
-        "problems": [problem for problem in problems if problem],
+        "problems": [problem for problem in dict.fromkeys(problems) if problem],
         "device": now.backend.name,
         "calibrated": now.calibration is not None,
         "fps": figures.fps,
@@ -33,14 +33,14 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
         "latency_ms": {"capture": figures.capture_ms, "tracking": figures.tracking_ms},
         "cameras": [
             {
-                "name": feed.name,
-                "device": feed.settings.device,
+                "name": now.config.camera_name(index),
+                "device": feed.settings.shown_device,
                 "ok": bool(feed.size) and not fault,
                 "fps": feed.rate.per_second(),
                 "dropped": feed.dropped,
                 "damaged": feed.damaged + each.total,
             }
-            for feed, each, fault in zip(feeds, damage, faults, strict=True)
+            for index, (feed, each, fault) in enumerate(zip(feeds, damage, faults, strict=True))
         ],
         "outputs": [
             {
@@ -80,7 +80,7 @@ def closing_lines(loop: Loop, feeds: Sequence[Feed] = ()) -> list[str]:
     figures = loop.figures()
     return [
         f"Tracked {figures.frames} frames on {loop.snapshot.backend.name}: {describe(figures.tracking_ms)}.",
-        *(f'Camera "{feed.name}" dropped {feed.dropped} frames.' for feed in feeds),
+        *(f'Camera "{feed.name}" dropped {feed.dropped} frames.' for feed in dict.fromkeys(feeds)),
         *(
             f"Sent {line.bytes_sent} bytes to {line.name}. "
             f"Latency from frame to last byte: {describe(line.latency_ms or {})}."

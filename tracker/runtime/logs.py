@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator
 from typing import Any, Self
 
+from tracker.support.passwords import redacted
+
 BURST, WINDOW_S = 5, 60
 MOST_KINDS = 256
 EVERY_TIME = {"every_time": True}  # as `extra`, for lines that are a command's result
@@ -36,7 +38,7 @@ class _Stderr(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         with contextlib.suppress(OSError):
-            print(self.format(record), file=sys.stderr, flush=True)
+            print(redacted(self.format(record)), file=sys.stderr, flush=True)
 
 
 class RepeatLimit(logging.Filter):
@@ -72,7 +74,7 @@ class LastFault(logging.Handler):
         self._fault: tuple[str, float] | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._fault = record.getMessage(), time.monotonic()
+        self._fault = redacted(record.getMessage()), time.monotonic()
 
     def describe(self) -> dict[str, Any] | None:
         fault = self._fault

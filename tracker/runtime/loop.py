@@ -40,6 +40,8 @@ class Loop:
         self._rate, self._waiting, self._tracking = Rate(), Durations(), Durations()
         self._update = Update(-1, 0.0, (), 0.0)
         self._damaged: dict[int, Damage] = {}
+        self._frames: dict[int, Frame]
+        self._observations: dict[int, Observation]
         self._cancels: list[Touch] = []
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._start(config, calibration, backend)
@@ -108,6 +110,16 @@ class Loop:
         self._cancels += self._pipeline.finish()
         self._start(config, calibration, backend or self._pipeline.detector.backend)
 
+    def retune(self, config: Config, cameras: Iterable[int]) -> None:
+        """Take a config in which only these cameras differ. Fingers that the others see stay down."""
+        pipeline = self._pipeline
+        pipeline.rig.config = rig_of(config, self._calibration).config
+        for camera in cameras:
+            pipeline.rig.forget(camera)
+            pipeline.detector.forget(camera)
+            pipeline.follower.drop(camera)
+            self._frames = {index: frame for index, frame in self._frames.items() if index != camera}
+
     def recalibrate(self, calibration: Calibration | None) -> None:
         self.use(self._pipeline.rig.config, calibration)
 
@@ -122,8 +134,7 @@ class Loop:
             Pipeline(rig_of(config, calibration), backend, self._ids),
             calibration,
         )
-        self._frames: dict[int, Frame] = {}
-        self._observations: dict[int, Observation] = {}
+        self._frames, self._observations = {}, {}
 
     def _turn(self, frame_set: FrameSet) -> None:
         start, touches = time.monotonic(), []

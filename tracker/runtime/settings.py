@@ -71,7 +71,7 @@ class Flags:
         config = config.with_backend(self.backend, self.device)
         if self.outputs is not None:
             config = config.with_targets(self.outputs)
-        named = [Path(name) for camera in config.camera for name in (camera.device, camera.lens) if name]
+        named = [Path(name) for camera in config.camera for name in (camera.path, camera.lens) if name]
         refuse_overwriting(files_written(config.output.targets), [self.config, self.calibration, *named])
         path = None if self.config_only else self.calibration
         if not path or (self.calibration_optional and not os.access(path, os.F_OK)):

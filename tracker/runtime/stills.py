@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
-from tracker.capture.jpeg import picture_of
+from tracker.capture.parts import camera_picture
 from tracker.config import Camera
 from tracker.detect.binarize.contract import Pictures
 from tracker.detect.binarize.layout import GREY
@@ -47,7 +47,7 @@ class Still:
     @cached_property
     def frame(self) -> Array:
         """A JPEG is decoded in full only here, on the thread that draws it."""
-        picture = picture_of(self.sent)
+        picture = camera_picture(self.sent, self.settings)
         assert picture is not None  # the pipeline found it whole
         return picture
 

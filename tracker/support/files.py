@@ -11,6 +11,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tracker.errors import InputError
+from tracker.support.passwords import redacted
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -37,7 +38,7 @@ def read_versioned(path: Path, model: type[M], what: str, remedy: str) -> M:
     try:
         data = json.loads(read_text(path, what))
         version = data.get("version") if isinstance(data, dict) else None
-        known = model.model_fields["version"].default
+        known = max(get_args(model.model_fields["version"].annotation))
         if isinstance(version, int) and version > known:
             raise InputError(
                 f"The {what} {path} has format {version}, and this twintouch reads up to {known}. "
@@ -125,7 +126,7 @@ def _complaint(problem: Mapping[str, Any], model: type[BaseModel]) -> str:
     message = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
     message = IN_OUR_WORDS.get(problem["type"], message)
     if isinstance(problem["input"], str | int | float):
-        message += f", not {json.dumps(problem['input'])}"
+        message += f", not {redacted(json.dumps(problem['input']))}"
     return f"{key}: {message}" if key else message
 
 

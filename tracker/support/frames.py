@@ -44,9 +44,9 @@ def misfit_text(size: Size, calibrated: Size) -> str:
 
 def grey(frame: Array) -> Array:
     """Return a grey or BGR frame as grey."""
-    if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8:
+    if not isinstance(frame, np.ndarray) or frame.dtype not in (np.uint8, np.uint16):
         raise InputError(
-            f"A frame must be a uint8 array or the bytes of a JPEG, "
+            f"A frame must be a uint8 or uint16 array or the bytes of a JPEG, "
             f"not {getattr(frame, 'dtype', type(frame).__name__)}."
         )
     if frame.ndim < 2 or frame.shape[2:] not in ((), (1,), (3,)):

@@ -51,7 +51,7 @@ class Follower:
                 self._see(each, self._expected_mm(each, pictures[each.camera]))
         for camera, (t, step_s) in self._frames.items():
             if self._now - t >= SILENCE_S and self._now - t >= SILENCE_FRAMES * step_s:
-                self._drop(camera)
+                self.drop(camera)
         return self._step()
 
     def forget(self) -> None:
@@ -100,7 +100,7 @@ class Follower:
             if other.seen and (other.id or (other.trust, other.evidence) > (new.trust, new.evidence))
         )
 
-    def _drop(self, camera: int) -> None:
+    def drop(self, camera: int) -> None:
         """Forget what a stalled camera saw. Another may have seen the lift since."""
         for finger in self._fingers:
             if finger.sightings.pop(camera, None):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from tracker.config import RIBBON
 from tracker.errors import InputError, RunError
 from tracker.runtime import places
 
@@ -47,17 +48,25 @@ def ask(command: str, timeout_s: float | None = ANSWER_S) -> Answer | None:
 
 def refuse_held(devices: list[str | None]) -> None:
     """Stop here if the daemon holds one of these cameras."""
-    wanted = {Path(device).resolve() for device in devices if device and Path(device).is_char_device()}
+    wanted = {
+        _identity(each)
+        for each in devices
+        if each and (each.startswith(RIBBON) or Path(each).is_char_device())
+    }
     try:
         status = ask("status") if wanted else None
     except (InputError, RunError):
         log.warning("A twintouch daemon is running, and may hold the cameras. To stop it: %s.", STOP)
         return
-    if status and wanted & {Path(camera["device"]).resolve() for camera in status["cameras"]}:
+    if status and wanted & {_identity(camera["device"]) for camera in status["cameras"]}:
         raise InputError(
             f"The twintouch daemon (process {status['pid']}) holds the cameras. Stop it first: "
             f"{STOP}, or kill {status['pid']} if it was started by hand."
         )
+
+
+def _identity(device: str) -> str:
+    return device if device.startswith(RIBBON) else str(Path(device).resolve())
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Self
 
 from tracker.calibration.file import Calibration
-from tracker.capture.live import LiveCameras, check_cameras
+from tracker.capture.live import LiveCameras, check_cameras, devices_of
 from tracker.config import Config
 from tracker.detect.camera import CameraDetector
 from tracker.errors import InputError, RunError
@@ -108,18 +108,29 @@ class Daemon:
         )
         backend = self.loop.snapshot.backend if same_device else self._guard.choose_backend(new.detection)
         rig = settings.rig(len(new.camera))
-        sizes = (
-            [feed.size for feed in self.cameras.feeds]
-            if self.cameras.are(new)
-            else [each.size for each in new.camera]
-        )
-        for index, size in enumerate(sizes):
+        for index, size in enumerate(self.cameras.sizes_with(new)):
             if size:
                 CameraDetector(index, rig.view_at(index, size), rig.config, backend)  # its buffers must fit
         self._outputs.use(self._outputs_of(settings))
-        self.loop.use(new, settings.calibration, backend)
+        if changed := self._only_changed_cameras(settings):
+            self.loop.retune(new, changed)
+        else:
+            self.loop.use(new, settings.calibration, backend)
         self.cameras.use(new, settings.calibrated_sizes)
         self.settings, self._last = settings, LastSeconds(new.daemon)
+
+    def _only_changed_cameras(self, settings: Settings) -> list[int]:
+        """Return the cameras that differ, if nothing else does."""
+        new, old = settings.config, self.settings.config
+        alike = new.model_dump(exclude={"camera"}) == old.model_dump(exclude={"camera"})
+        if not (
+            alike and len(new.camera) == len(old.camera) and settings.calibration == self.settings.calibration
+        ):
+            return []
+        before, after = (
+            {index: joint for group, joint in devices_of(each) for index in group} for each in (old, new)
+        )
+        return [n for n, camera in enumerate(new.camera) if camera != old.camera[n] or before[n] != after[n]]
 
     def _outputs_of(self, settings: Settings) -> Config:
         allowed = settings.calibration or self._uncalibrated

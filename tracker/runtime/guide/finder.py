@@ -6,7 +6,7 @@ import numpy as np
 
 from tracker.calibration.file import thumbnail_of
 from tracker.calibration.presses import EmptyView, Press, Spot
-from tracker.capture.jpeg import picture_of
+from tracker.capture.parts import camera_picture
 from tracker.config import Config, Surface
 from tracker.detect.binarize.contract import Backend
 from tracker.geometry.rig import Rig
@@ -46,7 +46,7 @@ class PressFinder:
             if frame is None:
                 continue
             if index not in self._watchers:
-                if (picture := picture_of(frame)) is None:
+                if (picture := camera_picture(frame, self._config.camera_at(index))) is None:
                     continue
                 count = len(frame_set.frames)
                 self._watchers[index] = _Watcher(index, count, picture, self._config, self._backend)
@@ -74,7 +74,8 @@ class _Watcher:
     """One camera's own pipeline, on a surface whose size is a guess."""
 
     def __init__(self, index: int, count: int, frame: Array, config: Config, backend: Backend) -> None:
-        settings = config.camera_at(index).model_copy(update={"flip": False, "rotation": 0})
+        plain = {"name": config.camera_name(index), "flip": False, "rotation": 0}
+        settings = config.camera_at(index).model_copy(update=plain)
         size = full_size(size_of(frame), settings.size, settings.shrink)
         area_mm2 = (
             config.surface.width_mm * config.surface.height_mm * (VIEW_SHARE / count if count > 1 else 1.4)
@@ -95,7 +96,8 @@ class _Watcher:
         if not trace.observations:
             return []
         self._frames += 1
-        if self._frames <= EMPTY_FRAMES and not trace.touches and (picture := picture_of(frame)) is not None:
+        young = self._frames <= EMPTY_FRAMES and not trace.touches
+        if young and (picture := camera_picture(frame, self._pipeline.rig.config.camera[0])) is not None:
             self.empty = self.empty._replace(thumbnail=thumbnail_of(picture))
         self.resting_s, contacts = 0.0, {each.centre_mm: each for each in trace.observations[0].contacts}
         for track in trace.tracks:

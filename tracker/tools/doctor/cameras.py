@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tracker.capture.feed import Feed
 from tracker.capture.live import LiveCameras
 from tracker.config import Camera, Config
 from tracker.runtime.logs import muted
@@ -17,10 +18,16 @@ class Trial(NamedTuple):
 
     problem: str | None
     size: Size | None
-    fps: float
+    fps: float  # as measured
+    set_fps: float | None  # as the camera says
     format: str
     ignored: Sequence[str]  # the settings that did not take
     frame: Frame | None
+
+
+def is_side_by_side(size: Size) -> bool:
+    """No single sensor is this wide."""
+    return size[0] >= 2.4 * size[1]
 
 
 def try_cameras(cameras: Sequence[Camera]) -> list[Trial]:
@@ -32,9 +39,10 @@ def try_cameras(cameras: Sequence[Camera]) -> list[Trial]:
         if any(feed.size for feed in live.feeds):
             for frame_set in itertools.takewhile(lambda frame_set: max(frame_set.times) < MEASURE_S, live):
                 frames |= {index: frame for index, frame in enumerate(frame_set.frames) if frame is not None}
-        return [
-            Trial(
-                each.problem, each.size, each.rate.per_second(), each.format, each.ignored, frames.get(index)
-            )
-            for index, each in enumerate(live.feeds)
-        ]
+        return [_trial(feed, frames.get(index)) for index, feed in enumerate(live.feeds)]
+
+
+def _trial(feed: Feed, frame: Frame | None) -> Trial:
+    grabber, fps = feed.grabber, feed.rate.per_second()
+    told = (grabber.fps, grabber.format, [*grabber.ignored.values()]) if grabber else (None, "", [])
+    return Trial(feed.problem, feed.size, fps, *told, frame)

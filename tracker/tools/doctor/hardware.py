@@ -1,9 +1,14 @@
 """What Linux says is plugged in."""
 
+import contextlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from tracker.capture.cameras.node import Node
+from tracker.capture.cameras.ribbon import ribbon_cameras
+
+DEBUG_UART = "ttyAMA10"  # a Raspberry Pi 5's own little socket
 BOARD_UARTS = ("ttySAC*", "ttyAMA*", "ttyAML*", "ttyS*")
 
 
@@ -20,7 +25,21 @@ class Hardware:
             for entry in sorted(self.root.glob("sys/class/video4linux/video*"))
             if _text(entry / "index") == "0"  # the others carry metadata
         ]
-        return [self.stable_path(node) for node in nodes]
+        return [self.stable_path(node) for node in nodes if self._is_camera(node)]
+
+    def devices(self) -> list[str]:
+        """Return all the cameras, as the config names them."""
+        return [*map(str, self.cameras()), *ribbon_cameras()]
+
+    def _is_camera(self, path: Path) -> bool:
+        try:
+            with contextlib.closing(Node(path)) as node:
+                return node.is_camera
+        except OSError:  # it cannot be asked, and trying it will say why
+            return self.usb_bus(path) is not None
+
+    def has_ribbon_sensor(self) -> bool:
+        return any(self.root.glob("sys/class/video4linux/v4l-subdev*/device/of_node/port"))
 
     def stable_path(self, camera: Path) -> Path:
         links = sorted(self.root.glob("dev/v4l/by-path/*"))
@@ -39,7 +58,7 @@ class Hardware:
             self.root / "dev" / entry.name
             for pattern in ("ttyUSB*", "ttyACM*", *BOARD_UARTS)
             for entry in sorted(self.root.glob(f"sys/class/tty/{pattern}"))
-            if entry.name not in consoles and _text(entry / "type") != "0"
+            if entry.name not in (*consoles, DEBUG_UART) and _text(entry / "type") != "0"
         ]
         return [links.get(node.resolve(), node) for node in dict.fromkeys(nodes)]
 

@@ -4,13 +4,16 @@ import json
 import logging
 from typing import get_args
 
+from tracker.capture.cameras.ribbon import NO_LIBRARY, ribbon_cameras
 from tracker.config import Camera, Format, Surface
 from tracker.output.usb.gadget import Gadget
-from tracker.tools.doctor.cameras import try_cameras
+from tracker.tools.doctor.cameras import Trial, is_side_by_side, try_cameras
 from tracker.tools.doctor.hardware import Hardware
 from tracker.types import MAX_CAMERAS
 
 log = logging.getLogger(__name__)
+
+EXPOSURE_MS = 4
 
 
 def starting_config(hardware: Hardware, surface: Surface) -> str:
@@ -24,31 +27,38 @@ def starting_config(hardware: Hardware, surface: Surface) -> str:
         "[detection]",
         'polarity = "bright"  # or "dark", where fingers are shadows',
     ]
-    paths = hardware.cameras()[:MAX_CAMERAS]
-    cameras = [Camera(name=path.name, device=str(path)) for path in paths]
-    tried = zip(cameras, try_cameras(cameras), strict=True)
-    # A board's video codecs look like cameras, but have no frames to give and are not on USB.
+    # Tried with the exposure that is written: left to itself in the dark, a camera slows down.
     found = [
-        (each, trial)
-        for path, (each, trial) in zip(paths, tried, strict=True)
-        if trial.size or hardware.usb_bus(path)
+        Camera(name=each, device=each, exposure_ms=EXPOSURE_MS) for each in hardware.devices()[:MAX_CAMERAS]
     ]
-    for camera, trial in found:
-        lines += ["", "[[camera]]", f"device = {_quoted(camera.device)}"]
-        if trial.size:
-            lines += [f"size = {list(trial.size)}", f"fps = {max(round(trial.fps / 5) * 5, 1)}"]
-        if trial.format in get_args(Format):
-            lines.append(f"format = {_quoted(trial.format)}")
-        lines.append("exposure_ms = 4")
+    for camera, trial in zip(found, try_cameras(found), strict=True):
+        lines += _tables(camera, trial, room=len(found) <= MAX_CAMERAS // 2)
+    if hardware.has_ribbon_sensor() and not ribbon_cameras():
+        log.warning("A ribbon camera %s", NO_LIBRARY)
     if not found:
         log.warning("No camera was found. Plug them in and write the config again, or add them to it.")
         lines += [
             "",
             "# No camera was found.",
             "# [[camera]]",
-            '# device = "/dev/v4l/by-path/...-video-index0"',
+            '# device = "/dev/v4l/by-path/...-video-index0"  # or "picamera:0", or "rtsp://..."',
         ]
     return "\n".join([*lines, "", "[output]", *_targets(hardware), "baud = 115200", ""])
+
+
+def _tables(camera: Camera, trial: Trial, room: bool) -> list[str]:
+    head = ["", "[[camera]]", f"device = {_quoted(camera.device)}"]
+    lines = [f"exposure_ms = {EXPOSURE_MS}"]
+    if trial.format in get_args(Format):
+        lines.append(f"format = {_quoted(trial.format)}")
+    if trial.format == "Y16":
+        lines.append("# bits = 10  # if it fills only its low bits")
+    if not trial.size:
+        return [*head, *lines]
+    lines += [f"size = {list(trial.size)}", f"fps = {round(trial.set_fps or max(trial.fps, 1), 2):g}"]
+    if not (room and is_side_by_side(trial.size)):
+        return [*head, *lines]
+    return [*head, "part = [0, 0, 0.5, 1]  # a stereo module", *lines, *head, "part = [0.5, 0, 1, 1]"]
 
 
 def _targets(hardware: Hardware) -> list[str]:

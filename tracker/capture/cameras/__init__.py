@@ -1,0 +1,14 @@
+"""The kinds of live camera. A new one is a `Grabber`, and a case in `open_grabber`."""
+
+from tracker.capture.cameras.grabber import Grabber
+from tracker.capture.cameras.ribbon import RibbonCamera
+from tracker.capture.cameras.stand_in import StandIn
+from tracker.capture.cameras.stream import Stream
+from tracker.capture.cameras.v4l2 import V4L2Camera
+from tracker.config import Camera
+
+
+def open_grabber(settings: Camera) -> Grabber:
+    if not (path := settings.path):
+        return Stream(settings) if "://" in (settings.device or "") else RibbonCamera(settings)
+    return StandIn(settings) if path.is_file() or path.is_dir() else V4L2Camera(settings)

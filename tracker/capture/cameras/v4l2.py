@@ -1,0 +1,111 @@
+"""A Linux camera: set up, checked, and read."""
+
+import errno
+import logging
+import time
+from pathlib import Path
+
+from tracker.capture.cameras.controls import CONTROLS, Controls
+from tracker.capture.cameras.grabber import Capture, Grabber, believable
+from tracker.capture.cameras.node import Buffer, Node
+from tracker.capture.cameras.pixels import JPEGS, READABLE, raw_to_grey
+from tracker.capture.jpeg import jpeg_size
+from tracker.config import Camera
+from tracker.errors import CameraError
+from tracker.support.frames import size_text
+from tracker.types import MAX_SIDE_PX
+
+log = logging.getLogger(__name__)
+
+FIRST_FRAME_S, FRAME_S = 6, 2
+CHECK_S = 1
+CROWDED = "its USB bus cannot carry the stream: move a camera to another bus, or lower size or fps."
+CAUSES = {
+    errno.ENOENT: "is absent: there is no {}. Check the cable; `twintouch doctor` lists cameras.",
+    errno.EACCES: "cannot be opened: {} is not ours to use. Add this user to the group video.",
+    errno.EBUSY: "cannot be opened: another program holds {}.",
+    errno.ENOSPC: f"cannot start: {CROWDED}",
+}
+
+
+class V4L2Camera(Grabber):
+    """A grabber for a Video4Linux device."""
+
+    silence = f"opened but sends no frames. Most often {CROWDED}"
+
+    def __init__(self, settings: Camera) -> None:
+        super().__init__(settings)
+        self._last: Buffer | None = None
+        self._check_at = 0.0
+        try:
+            self._node = Node(Path(settings.device or ""))
+            try:
+                self._set_up()
+            except BaseException:
+                self._node.close()
+                raise
+        except OSError as error:
+            cause = CAUSES.get(error.errno or 0, "cannot be opened: {} is no camera, or does not answer.")
+            raise CameraError(cause.format(settings.device)) from error
+
+    def read(self) -> Capture:
+        last = self._last
+        try:
+            self._last = buffer = self._node.take(FRAME_S if last else FIRST_FRAME_S)
+        except OSError as error:
+            raise CameraError("was unplugged, or has stopped." if last else self.silence) from error
+        if last and buffer == last:
+            raise CameraError("repeats its last frame, as an unplugged one does.")
+        if time.monotonic() > self._check_at:
+            self._hold_controls(first=not last)
+        # Some drivers do not count, and leave it at 0.
+        lost = buffer.sequence - last.sequence - 1 if last and buffer.sequence > last.sequence else None
+        capture = Capture(None, believable(buffer.stamp_s), lost)
+        return capture if buffer.flagged else self._filled(capture, buffer.data)
+
+    def adjust(self, settings: Camera) -> None:
+        self.settings = settings
+        for key, got in self._controls.apply(settings).items():
+            wanted = settings.controls[key]
+            if got is not None and abs(got - wanted) <= max(0.05 * wanted, CONTROLS[key].unit / 2):
+                got = wanted
+            self._compare(key, f"{wanted:g}", "no such control" if got is None else f"{got:g}")
+
+    def close(self) -> None:
+        self._node.close()
+
+    def _set_up(self) -> None:
+        node, wanted = self._node, self.settings
+        offered = node.formats()
+        if not (usable := [each for each in (wanted.format, *READABLE) if each in offered]):
+            raise CameraError(f"offers no format that can be read, only: {', '.join(offered) or 'none'}.")
+        self._mode = mode = node.set_mode(usable[0], wanted.size, wanted.fps)
+        if mode.fourcc not in READABLE or not 0 < min(mode.size) <= max(mode.size) <= MAX_SIDE_PX:
+            raise CameraError(f"reports {mode.fourcc} at {size_text(mode.size)}. Set another format or size.")
+        self.format, self.fps = mode.fourcc, mode.fps
+        self._compare("format", wanted.format, mode.fourcc)
+        self._compare("size", size_text(wanted.size), size_text(mode.size))
+        if mode.fps and abs(mode.fps - wanted.fps) > max(0.05 * wanted.fps, 0.5):
+            self._compare("fps", f"{wanted.fps:g}", f"{mode.fps:g}")
+        self._controls = Controls(node)
+        self.ranges = self._controls.ranges
+        self.adjust(wanted)
+        node.start()
+
+    def _hold_controls(self, first: bool) -> None:
+        """Some cameras forget them as streaming starts, and still report the old values."""
+        self._check_at = time.monotonic() + CHECK_S
+        if changed := not first and self._controls.changed():
+            log.warning("The camera at %s went over to %s, and is set back.", self.settings.device, changed)
+        if first or changed:
+            self.adjust(self.settings)
+
+    def _filled(self, capture: Capture, data: bytes) -> Capture:
+        mode = self._mode
+        if mode.fourcc not in JPEGS:
+            return capture._replace(frame=raw_to_grey(data, mode))
+        if (size := jpeg_size(data)) in (mode.size, None):
+            return capture._replace(frame=data if size else None)
+        sent, agreed = size_text(size or mode.size), size_text(mode.size)
+        flaw = f"sends frames of {sent} pixels, though it agreed to {agreed}. Set a size that it has."
+        return capture._replace(flaw=flaw)
