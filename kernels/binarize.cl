@@ -131,7 +131,7 @@ __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, 
             probe[0] = response[i];
             probe[grid] = difference[i];
             probe[2 * grid] = background[i];
-            sizes += (int2)(size_of(response[i]), size_of(difference[i]));
+            sizes += (int2)(abs(response[i]), abs(difference[i]));
         }
     if (sizes.x | sizes.y) {
         atomic_add(packet + 1, sizes.x);

@@ -183,8 +183,8 @@ def test_the_empty_views_tell_swapped_cables(good):
         (lambda text: "[]", "is damaged"),
         (lambda text: text.replace('"homography"', '"h"'), r"damaged \(cameras\[1\].mapping"),
         (
-            lambda text: json.dumps(json.loads(text) | {"version": 2, "more": 1}),
-            "format 2.* Upgrade twintouch",
+            lambda text: json.dumps(json.loads(text) | {"version": 3, "more": 1}),
+            "format 3.* Upgrade twintouch",
         ),
     ],
 )

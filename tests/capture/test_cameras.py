@@ -19,6 +19,8 @@ from support.webcam import AUTO, MANUAL, Webcam
 from tracker.capture.cameras import open_grabber, ribbon, v4l2
 from tracker.capture.cameras.node import Mode
 from tracker.capture.cameras.pixels import raw_to_grey
+from tracker.capture.clips import RELEASE
+from tracker.capture.jpeg import picture_of
 from tracker.capture.live import LiveCameras
 from tracker.config import Camera, Config, Surface, parse_config
 from tracker.errors import CameraError, InputError
@@ -139,7 +141,8 @@ def test_motion_jpeg_over_http_stays_undecoded_and_its_end_is_a_fault(monkeypatc
         with pytest.raises(CameraError, match="has stopped streaming"):
             frames.extend(each.frame for each in iter(camera.read, None))
 
-    assert frames == [jpeg] * 60
+    assert [picture_of(frame).mean() for frame in frames] == [90] * 60
+    assert RELEASE == (4, 6) or frames == [jpeg] * 60  # that release does not name a stream's codec
 
 
 class Picamera2:

@@ -13,6 +13,7 @@ from tracker.capture.clips import images_in, open_clip
 from tracker.capture.images import read_image
 from tracker.config import Camera
 from tracker.errors import InputError
+from tracker.testing import Simulator
 
 GREY = np.arange(48, dtype=np.uint8).reshape(6, 8) * 5
 HALVES = [{"part": [0, 0, 0.5, 1]}, {"part": [0.5, 0, 1, 1]}]
@@ -112,3 +113,9 @@ def test_a_video_is_turned_as_a_player_turns_it(ffmpeg, tmp_path, degrees, codec
 
     assert frame[:8, :8].max() < 100
     np.testing.assert_array_equal(frame > 128, read_image(tmp_path / "shown.png") > 128)
+
+
+def test_undecoded_jpegs_keep_their_rate(tmp_path):
+    (path,) = Simulator(cameras=1, size=(64, 48), fps=20).save(tmp_path)
+
+    assert [t for t, _ in open_clip(path, Camera()).frames()] == pytest.approx(np.arange(20) / 20)

@@ -1,6 +1,7 @@
 """One camera's recorded frames: a video file, or a folder of images."""
 
 import logging
+import math
 import re
 from collections.abc import Generator, Sequence
 from decimal import Decimal
@@ -94,12 +95,10 @@ class Video:
             raise InputError(f"The video {path} has no frames. Record it again.")
 
     def frames(self) -> Frames:
-        reader, count, start_s, t = self._open(), 0, 0.0, -1 / self.fps
+        reader, count, start_s, stamp_s, t = self._open(), 0, 0.0, math.inf, -1 / self.fps
         while (frame := reader.read()) is not None:
-            stamp_s, count = reader.capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, count + 1
-            if (
-                self._steady or count == 1 or stamp_s - start_s <= t
-            ):  # some files have no times, or start again
+            before_s, stamp_s, count = stamp_s, reader.capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, count + 1
+            if self._steady or stamp_s <= before_s:  # some files have no times, or start again
                 start_s = stamp_s - (t + 1 / self.fps)
             t, on_beat = stamp_s - start_s, round((stamp_s - start_s) * self.fps) / self.fps
             yield (t := on_beat if abs(t - on_beat) < min(TICK_S, 0.2 / self.fps) else t), frame
