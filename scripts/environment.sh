@@ -2,6 +2,7 @@
 # Sourced by the other scripts. It keeps a virtual environment in .venv up to date.
 root=$(cd "$(dirname "$0")/.." && pwd)
 venv=$root/.venv
+unset PYTHONDONTWRITEBYTECODE # the tests start Python hundreds of times
 
 # provide EXTRA: install twintouch, with this extra of pyproject.toml, if any.
 provide() {

@@ -22,9 +22,15 @@ def receivers(root):
 
 
 @pytest.fixture(scope="session")
-def guest(tmp_path_factory, receivers):
-    image = build_image(tmp_path_factory.mktemp("image"), receivers["x86-64"])
-    with Guest(*image, tmp_path_factory.mktemp("share")) as guest:
+def image(tmp_path_factory, receivers):
+    return build_image(tmp_path_factory.mktemp("image"), receivers["x86-64"])
+
+
+@pytest.fixture(scope="module")
+def guest(request, tmp_path_factory, image):
+    with Guest(
+        *image, tmp_path_factory.mktemp("share"), getattr(request.module, "OWN_CLOCK", False)
+    ) as guest:
         guest.wait_for_boot()
         guest.line = os.open(guest.port, os.O_RDWR | os.O_NOCTTY)  # QEMU reads a pty only while it is held
         tty.setraw(guest.line)

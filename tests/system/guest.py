@@ -57,9 +57,11 @@ def build_image(folder, receiver):
 
 
 class Guest(Background):
-    def __init__(self, kernel, initramfs, share):
+    def __init__(self, kernel, initramfs, share, own_clock):
+        """Its own clock counts its instructions, so that a busy host is no stall to it."""
         super().__init__(
-            *["qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", 1024, "-smp", 2, "-no-reboot"],
+            *["qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", 1024, "-no-reboot"],
+            *(["-icount", "shift=0"] if own_clock else ["-smp", 2]),
             *["-nodefaults", "-nic", "none", "-display", "none", "-serial", "stdio", "-serial", "pty"],
             *["-kernel", kernel, "-initrd", initramfs, "-append", "console=ttyS0 quiet panic=-1"],
             *["-virtfs", f"local,path={share},mount_tag=share,security_model=none"],

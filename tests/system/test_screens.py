@@ -16,7 +16,8 @@ USB, UINPUT = "twintouch touchscreen", "twintouch"
 UDC = "/host/sys/kernel/config/usb_gadget/twintouch/UDC"
 PANEL = Panel(Surface(width_mm=470, height_mm=265))
 SCRIPTED, HELD = 13, 2  # a tap, ten fingers, a palm and a last tap; then those that stay down
-PATIENCE_S = 240
+PATIENCE_S = 400
+OWN_CLOCK = True  # or the outputs would cancel the touches of a tracker that the host holds up
 
 # With no right of root's but to read this machine's Python.
 AS_NOBODY = (
