@@ -16,23 +16,33 @@ from support.kiosk import LEFT, RIGHT, Kiosk
 
 from tracker.runtime.daemon.control import ask
 
-CAMERA_FAULTS = ["unplug", "stall", "silent", "repeat", "corrupt"]
+CAMERA_FAULTS = ["unplug", "stall", "silent", "repeat", "corrupt", "frozen"]
+REPORTED = {"capped": "next to nothing", "dazzled": "dazzled", "slow": "is slow"}
 MOST_GROWTH = {"memory, MB": 5, "threads": 0, "descriptors": 0, "tracking, ms": 1, "frame to wire, ms": 2}
 
 
 class Soak:
     def __init__(self, kiosk, daemon):
         self.kiosk, self.daemon, self.dice = kiosk, daemon, random.Random(1)
-        self.faults, self.samples, self.cancels_ms = Counter(), [], []
+        self.faults, self.samples, self.cancels_ms = Counter(), [], ([], [])
 
     def round(self):
         self.press()
-        fault = self.dice.choice([*CAMERA_FAULTS, "cable", "reload"])
+        fault = self.dice.choice([*CAMERA_FAULTS, *REPORTED, "cable", "reload", "knocked", "sleep", "twin"])
         self.faults[fault] += 1
         if fault == "cable":
             self.pull_cable()
         elif fault == "reload":
             self.daemon.process.send_signal(signal.SIGHUP)
+        elif fault == "knocked":
+            self.knock()
+        elif fault == "sleep":
+            self.sleep()
+        elif fault == "twin":
+            with self.kiosk.start() as twin:
+                assert twin.process.wait(60) == 2
+        elif fault in REPORTED:
+            self.impair_camera(fault)
         else:
             self.spoil_camera(fault)
         time.sleep(0.5)
@@ -60,10 +70,33 @@ class Soak:
         self.kiosk.board_has(other)
         ending = next(event for event in reversed(self.kiosk.board.events) if event.kind != "move")
         assert ending.kind == "cancel"
-        self.cancels_ms.append((ending.t - start) * 1000)
+        self.cancels_ms[fault == "frozen"].append((ending.t - start) * 1000)
         time.sleep(self.dice.uniform(0.1, 3))
         self.kiosk.mend(camera)
         self.kiosk.board_has(LEFT, RIGHT)
+
+    def impair_camera(self, fault):
+        self.kiosk.spoil(camera := self.dice.choice(["left", "right"]), fault)
+        eventually(lambda: REPORTED[fault] in " ".join(ask("status")["problems"]))
+        self.kiosk.touch()
+        self.kiosk.board_has()
+        self.kiosk.mend(camera)
+
+    def knock(self):
+        """There and back, with the fingers down."""
+        for fault in ("knocked", None):
+            self.kiosk.spoil("left", fault)
+            eventually(lambda fault=fault: bool(ask("status")["cameras"][0]["realigned_mm"]) == bool(fault))
+            self.kiosk.touch()
+            self.kiosk.board_has()
+            time.sleep(1)
+            self.press()
+
+    def sleep(self):
+        self.daemon.process.send_signal(signal.SIGSTOP)
+        self.kiosk.board_has()
+        time.sleep(self.dice.uniform(1, 25))
+        self.daemon.process.send_signal(signal.SIGCONT)
 
     def gauges(self):
         process, status = Path(f"/proc/{self.daemon.process.pid}"), ask("status")
@@ -87,10 +120,11 @@ class Soak:
             )
             flat &= late - early <= most
             print(f"{name:<20}{early:8.1f} early {late:8.1f} late{' GROWS' * (late - early > most)}")
-        middle, worst = statistics.median(self.cancels_ms), max(self.cancels_ms)
-        print(
-            f"From a camera's fault to the cancel on the board: median {middle:.0f} ms, worst {worst:.0f} ms"
-        )
+        for name, times in zip(("fault", "freezing"), self.cancels_ms, strict=True):
+            middle, worst = statistics.median(times or [0]), max(times, default=0)
+            print(
+                f"From a camera's {name} to the board's cancel: median {middle:.0f} ms, worst {worst:.0f} ms"
+            )
         return flat
 
 

@@ -92,12 +92,13 @@ class Background(Record):
 
 
 class Tracking(Record):
-    """`[tracking]`: smoothing and prediction."""
+    """`[tracking]`: smoothing, prediction and realigning."""
 
     min_cutoff_hz: Annotated[float, _number(0.01, 1000)] = 1
     beta: Annotated[float, _number(0, 100)] = 0.7
     predict_ms: Annotated[float, _number(0, 50)] = 0
     optical_flow: StrictBool = False
+    realign: StrictBool = True
 
 
 class Camera(Record):

@@ -1,4 +1,4 @@
-"""The stages in order: decode, detect, locate, follow, smooth."""
+"""The stages in order: decode, detect, locate, follow, smooth. The watch runs beside them."""
 
 import itertools
 import os
@@ -19,6 +19,7 @@ from tracker.touches.follower import Follower
 from tracker.touches.locator import Locator
 from tracker.touches.smoother import Smoother
 from tracker.types import Detection, Frame, FrameSet, Observation, Touch, Track
+from tracker.watch.watch import Watch
 
 
 class Trace(NamedTuple):
@@ -38,6 +39,7 @@ class Pipeline:
         self.rig, self._clock, self.decoder = rig, SteadyClock(), Decoder(rig)
         self.detector, self.locator = Detector(rig, backend), Locator(rig, backend.scorer.brightness)
         self.follower, self.smoother = Follower(rig, ids or itertools.count(1)), Smoother(rig.config)
+        self.watch = Watch(rig)
 
     def process(self, frame_set: FrameSet) -> Trace:
         pictures, damaged = self.decoder.decode(frame_set.frames)
@@ -50,7 +52,14 @@ class Pipeline:
         except DeviceError as error:
             self.detector.give_up_device(error)
             return Trace(damaged, [], [], [], self.finish())
+        for camera in self.watch.look(pictures, observations, tracks):
+            self.relearn(camera)
         return Trace(damaged, detections, observations, tracks, self.smoother.smooth(tracks))
+
+    def relearn(self, camera: int) -> None:
+        """Start one camera afresh. Fingers that the others see stay down."""
+        self.detector.forget(camera)
+        self.follower.drop(camera)
 
     def finish(self) -> list[Touch]:
         """Cancel every touch that is still down."""

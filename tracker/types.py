@@ -3,7 +3,7 @@
 A point is a complex number, x + yj, so that distance is `abs(a - b)`. Names carry the unit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -106,6 +106,22 @@ class KeepOut(NamedTuple):
 
     held_px: list[complex]  # under fingers
     absorb_px: list[complex]  # under what has lain too long to be one
+
+
+class Concern(NamedTuple):
+    """A reason why a touch may not arrive in the right place."""
+
+    kind: Literal["blind", "saturated", "moved", "lost", "cut off", "disagree"]
+    cameras: tuple[int, ...]
+    amount: float  # millimetres, or the share of the surface that is cut off
+
+
+class Standing(NamedTuple):
+    """What the watch thinks of the cameras."""
+
+    concerns: tuple[Concern, ...] = ()
+    watched: frozenset[int] = frozenset()  # those whose scene has landmarks
+    realigned_mm: Mapping[int, float] = {}  # by camera: how far its correction moves a touch, at most
 
 
 class _Six(NamedTuple):

@@ -1,11 +1,11 @@
-"""`python -m training fit` and `python -m training judge`."""
+"""`python -m training fit`, `judge` and `knocks`."""
 
 import functools
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a process of its own
 
@@ -17,6 +17,7 @@ from rich.progress import track
 from tracker.detect import contours
 from training.examples import examples_of
 from training.judging import judge as judge_rig
+from training.knocks import Outcome, knock
 
 T = TypeVar("T")
 
@@ -65,6 +66,19 @@ def judge(rigs: int = 240, seconds: float = 8, first: int = FIRST_UNSEEN) -> Non
         touches, *faults = np.sum([(0, 0, 0, 0), *(each[-4:] for each in group)], axis=0)
         rates = " | ".join(f"{1000 * count / max(touches, 1):.1f}" for count in faults)
         print(f"| {name.capitalize()} | {len(group)} | {touches} | {rates} |")
+
+
+@app.command()
+def knocks(rigs: int = 150, first: int = FIRST_UNSEEN) -> None:
+    """Knock a camera on rigs that nothing was fitted to, and print what became of it five seconds later."""
+    results = _each(knock, range(first, first + rigs))
+    print("| Outcome | Knocks | Worst error before, mm | After |\n|---|--:|--:|--:|")
+    for outcome in get_args(Outcome):
+        errors = [(each.before_mm, each.after_mm) for each in results if each.outcome == outcome]
+        before_mm, after_mm = np.max([(0, 0), *errors], axis=0)
+        print(f"| {outcome.capitalize()} | {len(errors)} | {before_mm:.1f} | {after_mm:.1f} |")
+    corrections, alarms = np.sum([each[-2:] for each in results], axis=0)
+    print(f"Cameras that had not moved were corrected on {corrections} rigs, and reported on {alarms}.")
 
 
 if __name__ == "__main__":

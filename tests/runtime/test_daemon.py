@@ -8,7 +8,6 @@ from support.commands import eventually, in_background, twintouch
 from support.kiosk import LEFT
 from support.tables import small_table
 
-from tracker.calibration.file import encode_thumbnail, thumbnail_of
 from tracker.runtime import logs
 from tracker.runtime.daemon.control import ask
 from tracker.testing import MockBoard
@@ -37,16 +36,14 @@ def test_systemd_hears_of_readiness_the_watchdog_and_the_stop(kiosk, own_places)
         messages = iter(lambda: systemd.recv(64), None)
         with kiosk.start(env=os.environ | {"NOTIFY_SOCKET": path, "WATCHDOG_USEC": "600000"}) as daemon:
             assert b"READY=1" in messages
-            assert [next(messages), next(messages)] == [b"WATCHDOG=1"] * 2
+            assert b"STATUS=Healthy." in messages and b"WATCHDOG=1" in messages
+            kiosk.spoil("left", "capped")
+            assert any(each.startswith(b'STATUS=Camera "left" sees next to nothing') for each in messages)
             daemon.end()
             assert b"STOPPING=1" in messages
 
 
 def test_swapped_cables_are_named(kiosk):
-    calibration = json.loads(kiosk.calibration.read_text())
-    for camera, frame in zip(calibration["cameras"], small_table().frames(0), strict=True):
-        camera["thumbnail"] = encode_thumbnail(thumbnail_of(frame))
-    kiosk.calibration.write_text(json.dumps(calibration))
     kiosk.request(swapped=True)
 
     with kiosk.start() as daemon:

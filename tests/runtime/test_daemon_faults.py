@@ -21,7 +21,7 @@ def press_both(kiosk):
     kiosk.board_has(LEFT, RIGHT)
 
 
-@pytest.mark.parametrize("fault", ["stall", "unplug", "repeat", "corrupt", "resized", "enormous"])
+@pytest.mark.parametrize("fault", ["stall", "unplug", "repeat", "frozen", "corrupt", "resized", "enormous"])
 def test_a_failed_camera_cancels_its_half_and_rejoins(kiosk, fault):
     with kiosk.start():
         press_both(kiosk)
@@ -147,7 +147,7 @@ def test_a_pause_is_no_hang_and_a_crash_elsewhere_is_not_blamed_on_opencl(kiosk,
     kiosk.request(opencl="working")
     with kiosk.start("run", "--backend", "auto") as daemon:
         kiosk.settle()
-        daemon.process.send_signal(signal.SIGTSTP)
+        daemon.process.send_signal(signal.SIGSTOP)
         time.sleep(5)  # longer than `faulty.py` allows a hang
         daemon.process.send_signal(signal.SIGCONT)
         press_both(kiosk)
@@ -165,7 +165,7 @@ def test_a_driver_that_hung_its_trial_is_not_tried_again(tmp_path, monkeypatch):
     monkeypatch.setattr(devices, "list_devices", lambda: [devices.Device(0, "Stuck", True)])
     problems = []
     for _ in range(2):
-        with contextlib.closing(CrashGuard(tmp_path)) as guard:
+        with contextlib.closing(CrashGuard(tmp_path / "note")) as guard:
             assert guard.choose_backend(Detection()).name == "OpenCV"
             problems.append(guard.problem)
 

@@ -38,7 +38,11 @@ class Background:
         self._out, self._err = (Path(self._folder.name, name) for name in ("out", "err"))
         with self._out.open("w") as out, self._err.open("w") as err:
             self.process = subprocess.Popen(
-                [*map(str, command)], stdin=subprocess.PIPE, stdout=out, stderr=err, bufsize=0, **options
+                [*map(str, command)],
+                stdin=subprocess.PIPE,
+                stdout=out,
+                bufsize=0,
+                **{"stderr": err} | options,
             )
 
     @property

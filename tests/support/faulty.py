@@ -1,6 +1,7 @@
 """twintouch on hardware that misbehaves on request: `python -m support.faulty FOLDER run ...`.
 
-`Kiosk` writes the requests into FOLDER. Only the V4L2 node and the wait for OpenCL are replaced.
+`Kiosk` writes the requests into FOLDER. Only the V4L2 node and the wait for OpenCL are replaced,
+and the loop can be held up.
 """
 
 import json
@@ -12,7 +13,7 @@ from pathlib import Path
 from support.webcam import Webcam
 from tracker.capture.cameras import v4l2
 from tracker.cli import main
-from tracker.runtime.daemon import crashes
+from tracker.runtime.daemon import crashes, service
 
 FOLDER = Path(sys.argv.pop(1))
 
@@ -41,6 +42,13 @@ def break_opencl():
     OpenCLBinarizer._wait, crashes.HANG_S = faulty_wait, 4
 
 
+def beat_unless_stuck(daemon, beat=service.Daemon._beat):
+    while asked("loop") == "stuck":
+        time.sleep(0.02)
+    beat(daemon)
+
+
+service.Daemon._beat = beat_unless_stuck
 v4l2.Node, Webcam.asked = Webcam, staticmethod(asked)
 if asked("opencl"):
     break_opencl()

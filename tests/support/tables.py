@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 
 from tracker.calibration.file import rig_of
@@ -18,6 +19,13 @@ _calibrations = {}
 def small_table(**options):
     """A quarter of the usual table, at the usual resolution. Its seam is at x = 235."""
     return Simulator(470, 265, size=(320, 240), **options)
+
+
+def knocked(frame, shift_px, degrees=0):
+    height, width = frame.shape
+    move = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+    move[:, 2] += shift_px.real, shift_px.imag
+    return cv2.warpAffine(frame, move, (width, height), borderMode=cv2.BORDER_REPLICATE)
 
 
 def calibration_of(table):

@@ -8,7 +8,7 @@ from collections import defaultdict
 import cv2
 import videodev2 as v4l2
 
-from support.tables import small_table
+from support.tables import knocked, small_table
 from tracker.capture.cameras.node import Buffer, Mode
 
 AUTO, EXPOSURE, MANUAL = v4l2.V4L2_CID_EXPOSURE_AUTO, v4l2.V4L2_CID_EXPOSURE_ABSOLUTE, 1
@@ -50,7 +50,9 @@ class Webcam:
         self._controls[AUTO] = 3
 
     def take(self, timeout_s):
-        self._due = max(self._due + 1 / self._fps, time.monotonic())
+        self._due = max(
+            self._due + 1 / (7.5 if self.asked(self._name) == "slow" else self._fps), time.monotonic()
+        )
         time.sleep(max(self._due - time.monotonic(), 0))
         while (fault := self.asked(self._name)) == "stall":
             time.sleep(0.02)
@@ -75,8 +77,9 @@ class Webcam:
         for at in self.asked("fingers") or ():
             table.press(at, t=0)
         gain = self._controls[EXPOSURE] / 40 if self._controls[AUTO] == MANUAL else 9  # which washes all out
-        table.gain = lambda t: 0 if fault == "capped" else gain
+        table.gain = lambda t: {"capped": 0, "dazzled": 9}.get(fault, gain)
         frame = table.frames(0)[(self._name == "right") ^ bool(self.asked("swapped"))]
+        frame = knocked(frame, 5 - 3j, 1) if fault == "knocked" else frame
         jpeg = cv2.imencode(".jpg", cv2.pyrDown(frame) if self._halved else frame)[1].tobytes()
         if fault == "padded":
             return jpeg[:-2] + bytes(each & 127 for each in jpeg[700:730]) + jpeg[-2:]

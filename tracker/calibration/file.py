@@ -1,12 +1,10 @@
 """The calibration file. `docs/formats.md` describes it."""
 
-import base64
 import logging
 import statistics
 from pathlib import Path
 from typing import Literal, Self
 
-import cv2
 import numpy as np
 from pydantic import Field, model_validator
 
@@ -15,17 +13,13 @@ from tracker.errors import InputError
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
 from tracker.support.files import Record, make_parent, read_versioned, write_atomically
-from tracker.types import MAX_CAMERAS, Array
+from tracker.types import MAX_CAMERAS
 
 log = logging.getLogger(__name__)
-
-THUMBNAIL_SIZE = (64, 48)
 
 
 class CameraCalibration(Mount):
     """One camera's part of the file."""
-
-    thumbnail: str = ""  # the empty view: a PNG in base64
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
@@ -39,10 +33,6 @@ class CameraCalibration(Mount):
     def error_mm(self) -> float:
         """Root mean square of the held-out errors."""
         return float(statistics.fmean(sample.error_mm**2 for sample in self.samples) ** 0.5)
-
-    def empty_view(self) -> Array | None:
-        png = np.frombuffer(base64.b64decode(self.thumbnail), np.uint8)
-        return cv2.imdecode(png, cv2.IMREAD_GRAYSCALE) if png.size else None
 
 
 class Calibration(Record):
@@ -68,14 +58,6 @@ def rig_of(config: Config, calibration: Calibration | None) -> Rig:
             "Correct the config, or calibrate again."
         )
     return Rig(config.model_copy(update={"surface": surface}), calibration.cameras)
-
-
-def thumbnail_of(frame: Array) -> Array:
-    return np.asarray(cv2.resize(frame, THUMBNAIL_SIZE, interpolation=cv2.INTER_AREA))
-
-
-def encode_thumbnail(thumbnail: Array) -> str:
-    return base64.b64encode(cv2.imencode(".png", thumbnail)[1]).decode()
 
 
 def load_calibration(path: Path) -> Calibration:

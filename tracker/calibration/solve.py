@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.calibration.file import Calibration, CameraCalibration, encode_thumbnail
+from tracker.calibration.file import Calibration, CameraCalibration
 from tracker.calibration.fit import (
     FEWEST_TARGETS,
     FEWEST_WITH_LENS,
@@ -24,7 +24,8 @@ from tracker.calibration.presses import EmptyView, Press, Spot, faintest
 from tracker.calibration.targets import Grid
 from tracker.config import Config, Surface
 from tracker.errors import InputError
-from tracker.geometry.mount import Sample
+from tracker.geometry.mapping import unseen
+from tracker.geometry.mount import Sample, encode_thumbnail
 from tracker.types import Array
 
 ASTRAY = 0.25  # of the way to the next target: a spot that is farther off is not the finger
@@ -79,9 +80,9 @@ class Solver:
         notes = [
             f"Left out {grid.name(n)}: it was missed by {mm:.0f} mm." for n, mm in sorted(left_out.items())
         ]
-        if unseen := sorted(set(range(len(grid))) - seen):
+        if unpressed := sorted(set(range(len(grid))) - seen):
             notes.append(
-                f"Left out {', '.join(map(grid.name, unseen))}: no camera saw a touch there. "
+                f"Left out {', '.join(map(grid.name, unpressed))}: no camera saw a touch there. "
                 "Look for a bracket, a lamp's reflection or an ignored region."
             )
         faults = [
@@ -176,19 +177,13 @@ def _pixels(spots: Mapping[int, Spot]) -> Array:
 
 
 def _blind_parts(cameras: Sequence[CameraCalibration], surface: Surface) -> list[str]:
-    shape = (math.ceil(surface.height_mm / 15), math.ceil(surface.width_mm / 15))  # cells a finger wide
-    seen = np.zeros(shape, bool)
-    for camera in cameras:
-        x_mm, y_mm = camera.mapping.to_mm(
-            *np.meshgrid(*(np.linspace(0, n - 1, 600) for n in camera.mapping.size))
-        )
-        bounds = ((0, surface.height_mm), (0, surface.width_mm))
-        seen |= np.histogram2d(y_mm.ravel(), x_mm.ravel(), shape, bounds)[0] > 0
-    if seen.all():
+    blind = unseen([camera.mapping for camera in cameras], surface)
+    if not blind.any():
         return []
-    row, column = np.argwhere(~seen)[np.count_nonzero(~seen) // 2]
-    x_mm, y_mm = (column + 0.5) * surface.width_mm / shape[1], (row + 0.5) * surface.height_mm / shape[0]
+    y_mm, x_mm = (
+        (np.argwhere(blind)[blind.sum() // 2] + 0.5) / blind.shape * (surface.height_mm, surface.width_mm)
+    )
     return [
-        f"No camera sees {max(1 - seen.mean(), 0.001):.1%} of the surface, near ({x_mm:.0f}, {y_mm:.0f}) mm. "
+        f"No camera sees {max(blind.mean(), 0.001):.1%} of the surface, near ({x_mm:.0f}, {y_mm:.0f}) mm. "
         "Aim one there, or check --margin."
     ]

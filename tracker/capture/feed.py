@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from tracker.capture.cameras import open_grabber
 from tracker.capture.cameras.grabber import Capture, Grabber
 from tracker.capture.jpeg import frame_size
+from tracker.capture.liveliness import Repeats, Slowness, slow_text
 from tracker.capture.parts import box_of
 from tracker.config import Camera
 from tracker.errors import CameraError
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 RETRY_S = 0.5
 STALL_S = 1
 START_S = 5  # cameras take a while to deliver their first frame
+THAW_S = 10  # a frozen camera is opened again this often
+FROZEN = "is frozen: it sends the same picture over and over. Plug it in again."
 HANDOVER_S = 3  # for the feeds that this one replaces to let go of their devices
 
 
@@ -46,10 +49,15 @@ class Feed:
         self.due = 0.0  # when the next frame should arrive
         self._period_s, self._arrived_at, self._taken_at = 1 / settings.fps, time.monotonic(), 0.0
         self._flaw: str | None = None  # of the frames since the last good one
+        self._repeats, self._slowness, self._opened_at = Repeats(), Slowness(), 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(
             target=self._serve, args=(list(replaces),), name=f"camera {name}", daemon=True
         )
+
+    @property
+    def slowness(self) -> str | None:
+        return slow_text(self.name, fps) if (fps := self._slowness.slow_fps) else None
 
     def start(self) -> None:
         self._thread.start()
@@ -75,6 +83,7 @@ class Feed:
             try:
                 with contextlib.closing(open_grabber(applied := self.settings)) as grabber:
                     self._taken_at, self.grabber, self._flaw = 0, grabber, None
+                    self._opened_at, self._slowness = time.monotonic(), Slowness()
                     while not self._stopping.is_set():
                         if applied.controls != (applied := self.settings).controls:
                             grabber.adjust(applied)
@@ -90,6 +99,12 @@ class Feed:
             self.damaged, self._flaw = self.damaged + 1, flaw
             return
         self._check_size(size)
+        if (frozen_s := self._repeats.frozen_s(frame, t)) > grabber.longest_still_s:
+            if min(frozen_s, t - self._opened_at) > grabber.longest_still_s + THAW_S:
+                raise CameraError(FROZEN)
+            self._complain(FROZEN)
+            return
+        self._slowness.tick(t, self.settings.fps)
         with self._arrived:
             if self._taken_at:
                 self._time(t - self._taken_at, counted=lost is not None)

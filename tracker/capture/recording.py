@@ -5,6 +5,7 @@ import queue
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from io import FileIO
 from pathlib import Path
 from typing import Literal
 
@@ -21,6 +22,7 @@ from tracker.support.files import (
     read_versioned,
     write_atomically,
 )
+from tracker.support.lines import append_lines
 from tracker.support.passwords import redacted
 from tracker.types import MAX_CAMERAS, Frame, FrameSet
 
@@ -89,7 +91,7 @@ class Recorder:
         frame_sets = iter(self._frame_sets.get, None)
         try:
             with (
-                (self._folder / INDEX).open("w", encoding="utf-8", buffering=1) as index,
+                FileIO(self._folder / INDEX, "w") as index,
                 ThreadPoolExecutor() as pool,
             ):
                 for frame_set in frame_sets:
@@ -101,7 +103,7 @@ class Recorder:
                         new=new,
                         dropped=list(frame_set.dropped) if any(frame_set.dropped) else [],
                     )
-                    index.write(line.model_dump_json(exclude_defaults=True) + "\n")
+                    append_lines(index, line.model_dump_json(exclude_defaults=True) + "\n")
                     self.count += 1
         except OSError as error:
             self._error = error

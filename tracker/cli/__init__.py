@@ -9,7 +9,7 @@ import threading
 from typing import NoReturn
 
 from tracker.errors import InputError, RunError
-from tracker.runtime.logs import log_to_stderr
+from tracker.runtime.logs import last_words, log_to_stderr
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +26,7 @@ def main() -> NoReturn:
     log_to_stderr()
     thread_died = _stop_when_a_thread_dies()
     status = _run()
+    last_words()
     with contextlib.suppress(OSError):
         sys.stdout.flush()
     os._exit(status or thread_died.is_set())  # a camera or a driver may be stuck, and must not be waited for

@@ -17,11 +17,13 @@ from tracker.cli.doctor import doctor, gadget, init
 from tracker.cli.lens import lens
 from tracker.cli.record import record
 from tracker.cli.replay import replay
-from tracker.cli.run import run, status
+from tracker.cli.run import run
 from tracker.cli.snapshot import snapshot
+from tracker.cli.status import corrections, link, status
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Track": [demo, run, status, replay, record],
+    "Track": [demo, run, replay, record],
+    "Look after": [status, link, corrections],
     "Set up": [init, doctor, gadget, calibrate, targets, lens, snapshot],
     "Test": [send_test, mock_board, bench],
 }

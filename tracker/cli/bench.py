@@ -1,5 +1,6 @@
 """`bench`."""
 
+import contextlib
 import json
 import math
 import tempfile
@@ -14,6 +15,7 @@ from tracker.cli import options
 from tracker.cli.running import page_at, with_progress
 from tracker.cli.sources import open_live, open_recorded
 from tracker.errors import InputError
+from tracker.runtime.loop import Loop
 from tracker.runtime.settings import Flags
 from tracker.support.frames import check_size
 from tracker.tools.bench import trials
@@ -128,11 +130,14 @@ def _time_workload(
     if viewer:
         from tracker.tools.bench import paced  # aiohttp is slow to load
 
-        survey.add(
-            "viewer",
-            workload.name,
-            lambda each: paced.viewer(workload, each, lambda loop: page_at("0", loop)),
-        )
+        survey.add("viewer", workload.name, lambda each: paced.viewer(workload, each, _page_link))
+
+
+@contextlib.contextmanager
+def _page_link(loop: Loop) -> Iterator[str]:
+    with page_at("0", loop) as access:
+        assert access
+        yield access.link
 
 
 def _time_live(survey: _Survey, flags: Flags, frames: int) -> None:

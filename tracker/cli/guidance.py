@@ -1,13 +1,16 @@
 """A live calibration as the terminal shows and steers it."""
 
 import contextlib
+import logging
 import os
 import signal
-import sys
 import threading
 
 from tracker.runtime.guide.guide import Guide
+from tracker.runtime.logs import EVERY_TIME
 from tracker.runtime.loop import Loop
+
+log = logging.getLogger(__name__)
 
 STDIN = 0
 
@@ -51,5 +54,4 @@ class Terminal:
 
 
 def _say(text: str) -> None:
-    with contextlib.suppress(OSError):
-        print(text, file=sys.stderr, flush=True)
+    log.info("%s", text, extra=EVERY_TIME)

@@ -36,7 +36,7 @@ def record(
     if last == bool(folder):
         raise InputError("Give either a new folder to record into, or --last.")
     if not folder:
-        if not (answer := ask("save", timeout_s=None)):
+        if not (answer := ask("save", config, timeout_s=None)):
             raise RunError(
                 "No daemon is running, so there are no last seconds. Give a folder to record into."
             )

@@ -1,13 +1,15 @@
 """What surrounds the loop in a command: signals, the page, a progress bar."""
 
 import contextlib
+import io
 import itertools
 import logging
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+import segno
 from rich.console import Console
 from rich.progress import track
 
@@ -16,6 +18,9 @@ from tracker.runtime.guide.guide import Guide
 from tracker.runtime.health import Health, health_of
 from tracker.runtime.loop import Loop
 from tracker.types import FrameSet
+
+if TYPE_CHECKING:
+    from tracker.web.access import Access
 
 log = logging.getLogger(__name__)
 
@@ -51,16 +56,24 @@ def check_calibration(loop: Loop) -> None:
 @contextlib.contextmanager
 def page_at(
     address: str | None, loop: Loop, guide: Guide | None = None, health: Callable[[], Health] | None = None
-) -> Iterator[str]:
-    """Serve the page, if there is an address, and yield its link."""
+) -> Iterator["Access | None"]:
+    """Serve the page, if there is an address."""
     if address is None:
-        yield ""
+        yield None
         return
     from tracker.web.server import Server  # aiohttp takes a second to load on a small board
     from tracker.web.service import Service
 
     with Server(address, Service(loop, guide, health or (lambda: health_of(loop)))) as server:
-        yield server.access.link
+        log.info("The page is at %s", server.access.link)
+        if not server.access.is_local:
+            log.info("%s", qr_code(server.access.link))
+        yield server.access
+
+
+def qr_code(link: str) -> str:
+    segno.make_qr(link).terminal(text := io.StringIO(), compact=True)
+    return text.getvalue().rstrip("\n")
 
 
 def with_progress(items: Iterable[T], total: int | None, doing: str) -> Iterable[T]:

@@ -1,5 +1,8 @@
 """Lens and perspective together: where on the surface each pixel of a camera lies."""
 
+import math
+from collections.abc import Iterable
+
 import numpy as np
 
 from tracker.config import Camera, Side, Surface
@@ -8,6 +11,8 @@ from tracker.support.files import Record
 from tracker.types import Array, Size
 
 Row = tuple[float, float, float]
+
+CELL_MM, MOST_CELLS = 15, 64  # of the surface: a finger wide, or on a wall this many along a side
 
 
 class Mapping(Record):
@@ -28,6 +33,23 @@ class Mapping(Record):
         """Return the side of a square as large as the surface that each of these pixels sees."""
         (x, y), (xr, yr), (xd, yd) = (self.to_mm(x_px + i, y_px + j) for i, j in ((0, 0), (1, 0), (0, 1)))
         return np.asarray(np.sqrt(abs((xr - x) * (yd - y) - (yr - y) * (xd - x))))
+
+    def corrected(self, correction: Array) -> "Mapping":
+        """Return the mapping of this camera after it has moved. See `correction.py`."""
+        return Mapping(size=self.size, lens=self.lens, homography=(self.homography @ correction).tolist())
+
+
+def unseen(mappings: Iterable[Mapping], surface: Surface) -> Array:
+    """Return, for each cell of the surface, whether none of these cameras sees it."""
+    sides_mm = surface.height_mm, surface.width_mm
+    rows, columns = (min(math.ceil(side / CELL_MM), MOST_CELLS) for side in sides_mm)
+    blind = np.ones((rows, columns), bool)
+    for mapping in mappings:
+        x_mm, y_mm = mapping.to_mm(*np.meshgrid(*(np.linspace(0, n - 1, 400) for n in mapping.size)))
+        x, y = x_mm * (columns / surface.width_mm), y_mm * (rows / surface.height_mm)
+        within = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+        blind[y[within].astype(int), x[within].astype(int)] = False
+    return blind
 
 
 def tiled(surface: Surface, camera: Camera, size: Size, index: int, count: int) -> Mapping:

@@ -1,11 +1,16 @@
 """What calibration knows of one camera: where it looks, and how a finger looks to it."""
 
+import base64
+
+import cv2
 import numpy as np
 from pydantic import Field
 
 from tracker.geometry.mapping import Mapping
 from tracker.support.files import Record
-from tracker.types import Array
+from tracker.types import Array, Size
+
+THUMBNAIL_PX = 160  # along its longer side: a tenth of such a pixel is under a millimetre on a table
 
 
 class Sample(Record):
@@ -24,6 +29,11 @@ class Mount(Record):
 
     mapping: Mapping
     samples: tuple[Sample, ...] = ()
+    thumbnail: str = ""  # the empty view: a PNG in base64
+
+    def empty_view(self) -> Array | None:
+        png = np.frombuffer(base64.b64decode(self.thumbnail), np.uint8)
+        return cv2.imdecode(png, cv2.IMREAD_GRAYSCALE) if png.size else None
 
     def finger_strength(self, x_px: Array, y_px: Array) -> Array | None:
         """Return how strongly a finger responds at these pixels.
@@ -41,3 +51,16 @@ class Mount(Record):
         seen = terms(*np.array([sample.centre_px for sample in self.samples]).T)
         fitted = terms(x_px, y_px) @ np.linalg.lstsq(seen, logs, rcond=None)[0]
         return np.asarray(np.exp(np.clip(fitted, logs.min() - 0.5, np.median(logs) + 0.3)))
+
+
+def thumbnail_size(size: Size) -> Size:
+    factor = min(THUMBNAIL_PX / max(size), 1)
+    return max(round(size[0] * factor), 1), max(round(size[1] * factor), 1)
+
+
+def thumbnail_of(frame: Array) -> Array:
+    return np.asarray(cv2.resize(frame, thumbnail_size(frame.shape[::-1]), interpolation=cv2.INTER_AREA))
+
+
+def encode_thumbnail(thumbnail: Array) -> str:
+    return base64.b64encode(cv2.imencode(".png", cv2.convertScaleAbs(thumbnail))[1]).decode()

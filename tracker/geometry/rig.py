@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from tracker.config import Config
 from tracker.errors import InputError
-from tracker.geometry.mapping import tiled
+from tracker.geometry.correction import NO_CORRECTION
+from tracker.geometry.mapping import Mapping, tiled
 from tracker.geometry.mount import Mount
 from tracker.geometry.view import View
 from tracker.support.frames import full_size, misfit_text, size_text
-from tracker.types import MAX_CAMERAS, Size
+from tracker.types import MAX_CAMERAS, Array, Size
 
 
 class Rig:
@@ -19,6 +20,7 @@ class Rig:
         self.config, self.mounts, self.count = config, mounts, len(mounts)
         self.views: dict[int, View] = {}
         self.sizes: dict[int, Size] = {}  # as the cameras send them
+        self.corrections: dict[int, Array] = {}  # of the cameras that have moved. It is replaced, not changed
 
     def expect(self, count: int) -> None:
         if not 1 <= count <= MAX_CAMERAS:
@@ -53,9 +55,19 @@ class Rig:
         self.views.pop(index, None)
         self.sizes.pop(index, None)
 
+    def realign(self, index: int, correction: Array) -> None:
+        others = {each: old for each, old in self.corrections.items() if each != index}
+        self.corrections = others if correction is NO_CORRECTION else others | {index: correction}
+        self.views[index] = self.view_at(index, self.sizes[index], self.views[index].reducible)
+
+    def mapping(self, index: int) -> Mapping:
+        """Return a calibrated camera's mapping, as it is now."""
+        return self.mounts[index].mapping.corrected(self.corrections.get(index, NO_CORRECTION))
+
     def view_at(self, index: int, size: Size, reducible: bool = False) -> View:
         """Return the view that this camera would have, with frames of this size."""
-        return View(size, self._mount(index, size), self.config, self.config.camera_at(index), reducible)
+        settings, correction = self.config.camera_at(index), self.corrections.get(index, NO_CORRECTION)
+        return View(size, self._mount(index, size), self.config, settings, reducible, correction)
 
     def _mount(self, index: int, size: Size) -> Mount:
         settings = self.config.camera_at(index)

@@ -25,11 +25,19 @@ class View:
     """Tables by working pixel, made once, so that placing a candidate is a few look-ups."""
 
     def __init__(
-        self, frame_size: Size, mount: Mount, config: Config, settings: Camera, reducible: bool
+        self,
+        frame_size: Size,
+        mount: Mount,
+        config: Config,
+        settings: Camera,
+        reducible: bool,
+        correction: Array,
     ) -> None:
-        self.mount, self.surface = mount, config.surface
-        mapping, finger_mm = mount.mapping, config.detection.finger_mm
-        typical_mm = _typical_pitch_mm(mapping, config.surface)
+        """A correction does not change the working picture's size."""
+        typical_mm = _typical_pitch_mm(mount.mapping, config.surface)
+        mapping, finger_mm = mount.mapping.corrected(correction), config.detection.finger_mm
+        self.mount, self.surface = mount.model_copy(update={"mapping": mapping}), config.surface
+        self.reducible = reducible
         reduced = round(mapping.size[0] / frame_size[0])  # as some recordings are
         self.shrink = max((settings.shrink or _shrink_for(typical_mm, finger_mm)) // reduced, 1)
         while self.shrink > min(frame_size):

@@ -6,10 +6,12 @@ import logging
 import queue
 import threading
 import time
+from io import FileIO
 from pathlib import Path
 
 from tracker.output.contract import Output, Update
 from tracker.support.files import check_writable
+from tracker.support.lines import append_lines
 from tracker.types import Touch
 
 log = logging.getLogger(__name__)
@@ -89,12 +91,11 @@ class JsonLines(Output):
         update = self._updates.get()  # so a run that fails before its first frame harms no file
         try:
             if update:
-                with open(self._path or 1, self._mode, encoding="utf-8", closefd=bool(self._path)) as file:
+                with FileIO(self._path or 1, self._mode, closefd=bool(self._path)) as file:
                     while update:
                         if self._lossless or not (self._stopped and self.problem) or _has_news(update):
-                            file.write(json_record(update) + "\n")
+                            append_lines(file, json_record(update) + "\n")
                         if self._updates.empty():
-                            file.flush()
                             self.problem = self.problem if self.error else None
                         update = self._updates.get()
         except OSError as error:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
-from tracker.calibration.file import Calibration, thumbnail_of
+from tracker.calibration.file import Calibration
 from tracker.capture.parts import camera_picture
 from tracker.config import Config
 from tracker.types import Array, Frame
@@ -25,7 +25,7 @@ def swapped_cables(
         for index, frame in frames.items()
         if index in then
     }
-    now = {index: _pattern(thumbnail_of(each)) for index, each in pictures.items() if each is not None}
+    now = {index: _pattern(each) for index, each in pictures.items() if each is not None}
     for a, b in itertools.combinations(sorted(now), 2):
         if all(
             np.linalg.norm(now[i] - then[i]) > CLEARLY * np.linalg.norm(now[i] - then[j]) + 0.1
@@ -39,8 +39,8 @@ def swapped_cables(
     return None
 
 
-def _pattern(thumbnail: Array) -> Array:
+def _pattern(view: Array) -> Array:
     """Keep what tells views apart: not their brightness, nor the vignetting that they share."""
-    picture = thumbnail.astype(np.float32)
+    picture = cv2.resize(view, (64, 48), interpolation=cv2.INTER_AREA).astype(np.float32)
     detail = cv2.GaussianBlur(picture, (0, 0), 1) - cv2.GaussianBlur(picture, (0, 0), 6)
     return np.asarray(detail / (np.linalg.norm(detail) + 1e-6))

@@ -1,31 +1,52 @@
-"""How a running loop is doing: what `status`, the page and the log report."""
+"""Would a touch arrive, in the right place? `status`, the page, systemd and `doctor` all ask here."""
 
+import time
 from collections.abc import Sequence
+from importlib.metadata import version
 from typing import Any
 
 from tracker.capture.feed import Feed
+from tracker.runtime.concerns import concern_text
 from tracker.runtime.loop import Loop
-from tracker.runtime.snapshot import Damage
+from tracker.runtime.snapshot import Damage, OutputFigures, Snapshot
 from tracker.support.meters import describe
 
 Health = dict[str, Any]
 
+VERSION = version("twintouch")
 GARBLED_FRAMES = 10  # in a row. A busy USB bus loses a packet now and then
+SILENT_S = 1  # the loop turns 25 times a second even with no frames
+NO_OUTPUT = "The touches go nowhere. Give --output, or set output.targets in the config."
 
 
-def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[str | None] = ()) -> Health:
+def health_of(
+    loop: Loop,
+    feeds: Sequence[Feed] = (),
+    other_problems: Sequence[str | None] = (),
+    swapped: str | None = None,
+) -> Health:
     now, figures = loop.snapshot, loop.figures(recent=True)
     damage = [figures.damaged.get(index, Damage()) for index in range(len(feeds))]
-    faults = [feed.problem or _garbled(feed, each) for feed, each in zip(feeds, damage, strict=True)]
+    faults = [
+        feed.problem or _garbled(feed, each) or feed.slowness
+        for feed, each in zip(feeds, damage, strict=True)
+    ]
+    down = {index for index, feed in enumerate(feeds) if feed.problem}  # what it last saw is old news
+    concerns = [each for each in now.standing.concerns if not swapped and down.isdisjoint(each.cameras)]
     problems = [
+        _silence(now),
         *faults,
+        swapped,
+        *(concern_text(each, now.config) for each in concerns),
         *(output.problem for output in figures.outputs),
+        _unheard(figures.outputs),
         now.backend.fault,
         *other_problems,
     ]
     return {
         "degraded": any(problems),
         "problems": [problem for problem in dict.fromkeys(problems) if problem],
+        "version": VERSION,
         "device": now.backend.name,
         "calibrated": now.calibration is not None,
         "fps": figures.fps,
@@ -35,12 +56,15 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
             {
                 "name": now.config.camera_name(index),
                 "device": feed.settings.shown_device,
-                "ok": bool(feed.size) and not fault,
+                "ok": bool(feed.size) and not fault and all(index not in each.cameras for each in concerns),
+                "frames": feed.frames,
                 "fps": feed.rate.per_second(),
                 "dropped": feed.dropped,
-                "damaged": feed.damaged + each.total,
+                "damaged": feed.damaged + garbled.total,
+                "watched": index in now.standing.watched,
+                "realigned_mm": round(now.standing.realigned_mm.get(index, 0), 1),
             }
-            for index, (feed, each, fault) in enumerate(zip(feeds, damage, faults, strict=True))
+            for index, (feed, garbled, fault) in enumerate(zip(feeds, damage, faults, strict=True))
         ],
         "outputs": [
             {
@@ -52,6 +76,20 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
             for line in figures.lines
         ],
     }
+
+
+def _silence(now: Snapshot) -> str | None:
+    if (silent_s := time.monotonic() - now.turned_at) > SILENT_S:
+        return f"The tracker has been silent for {silent_s:.0f} s. If that lasts, restart it."
+    return "It is being calibrated, and sends no touches meanwhile." if now.diverted else None
+
+
+def _unheard(outputs: Sequence[OutputFigures]) -> str | None:
+    if outputs and all(each.clients == 0 for each in outputs):
+        return (
+            f"The touches go nowhere: no client is connected to {' or '.join(each.name for each in outputs)}."
+        )
+    return None
 
 
 def _garbled(feed: Feed, damage: Damage) -> str | None:
@@ -66,7 +104,7 @@ def health_lines(health: Health) -> list[str]:
         f"{describe(health['latency_ms']['tracking'])}.",
         *(
             f'Camera "{each["name"]}": {each["fps"]} fps, {each["dropped"]} dropped, '
-            f"{each['damaged']} damaged."
+            f"{each['damaged']} damaged.{_place(each, health['calibrated'])}"
             for each in health["cameras"]
         ),
         *(
@@ -74,6 +112,13 @@ def health_lines(health: Health) -> list[str]:
             for each in health["outputs"]
         ),
     ]
+
+
+def _place(camera: Health, calibrated: bool) -> str:
+    if camera.get("realigned_mm"):
+        return f" It has moved by {camera['realigned_mm']} mm, and is realigned."
+    unwatched = calibrated and camera["ok"] and not camera.get("watched")
+    return " Its view has too few fixed marks to show a knock." if unwatched else ""
 
 
 def closing_lines(loop: Loop, feeds: Sequence[Feed] = ()) -> list[str]:

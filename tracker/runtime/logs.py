@@ -2,8 +2,11 @@
 
 import contextlib
 import logging
+import os
+import queue
 import re
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from typing import Any, Self
@@ -12,16 +15,37 @@ from tracker.support.passwords import redacted
 
 BURST, WINDOW_S = 5, 60
 MOST_KINDS = 256
+MOST_WAITING = 500  # lines
+LAST_WORDS_S = 0.3
 EVERY_TIME = {"every_time": True}  # as `extra`, for lines that are a command's result
 
 ours = logging.getLogger("tracker")
 
 
 def log_to_stderr() -> None:
-    handler = _Stderr()
-    handler.addFilter(RepeatLimit())
-    ours.addHandler(handler)
+    _stderr.addFilter(RepeatLimit())
+    ours.addHandler(_stderr)
     ours.setLevel(logging.INFO)
+
+
+def never_wait() -> None:
+    """From now on a thread writes the lines, or drops them, so that a hung journal stops nothing."""
+    _stderr.lines = lines = queue.Queue[str](MOST_WAITING)
+
+    def write() -> None:
+        while True:
+            with contextlib.suppress(OSError):
+                os.write(2, lines.get().encode(errors="replace"))  # a stuck sys.stderr would hold its lock
+            lines.task_done()
+
+    threading.Thread(target=write, name="log", daemon=True).start()
+
+
+def last_words() -> None:
+    """Give the lines that are waiting a moment."""
+    deadline = time.monotonic() + LAST_WORDS_S
+    while _stderr.lines and _stderr.lines.unfinished_tasks and time.monotonic() < deadline:
+        time.sleep(0.005)
 
 
 @contextlib.contextmanager
@@ -36,9 +60,18 @@ def muted() -> Iterator[None]:
 class _Stderr(logging.Handler):
     """It looks the stream up for each line, since a progress bar stands in for it while shown."""
 
+    lines: queue.Queue[str] | None = None
+
     def emit(self, record: logging.LogRecord) -> None:
-        with contextlib.suppress(OSError):
-            print(redacted(self.format(record)), file=sys.stderr, flush=True)
+        line = redacted(self.format(record)) + "\n"
+        with contextlib.suppress(OSError, queue.Full):
+            if self.lines:
+                self.lines.put_nowait(line)
+            else:
+                print(line, end="", file=sys.stderr, flush=True)
+
+
+_stderr = _Stderr()
 
 
 class RepeatLimit(logging.Filter):

@@ -4,7 +4,7 @@ import itertools
 import logging
 import queue
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -15,10 +15,11 @@ from tracker.errors import InputError, RunError
 from tracker.output.contract import Update
 from tracker.output.outputs import Outputs
 from tracker.pipeline import Pipeline
+from tracker.runtime.concerns import changes
 from tracker.runtime.snapshot import Damage, Figures, OutputFigures, Snapshot
 from tracker.runtime.stills import Still, take_stills
 from tracker.support.meters import Durations, Rate
-from tracker.types import Frame, FrameSet, Observation, Touch
+from tracker.types import Array, Frame, FrameSet, Observation, Standing, Touch
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,12 @@ class Loop:
     """Any thread may read `snapshot` and `figures`, and call `ask` and `stop`. The rest is for its own."""
 
     def __init__(
-        self, config: Config, calibration: Calibration | None, backend: Backend, outputs: Outputs
+        self,
+        config: Config,
+        calibration: Calibration | None,
+        backend: Backend,
+        outputs: Outputs,
+        corrections: Mapping[int, Array] = {},
     ) -> None:
         self._outputs, self._ids = outputs, itertools.count(1)
         self._watchers: list[Watcher] = []
@@ -44,12 +50,24 @@ class Loop:
         self._observations: dict[int, Observation]
         self._cancels: list[Touch] = []
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
-        self._start(config, calibration, backend)
+        self._turned_at, self._told = time.monotonic(), Standing()
+        self._start(config, calibration, backend, corrections)
 
     @property
     def snapshot(self) -> Snapshot:
-        rig, backend = self._pipeline.rig, self._pipeline.detector.backend
-        return Snapshot(rig.config, self._calibration, rig.count, backend, self._update, self._frames)
+        pipeline = self._pipeline
+        return Snapshot(
+            pipeline.rig.config,
+            self._calibration,
+            pipeline.rig.count,
+            pipeline.detector.backend,
+            self._update,
+            self._frames,
+            pipeline.watch.standing,
+            pipeline.rig.corrections,
+            self._turned_at,
+            bool(self._diversion),
+        )
 
     def figures(self, recent: bool = False) -> Figures:
         """Return those of the whole run, or of its last seconds."""
@@ -59,6 +77,7 @@ class Loop:
                 each.name,
                 each.problem or each.overflow,
                 each.bytes_sent,
+                each.clients,
                 read(each.latency) if each.latency else None,
             )
             for each in self._outputs.all
@@ -105,10 +124,16 @@ class Loop:
         """Give the frame sets to this in place of the pipeline, or to the pipeline again."""
         self._diversion = taker
 
-    def use(self, config: Config, calibration: Calibration | None, backend: Backend | None = None) -> None:
+    def use(
+        self,
+        config: Config,
+        calibration: Calibration | None,
+        backend: Backend | None = None,
+        corrections: Mapping[int, Array] = {},
+    ) -> None:
         """Cancel the touches, and start afresh with these."""
         self._cancels += self._pipeline.finish()
-        self._start(config, calibration, backend or self._pipeline.detector.backend)
+        self._start(config, calibration, backend or self._pipeline.detector.backend, corrections)
 
     def retune(self, config: Config, cameras: Iterable[int]) -> None:
         """Take a config in which only these cameras differ. Fingers that the others see stay down."""
@@ -116,24 +141,30 @@ class Loop:
         pipeline.rig.config = rig_of(config, self._calibration).config
         for camera in cameras:
             pipeline.rig.forget(camera)
-            pipeline.detector.forget(camera)
-            pipeline.follower.drop(camera)
+            pipeline.watch.forget(camera)
+            pipeline.relearn(camera)
             self._frames = {index: frame for index, frame in self._frames.items() if index != camera}
 
     def recalibrate(self, calibration: Calibration | None) -> None:
         self.use(self._pipeline.rig.config, calibration)
 
     def relearn(self) -> None:
-        self.recalibrate(self._calibration)
+        rig = self._pipeline.rig
+        self.use(rig.config, self._calibration, corrections=rig.corrections)
 
     def stills(self) -> dict[int, Still]:
         return take_stills(self._pipeline, self._frames, self._observations)
 
-    def _start(self, config: Config, calibration: Calibration | None, backend: Backend) -> None:
-        self._pipeline, self._calibration = (
-            Pipeline(rig_of(config, calibration), backend, self._ids),
-            calibration,
-        )
+    def _start(
+        self,
+        config: Config,
+        calibration: Calibration | None,
+        backend: Backend,
+        corrections: Mapping[int, Array],
+    ) -> None:
+        rig = rig_of(config, calibration)
+        rig.corrections = dict(corrections)
+        self._pipeline, self._calibration = Pipeline(rig, backend, self._ids), calibration
         self._frames, self._observations = {}, {}
 
     def _turn(self, frame_set: FrameSet) -> None:
@@ -146,7 +177,7 @@ class Loop:
             touches = trace.touches
             self._observations.update((each.camera, each) for each in trace.observations)
             new = self._whole(new, trace.damaged, max(frame_set.times))
-        tracked = time.monotonic()
+        self._turned_at = tracked = time.monotonic()
         touches, self._cancels = self._cancels + touches, []
         self._send(touches, max(frame_set.times), frame_set.born or start)
         if new:
@@ -154,8 +185,15 @@ class Loop:
             self._rate.tick()
             self._waiting.add(start - self._update.born)
             self._tracking.add(tracked - start)
+        if self._pipeline.watch.standing is not self._told:
+            self._tell(self._pipeline.watch.standing)
         for watcher in self._watchers:
             watcher(frame_set, self._update)
+
+    def _tell(self, standing: Standing) -> None:
+        for line in changes(self._told, standing, self._pipeline.rig.config):
+            log.warning("%s", line)
+        self._told = standing
 
     def _whole(self, new: dict[int, Frame], damaged: list[int], t: float) -> dict[int, Frame]:
         """Count the damaged frames, and return the others."""

@@ -30,5 +30,9 @@ def state_folder() -> Path:
     return Path(os.environ.get("STATE_DIRECTORY") or platformdirs.user_state_path(NAME))
 
 
+def token_file() -> Path:
+    return state_folder() / "page-token"
+
+
 def own_socket() -> Path:
     return Path(os.environ.get("RUNTIME_DIRECTORY") or state_folder()) / "control"

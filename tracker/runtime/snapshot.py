@@ -7,7 +7,7 @@ from tracker.calibration.file import Calibration
 from tracker.config import Config
 from tracker.detect.binarize.contract import Backend
 from tracker.output.contract import Update
-from tracker.types import Frame
+from tracker.types import Array, Frame, Standing
 
 Percentiles = dict[str, float]
 
@@ -21,6 +21,10 @@ class Snapshot(NamedTuple):
     backend: Backend
     update: Update  # the latest
     frames: Mapping[int, Frame]  # the latest whole one of each camera
+    standing: Standing
+    corrections: Mapping[int, Array]
+    turned_at: float  # by time.monotonic
+    diverted: bool  # frames go to a calibration
 
 
 class OutputFigures(NamedTuple):
@@ -29,6 +33,7 @@ class OutputFigures(NamedTuple):
     name: str
     problem: str | None
     bytes_sent: int
+    clients: int | None  # of a server
     latency_ms: Percentiles | None  # from a frame to its last byte, for a line
 
 

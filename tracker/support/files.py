@@ -51,12 +51,12 @@ def read_versioned(path: Path, model: type[M], what: str, remedy: str) -> M:
         raise InputError(f"The {what} {path} is damaged ({complaints(error, model)[0]}). {remedy}") from error
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
     """After a crash or a full disk, `path` is whole: the old file or the new."""
     target = _replaced_by_writing(path)
     partial = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        with partial.open("wb") as file:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -8,6 +8,8 @@ import threading
 from collections.abc import Coroutine
 from typing import Any
 
+import ifaddr
+
 # For aiohttp, which would log a traceback for each bad request.
 STRANGERS = logging.Logger("strangers", logging.CRITICAL)
 
@@ -23,6 +25,17 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def own_address() -> str:
+    """Return the address at which a tablet is most likely to reach this machine. It may not know its name."""
+    addresses = [
+        (not adapter.name.startswith(("e", "w")), ipaddress.ip_address(each.ip).is_link_local, str(each.ip))
+        for adapter in ifaddr.get_adapters()  # Ethernet and wireless come before bridges and tunnels
+        for each in adapter.ips
+        if isinstance(each.ip, str) and not is_loopback(each.ip)
+    ]
+    return min(addresses)[2] if addresses else "127.0.0.1"
 
 
 class EventThread:

@@ -2,11 +2,13 @@
 
 import secrets
 import socket
+from urllib.parse import quote
 
 from aiohttp import web
 
 from tracker.errors import InputError
-from tracker.support.network import is_loopback, listening_address
+from tracker.support.network import is_loopback, listening_address, own_address
+from tracker.web.token import new_token, stored_token
 
 
 class Access:
@@ -16,13 +18,21 @@ class Access:
         if not (place := listening_address(address)):
             raise InputError(f'--web takes PORT or HOST:PORT, such as 8080 or 0.0.0.0:8080, not "{address}".')
         self.host, self.port = place
-        self._token = None if is_loopback(self.host) else secrets.token_urlsafe(12)
+        self._token = None if is_loopback(self.host) else stored_token()
 
     @property
     def link(self) -> str:
-        host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
-        query = f"?token={self._token}" if self._token else ""
+        host = own_address() if self.host in ("0.0.0.0", "::") else self.host
+        query = f"?token={quote(self._token)}" if self._token else ""
         return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/{query}"
+
+    @property
+    def is_local(self) -> bool:
+        return not self._token
+
+    def renewed_link(self) -> str:
+        self._token = self._token and new_token()
+        return self.link
 
     def check(self, request: web.Request) -> None:
         try:
@@ -33,9 +43,14 @@ class Access:
             raise web.HTTPForbidden(text="This is not a name of the tracker. Use its address.")
         if request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
             raise web.HTTPForbidden(text="Other sites may not use this page.")
-        given = request.query.get("token") or request.cookies.get(self._cookie, "")
-        if self._token and not secrets.compare_digest(given.encode(errors="replace"), self._token.encode()):
+        if not self.has_token(request):
             raise web.HTTPForbidden(text="Open the link that twintouch printed, with its token.")
+
+    def has_token(self, request: web.Request) -> bool:
+        header = request.headers.get("Authorization", "")
+        bearer = header.removeprefix("Bearer ") if header.startswith("Bearer ") else ""
+        given = request.query.get("token") or bearer or request.cookies.get(self._cookie, "")
+        return not self._token or secrets.compare_digest(given.encode(errors="replace"), self._token.encode())
 
     def remember(self, response: web.StreamResponse) -> None:
         """Let the page load its scripts and its socket."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 from collections.abc import Awaitable, Callable
 from importlib.resources import files
 from typing import Self
@@ -12,9 +11,8 @@ from aiohttp import WSMsgType, web
 from tracker.errors import InputError
 from tracker.support.network import STRANGERS, EventThread
 from tracker.web.access import Access
+from tracker.web.metrics import CONTENT_TYPE, metrics_text
 from tracker.web.service import Service
-
-log = logging.getLogger(__name__)
 
 MOST_VIEWERS = 8
 LONGEST_REQUEST = 1024  # bytes
@@ -46,7 +44,6 @@ class Server:
             place = f"{self.access.host}:{self.access.port}"
             cause = getattr(error, "strerror", error)
             raise InputError(f"Cannot serve the page at {place}: {cause}. Give --web another.") from error
-        log.info("The page is at %s", self.access.link)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -59,6 +56,7 @@ class Server:
             return await handler(request)
 
         app = web.Application(middlewares=[guard], client_max_size=LONGEST_REQUEST)
+        app.add_routes([web.get("/health", self._send_health), web.get("/metrics", self._send_metrics)])
         app.add_routes([web.get("/socket", self._converse), web.get("/{name:.*}", self._send_file)])
         self._runner = web.AppRunner(app, access_log=None, logger=STRANGERS)
         await self._runner.setup()
@@ -69,6 +67,15 @@ class Server:
         await asyncio.gather(*(site.stop() for site in self._runner.sites))
         await asyncio.gather(*(viewer.close() for viewer in self._viewers))
         await self._runner.cleanup()
+
+    async def _send_health(self, _: web.Request) -> web.StreamResponse:
+        health = self._service.health()
+        verdict = {key: health[key] for key in ("degraded", "problems")}
+        return web.json_response(verdict, status=503 if health["degraded"] else 200, headers=HEADERS)
+
+    async def _send_metrics(self, _: web.Request) -> web.StreamResponse:
+        text = metrics_text(self._service.health())
+        return web.Response(body=text, headers=HEADERS | {"Content-Type": CONTENT_TYPE})
 
     async def _send_file(self, request: web.Request) -> web.StreamResponse:
         name = request.match_info["name"] or "index.html"
@@ -88,6 +95,8 @@ class Server:
             await viewer.prepare(request)
             with contextlib.suppress(ConnectionError, TimeoutError):
                 async for message in viewer:
+                    if not self.access.has_token(request):  # it has been replaced
+                        break
                     if message.type == WSMsgType.TEXT:
                         answer = await self._service.answer(message.data)
                         await asyncio.wait_for(viewer.send_json(answer), HEARTBEAT_S)

@@ -36,7 +36,7 @@ class Service:
     """Answers the page from the loop's snapshot, and puts its commands to the loop."""
 
     def __init__(self, loop: Loop, guide: Guide | None, health: Callable[[], Health]) -> None:
-        self._loop, self._guide, self._health = loop, guide, health
+        self._loop, self._guide, self.health = loop, guide, health
         self._pictures: dict[Layer, tuple[float, Answer]] = {}
 
     async def answer(self, text: str) -> Answer:
@@ -78,7 +78,7 @@ class Service:
             answer = {
                 "cameras": [camera_answer(index, still, layer) for index, still in stills.items()],
                 "surface": surface.model_dump(),
-                "health": self._health(),
+                "health": self.health(),
             }
             self._pictures[layer] = time.monotonic(), answer
         return answer

@@ -50,12 +50,10 @@ class Sensor:
     def __init__(
         self, chance: Chance, mapping: Mapping, noise: float, troubles: set[str], seconds: float
     ) -> None:
-        self._chance, self.mapping, self._troubles = chance, mapping, troubles
+        self._chance, self._troubles = chance, troubles
         between, scale, (width, height) = chance.between, chance.scale, mapping.size
         x, y = np.meshgrid(np.arange(width, dtype=float), np.arange(height, dtype=float))
-        x_mm, y_mm = mapping.to_mm(x, y)
-        self.places_mm = x_mm + 1j * y_mm
-        self._maps = [((each + BORDER_MM) / PITCH_MM).astype(np.float32) for each in (x_mm, y_mm)]
+        self.aim(mapping)
         self._blur_mm = math.hypot(0.25 * float(np.median(mapping.pitch_mm(x, y))), scale(0.3, 2))
         off_centre = np.hypot(x / width - between(0.3, 0.7), y / height - between(0.3, 0.7))
         self._vignette = np.exp(-between(0, 1.5) * off_centre**2).astype(np.float32)
@@ -75,6 +73,14 @@ class Sensor:
         ]
         self._knock = between(0.5, max(0.6 * seconds, 0.6)), scale(0.5, 3.5) * chance.direction()
         self._exposure = between(0.5, seconds), scale(0.75, 1.35), scale(0.02, 1), scale(0.003, 0.05)
+
+    def aim(self, mapping: Mapping) -> None:
+        x_mm, y_mm = mapping.to_mm(*np.meshgrid(*(np.arange(side, dtype=float) for side in mapping.size)))
+        self.mapping, self.places_mm = mapping, x_mm + 1j * y_mm
+        self._maps = [((each + BORDER_MM) / PITCH_MM).astype(np.float32) for each in (x_mm, y_mm)]
+
+    def send_keyframe(self) -> None:
+        self._last = np.zeros_like(self._last)
 
     def expose(self, light: Array, t: float) -> Array:
         seen = cv2.remap(

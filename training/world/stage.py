@@ -36,14 +36,19 @@ class Stage:
     """Everything follows from the seed."""
 
     def __init__(
-        self, seed: int, seconds: float, cameras: int = 1, rates: tuple[float, ...] = (30, 60)
+        self,
+        seed: int,
+        seconds: float,
+        cameras: int = 1,
+        rates: tuple[float, ...] = (30, 60),
+        size_mm: complex = SIZE_MM,
     ) -> None:
-        chance = Chance(seed)
+        chance, self.size_mm = Chance(seed), size_mm
         self.lighting, self.seconds, self.fps = chance.one_of(LIGHTINGS), seconds, chance.one_of(rates)
         self.exposure_s = chance.scale(0.002, min(0.8 / self.fps, 0.016))
         self.troubles = {each for each in room.TROUBLES + sensor.TROUBLES if chance.happens(TROUBLE_SHARE)}
         self.troubles |= {"smudges"} if self.lighting == "ftir" and chance.happens(0.4) else set()
-        self._canvas = canvas = Canvas(SIZE_MM)
+        self._canvas = canvas = Canvas(size_mm)
         diffuser = random_diffuser(chance, self.lighting)
         skin = 1 + chance.scale(0.01, 0.08) * chance.blotches(canvas.shape, chance.scale(2, 10))
         self._optics = Optics(canvas, diffuser, skin)
@@ -66,12 +71,12 @@ class Stage:
             chance.scale(1.0, 2.7) * (1.35 if chance.happens(0.15) else 1),
             min(chance.scale(0.4, 5), tip / 9),
         )
-        extent = complex(SIZE_MM.real / cameras + 2 * OVERLAP_MM * (cameras > 1), SIZE_MM.imag)
+        extent = complex(size_mm.real / cameras + 2 * OVERLAP_MM * (cameras > 1), size_mm.imag)
         self.sensors = [
             sensor.Sensor(
                 chance.fork(),
                 sensor.random_mapping(
-                    chance, complex(SIZE_MM.real * (n + 0.5) / cameras, SIZE_MM.imag / 2), extent, pitch_mm
+                    chance, complex(size_mm.real * (n + 0.5) / cameras, size_mm.imag / 2), extent, pitch_mm
                 ),
                 noise,
                 self.troubles,
@@ -98,7 +103,7 @@ class Stage:
 
     def config(self, **detection: float) -> Config:
         polarity = "dark" if self.lighting == "front diffuse" else "bright"
-        surface = {"width_mm": SIZE_MM.real, "height_mm": SIZE_MM.imag}
+        surface = {"width_mm": self.size_mm.real, "height_mm": self.size_mm.imag}
         return Config.model_validate({"surface": surface, "detection": {"polarity": polarity, **detection}})
 
     def film(self) -> Iterator[tuple[float, list[Array], Body]]:
@@ -114,10 +119,13 @@ class Stage:
             self._down = body.pads
             yield t, self._frames(body, [thing for thing in self._things if thing.shows(t)], t), body
 
+    def empty_frames(self, t: float) -> list[Array]:
+        return self._frames(Body([], [], []), [], t)
+
     def frames_with_finger(self, place: complex | None, heading: complex = 1) -> list[Array]:
         """Return the frames of a usual press, before anything has happened."""
         if place is None:
-            return self._frames(Body([], [], []), [], 0)
+            return self.empty_frames(0)
         hand = self._hand
         body = hand.pose(place - heading * hand.tips[1], heading, hand.tips, [20, 0, 20, 20, 20], 0)
         body.pads.append(Pad(place, heading, 6.2, 5.5, 1))
@@ -132,7 +140,7 @@ class Stage:
     def _acts(self, chance: Chance, ids: Iterator[int]) -> Iterator[Act]:
         t = chance.between(-0.8, -0.2) if chance.happens(0.15) else 0.2
         while True:
-            middle = chance.place(SIZE_MM, 60 if chance.happens(0.75) else 8)
+            middle = chance.place(self.size_mm, 60 if chance.happens(0.75) else 8)
             act = Gesture(
                 chance.fork(), chance.one_of([*POSTURES, "tap", "type", "chord", "chord"]), t, middle, ids
             )
@@ -144,7 +152,7 @@ class Stage:
         """Return a time and a place, most often near another touch."""
         presses = [(act, press) for act in self.acts for press in act.presses]
         if not presses or chance.happens(0.4):
-            return chance.between(0.4, self.seconds), chance.place(SIZE_MM)
+            return chance.between(0.4, self.seconds), chance.place(self.size_mm)
         act, press = chance.one_of(presses)
         t = max(chance.between(press.start, press.end) - 0.1, 0.4)
         return t, act.tip(press.finger, t) + chance.scale(14, 55) * chance.direction()
@@ -157,5 +165,5 @@ class Stage:
             for press in act.presses
             for t in (press.start, press.end)
         ]
-        places = [chance.place(SIZE_MM) for _ in range(12)]
+        places = [chance.place(self.size_mm) for _ in range(12)]
         return max(places, key=lambda place: min((abs(place - tip) for tip in tips), default=0))

@@ -25,6 +25,7 @@ class Grabber(ABC):
     format = ""
     fps: float | None = None  # what it was set to. In the dark it may deliver fewer
     silence = "opened but sends no frames."
+    longest_still_s = 1.0  # for which its frames may be identical
 
     def __init__(self, settings: Camera) -> None:
         self.settings = settings

@@ -15,6 +15,8 @@ OPEN_S, READ_S = 4, 1.5  # OpenCV's own are 30 s
 class Stream(Grabber):
     """Its frames are timed as they arrive. Its size, rate and exposure are set on the camera itself."""
 
+    longest_still_s = 12.0  # a codec repeats a still scene until its next keyframe
+
     def __init__(self, settings: Camera) -> None:
         super().__init__(settings)
         limits = [

@@ -1,4 +1,4 @@
-"""The Unix socket on which a running daemon answers `status` and `record --last`."""
+"""The Unix socket on which a running daemon answers other commands."""
 
 import contextlib
 import json
@@ -21,29 +21,41 @@ ANSWER_S = 2
 STOP = "sudo systemctl stop twintouch"
 
 
-def ask(command: str, timeout_s: float | None = ANSWER_S) -> Answer | None:
-    """Return the daemon's answer, or None if none is running."""
-    for path in (places.own_socket(), places.SERVICE_SOCKET):
-        with socket.socket(socket.AF_UNIX) as line:
-            line.settimeout(timeout_s)
-            try:
-                line.connect(str(path))
-            except PermissionError as error:
-                raise InputError(
-                    f"The daemon at {path} is another user's. Join its group, or use sudo."
-                ) from error
-            except OSError:
-                continue
-            try:
-                line.sendall(command.encode() + b"\n")
-                with line.makefile() as reply:
-                    answer: Answer = json.load(reply)
-            except (OSError, ValueError) as error:
-                raise RunError(f"The daemon at {path} does not answer. Restart it.") from error
-            if "error" in answer:
-                raise RunError(answer["error"])
+def ask(command: str, config: Path | None = None, timeout_s: float | None = ANSWER_S) -> Answer | None:
+    """Return the answer of the daemon with this config, or of the first. None says that none is running."""
+    for path in _sockets():
+        if config and (_ask_at(path, "status") or {}).get("config") != str(config.resolve()):
+            continue
+        if (answer := _ask_at(path, command, timeout_s)) is not None:
             return answer
     return None
+
+
+def _sockets() -> list[Path]:
+    firsts = dict.fromkeys((places.own_socket(), places.SERVICE_SOCKET))
+    return [path for first in firsts for path in (first, *sorted(first.parent.glob(f"{first.name}-*")))]
+
+
+def _ask_at(path: Path, command: str, timeout_s: float | None = ANSWER_S) -> Answer | None:
+    with socket.socket(socket.AF_UNIX) as line:
+        line.settimeout(timeout_s)
+        try:
+            line.connect(str(path))
+        except PermissionError as error:
+            raise InputError(
+                f"The daemon at {path} is another user's. Join its group, or use sudo."
+            ) from error
+        except OSError:
+            return None
+        try:
+            line.sendall(command.encode() + b"\n")
+            with line.makefile() as reply:
+                answer: Answer = json.load(reply)
+        except (OSError, ValueError) as error:
+            raise RunError(f"The daemon at {path} does not answer. Restart it.") from error
+    if "error" in answer:
+        raise RunError(answer["error"])
+    return answer
 
 
 def refuse_held(devices: list[str | None]) -> None:
@@ -54,15 +66,16 @@ def refuse_held(devices: list[str | None]) -> None:
         if each and (each.startswith(RIBBON) or Path(each).is_char_device())
     }
     try:
-        status = ask("status") if wanted else None
+        statuses = [_ask_at(path, "status") for path in _sockets() if wanted]
     except (InputError, RunError):
         log.warning("A twintouch daemon is running, and may hold the cameras. To stop it: %s.", STOP)
         return
-    if status and wanted & {_identity(camera["device"]) for camera in status["cameras"]}:
-        raise InputError(
-            f"The twintouch daemon (process {status['pid']}) holds the cameras. Stop it first: "
-            f"{STOP}, or kill {status['pid']} if it was started by hand."
-        )
+    for status in filter(None, statuses):
+        if wanted & {_identity(camera["device"]) for camera in status["cameras"]}:
+            raise InputError(
+                f"The twintouch daemon (process {status['pid']}) holds the cameras. Stop it first: "
+                f"{STOP}, or kill {status['pid']} if it was started by hand."
+            )
 
 
 def _identity(device: str) -> str:
@@ -70,7 +83,7 @@ def _identity(device: str) -> str:
 
 
 @contextlib.contextmanager
-def serving(commands: Mapping[str, Callable[[], Answer]]) -> Iterator[None]:
+def serving(path: Path, commands: Mapping[str, Callable[[], Answer]]) -> Iterator[None]:
     class Handler(socketserver.StreamRequestHandler):
         """Answers one command."""
 
@@ -85,7 +98,6 @@ def serving(commands: Mapping[str, Callable[[], Answer]]) -> Iterator[None]:
                     answer = {"error": str(error)}
                 self.wfile.write(json.dumps(answer).encode())
 
-    path = places.own_socket()
     try:
         server = _listen(path, Handler)
     except OSError as error:

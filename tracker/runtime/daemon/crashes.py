@@ -10,7 +10,6 @@ import logging
 import mmap
 import os
 import re
-import signal
 import sys
 import threading
 from pathlib import Path
@@ -24,7 +23,7 @@ from tracker.errors import InputError
 
 log = logging.getLogger(__name__)
 
-HANG_S = 20
+HANG_S, TICK_S = 20, 1
 MARK = b"In the OpenCL driver: thread 0x%016x\n"
 NOBODY = MARK % 0
 
@@ -32,8 +31,10 @@ NOBODY = MARK % 0
 class CrashGuard:
     """Chooses the back end, and keeps the note. It is entered for each call into the driver."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / "opencl-crash.txt"
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._closed: threading.Event | None = None  # while it watches for a hang
+        self._silent_s = 0.0
         self._note: TextIO | None = None
         self._mark: mmap.mmap | bytearray = bytearray(NOBODY)
         self.problem: str | None = None
@@ -58,10 +59,17 @@ class CrashGuard:
         """Promise to call again within HANG_S."""
         note = sys.stderr if isinstance(backend, OpenCVBackend) else self._open_note()
         faulthandler.enable(note)
-        faulthandler.dump_traceback_later(HANG_S, exit=True, file=note)
+        self._silent_s = 0
+        if not self._closed:
+            self._closed = threading.Event()
+            threading.Thread(
+                target=self._end_a_hang, args=(self._closed,), name="watchdog", daemon=True
+            ).start()
 
     def close(self) -> None:
-        faulthandler.cancel_dump_traceback_later()
+        if self._closed:
+            self._closed.set()
+            self._closed = None
         faulthandler.disable()
         if self._note:
             self._note.close()
@@ -72,6 +80,15 @@ class CrashGuard:
 
     def __exit__(self, *_: object) -> None:
         self._mark[:] = NOBODY
+
+    def _end_a_hang(self, closed: threading.Event) -> None:
+        """It counts its own ticks, since the clock also runs while the process is stopped or asleep."""
+        while not closed.wait(TICK_S):
+            self._silent_s += TICK_S
+            if self._silent_s > HANG_S:
+                faulthandler.dump_traceback_later(1e-3, exit=True, file=self._note or sys.stderr)
+                closed.wait(TICK_S)
+                os._exit(1)  # that is stuck too, on a standard error that nobody reads
 
     def _note_hung_trial(self, reason: str) -> None:
         print(reason, file=self._open_note(), flush=True)
@@ -106,9 +123,3 @@ class CrashGuard:
 def _thread_in(text: str, label: str) -> int:
     found = re.search(rf"{label} 0x([0-9a-f]+)", text)
     return int(found[1], 16) if found else 0
-
-
-def pause(*_: object) -> None:
-    """Handle Ctrl-Z, which is no hang."""
-    faulthandler.cancel_dump_traceback_later()
-    os.kill(os.getpid(), signal.SIGSTOP)

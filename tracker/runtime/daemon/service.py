@@ -4,7 +4,9 @@ import contextlib
 import logging
 import os
 import time
+from collections.abc import Callable
 from datetime import datetime
+from pathlib import Path
 from typing import Self
 
 from tracker.calibration.file import Calibration
@@ -13,14 +15,16 @@ from tracker.config import Config
 from tracker.detect.camera import CameraDetector
 from tracker.errors import InputError, RunError
 from tracker.output.contract import Update
-from tracker.output.kinds import kind_of
+from tracker.output.kinds import files_written, kind_of
 from tracker.output.outputs import Outputs
 from tracker.runtime import places
 from tracker.runtime.cables import swapped_cables
 from tracker.runtime.daemon import control, systemd
+from tracker.runtime.daemon.claims import Claims
 from tracker.runtime.daemon.crashes import CrashGuard
 from tracker.runtime.daemon.last_seconds import LastSeconds
-from tracker.runtime.health import Health, closing_lines, health_lines, health_of
+from tracker.runtime.daemon.realigning import StoredCorrections
+from tracker.runtime.health import NO_OUTPUT, Health, closing_lines, health_lines, health_of
 from tracker.runtime.logs import LastFault
 from tracker.runtime.loop import Loop
 from tracker.runtime.settings import Flags, Settings
@@ -40,19 +44,31 @@ class Daemon:
         self._started = time.monotonic()
         self._beat_at, self._report_at = 0.0, self._started + FIRST_REPORT_S
         self._swapped: str | None = None
+        self._status = ""
         self._checked: object = None  # the calibration and connections whose cables were compared last
         with contextlib.ExitStack() as stack:
             self._fault = stack.enter_context(LastFault())
+            self._claims = stack.enter_context(contextlib.closing(Claims()))
             self.settings = settings = self._load()
+            self._calibrated_at = self._calibration_time()
             control.refuse_held([camera.device for camera in settings.config.camera])
-            self._guard = stack.enter_context(contextlib.closing(CrashGuard(places.state_folder())))
+            suffix = self._claims.free_suffix(socket_path := places.own_socket())
+            note = places.state_folder() / f"opencl-crash{suffix}.txt"
+            self._guard = stack.enter_context(contextlib.closing(CrashGuard(note)))
             settings.rig(len(settings.config.camera))
             backend = self._guard.choose_backend(settings.config.detection)
             self.cameras = stack.enter_context(LiveCameras(settings.config, True, settings.calibrated_sizes))
             self._outputs = stack.enter_context(Outputs(self._outputs_of(settings), live=True))
-            self.loop = Loop(settings.config, settings.calibration, backend, self._outputs)
+            self._corrections = stored = StoredCorrections(settings.calibration, flags.calibration)
+            config = stored.applied_to(settings.config)
+            self.loop = Loop(config, settings.calibration, backend, self._outputs, stored.matrices)
             self._last = LastSeconds(settings.config.daemon)
-            stack.enter_context(control.serving({"status": self.health, "save": self._save_last}))
+            self.commands: dict[str, Callable[[], control.Answer]] = {
+                "status": self.health,
+                "save": self._save_last,
+                "reload": lambda: self.loop.ask(self.reload).result() or {},
+            }
+            stack.enter_context(control.serving(Path(f"{socket_path}{suffix}"), self.commands))
             self._resources = stack.pop_all()
         self.loop.watch(self._watch)
 
@@ -64,7 +80,12 @@ class Daemon:
 
     def health(self) -> Health:
         muted = UNCALIBRATED if not (self.settings.calibration or self._uncalibrated) else None
-        return health_of(self.loop, self.cameras.feeds, [self._guard.problem, self._swapped, muted]) | {
+        problems = [self._guard.problem, muted, None if self.settings.config.output.targets else NO_OUTPUT]
+        return health_of(self.loop, self.cameras.feeds, problems, self._swapped) | {
+            "config": str(self._flags.config and self._flags.config.resolve()),
+            "calibration": str(self._flags.calibration and self._flags.calibration.absolute()),
+            "calibration_age_s": self._calibrated_at and max(round(time.time() - self._calibrated_at), 0),
+            "page": "link" in self.commands,
             "pid": os.getpid(),
             "uptime_s": round(time.monotonic() - self._started),
             "last_fault": self._fault.describe(),
@@ -93,6 +114,12 @@ class Daemon:
     def _load(self) -> Settings:
         settings = self._flags.load()
         check_cameras(settings.config)
+        files = [
+            path for path in files_written(settings.config.output.targets) if path and not _is_device(path)
+        ]
+        self._claims.take(filter(None, [self._flags.config, *files]))
+        if not settings.config.output.targets:
+            log.warning("%s", NO_OUTPUT)
         if settings.calibration:
             log.info("Calibration: %s.", self._flags.calibration)
         elif not self._uncalibrated:
@@ -112,12 +139,21 @@ class Daemon:
             if size:
                 CameraDetector(index, rig.view_at(index, size), rig.config, backend)  # its buffers must fit
         self._outputs.use(self._outputs_of(settings))
+        self._corrections.keep(self.loop.snapshot)
+        self._corrections = stored = StoredCorrections(settings.calibration, self._flags.calibration)
         if changed := self._only_changed_cameras(settings):
-            self.loop.retune(new, changed)
+            self.loop.retune(stored.applied_to(new), changed)
         else:
-            self.loop.use(new, settings.calibration, backend)
+            self.loop.use(stored.applied_to(new), settings.calibration, backend, stored.matrices)
         self.cameras.use(new, settings.calibrated_sizes)
         self.settings, self._last = settings, LastSeconds(new.daemon)
+        self._calibrated_at = self._calibration_time()
+
+    def _calibration_time(self) -> float | None:
+        with contextlib.suppress(OSError):
+            if self.settings.calibration and self._flags.calibration:
+                return self._flags.calibration.stat().st_mtime
+        return None
 
     def _only_changed_cameras(self, settings: Settings) -> list[int]:
         """Return the cameras that differ, if nothing else does."""
@@ -145,6 +181,8 @@ class Daemon:
         if now >= self._beat_at:
             self._beat()
             self._check_cables(update)
+            self._corrections.keep(self.loop.snapshot)
+            self._tell_systemd()
         if now >= self._report_at:
             self._report_at = now + REPORT_S
             log.info("%s", " ".join(health_lines(self.health())))
@@ -153,6 +191,14 @@ class Daemon:
         self._beat_at = time.monotonic() + systemd.beat_period_s()
         self._guard.beat(self.loop.snapshot.backend)
         systemd.notify("WATCHDOG=1")
+
+    def _tell_systemd(self) -> None:
+        if (
+            systemd.is_listening()
+            and (status := " ".join(self.health()["problems"]) or "Healthy.") != self._status
+        ):
+            self._status = status
+            systemd.notify("STATUS=" + " ".join(status.split()))  # a line break would begin another command
 
     def _check_cables(self, update: Update) -> None:
         now, connections = self.loop.snapshot, [feed.connections for feed in self.cameras.feeds]
@@ -167,3 +213,8 @@ class Daemon:
         self._last.save(folder, self.settings)
         log.info("Saved the last seconds in %s.", folder)
         return {"folder": str(folder)}
+
+
+def _is_device(path: Path) -> bool:
+    """Several daemons may write to a terminal, a pipe or /dev/null."""
+    return path.is_relative_to("/dev") or (os.access(path, os.F_OK) and not path.is_file())

@@ -1,8 +1,12 @@
-"""Telling systemd that the daemon is ready, and still alive."""
+"""Telling systemd that the daemon is ready and alive, and how it is."""
 
 import contextlib
 import os
 import socket
+
+
+def is_listening() -> bool:
+    return bool(os.environ.get("NOTIFY_SOCKET"))
 
 
 def notify(message: str) -> None:

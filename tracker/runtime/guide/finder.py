@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from tracker.calibration.file import thumbnail_of
 from tracker.calibration.presses import EmptyView, Press, Spot
 from tracker.capture.parts import camera_picture
 from tracker.config import Config, Surface
 from tracker.detect.binarize.contract import Backend
+from tracker.geometry.mount import thumbnail_of
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.support.frames import full_size, size_of
@@ -20,7 +20,7 @@ STILL_MM = 2.5
 LONGEST_S = 20  # what stays longer is not the finger
 STIR_MM = 3
 RIM_FINGERS = 1  # nearer to the picture's edge, a finger is cut off and misplaced
-EMPTY_FRAMES = 8  # the thumbnail is the last of these: the first frames of a camera are often dark
+EMPTY_VIEWS = 24  # at most, spread over the pass. Their middle half has no hand, target or flicker in it
 LATE_S = 0.11  # wait this long after a lift for the other cameras to see it
 
 
@@ -83,22 +83,28 @@ class _Watcher:
         pitch_mm = math.sqrt(area_mm2 / math.prod(size))
         guess = Surface.model_construct(width_mm=size[0] * pitch_mm, height_mm=size[1] * pitch_mm)
         rig = Rig(config.model_copy(update={"surface": guess, "camera": [settings]}))
-        self._pipeline, self._pitch_mm, self._frames = Pipeline(rig, backend), pitch_mm, 0
+        self._pipeline, self._pitch_mm = Pipeline(rig, backend), pitch_mm
         # Calibration measures the usual finger, so it must not assume one.
         self._pipeline.locator = Locator(rig, None)
-        self.empty, self.resting_s = EmptyView(size, thumbnail_of(frame)), 0.0
+        self._size, self.resting_s = size, 0.0
+        self._views, self._view_due, self._view_step_s = [thumbnail_of(frame)], 0.0, 0.1
         self._trails: dict[int, list[tuple[float, Spot]]] = {}
         self._rests: dict[int, tuple[complex, float]] = {}
+
+    @property
+    def empty(self) -> EmptyView:
+        middle = np.sort(self._views, axis=0)[
+            len(self._views) // 4 : len(self._views) - len(self._views) // 4
+        ]
+        return EmptyView(self._size, middle.mean(axis=0))
 
     def watch(self, frame: Frame, t: float) -> list[tuple[float, float, Spot]]:
         """Return the start, end and place of the longest rest of each finger that has just lifted."""
         trace, ended = self._pipeline.process(FrameSet([frame], [t])), []
         if not trace.observations:
             return []
-        self._frames += 1
-        young = self._frames <= EMPTY_FRAMES and not trace.touches
-        if young and (picture := camera_picture(frame, self._pipeline.rig.config.camera[0])) is not None:
-            self.empty = self.empty._replace(thumbnail=thumbnail_of(picture))
+        if not trace.touches and t >= self._view_due:
+            self._keep_view(frame, t)
         self.resting_s, contacts = 0.0, {each.centre_mm: each for each in trace.observations[0].contacts}
         for track in trace.tracks:
             place_mm, since = self._rests.pop(track.id, (math.inf, t))
@@ -115,9 +121,16 @@ class _Watcher:
                     trail.append((t, spot))
         return ended
 
+    def _keep_view(self, frame: Frame, t: float) -> None:
+        if (picture := camera_picture(frame, self._pipeline.rig.config.camera[0])) is not None:
+            self._views.append(thumbnail_of(picture))
+        if len(self._views) > EMPTY_VIEWS:
+            self._views, self._view_step_s = self._views[1::2], 2 * self._view_step_s
+        self._view_due = t + self._view_step_s
+
     def _spot(self, contact: Contact) -> Spot | None:
         view, point_px = self._pipeline.rig.views[0], contact.centre_mm / self._pitch_mm - (0.5 + 0.5j)
-        x, y, (width, height) = point_px.real, point_px.imag, self.empty.size
+        x, y, (width, height) = point_px.real, point_px.imag, self._size
         finger_px = view.finger_px * view.scale
         if min(x, y, width - 1 - x, height - 1 - y) <= RIM_FINGERS * finger_px:
             return None

@@ -5,19 +5,25 @@ from pathlib import Path
 
 import numpy as np
 
-from tracker.calibration.file import Calibration
+from tracker.calibration.file import Calibration, rig_of
 from tracker.capture.cameras.ribbon import NO_LIBRARY, ribbon_cameras
+from tracker.capture.liveliness import is_slow, slow_text
 from tracker.capture.parts import check_depth
 from tracker.config import WHOLE, Camera, Config
+from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
+from tracker.pipeline import Pipeline
 from tracker.runtime.cables import swapped_cables
+from tracker.runtime.concerns import changes, concern_text
 from tracker.runtime.daemon.control import refuse_held
+from tracker.support.clock import LONGEST_STEP_S
 from tracker.support.frames import size_text
 from tracker.tools.doctor.cameras import Trial, is_side_by_side, try_cameras
 from tracker.tools.doctor.finding import Finding
 from tracker.tools.doctor.hardware import Hardware
-from tracker.types import MAX_CAMERAS
+from tracker.types import MAX_CAMERAS, Frame, FrameSet, Standing
 
+WATCH_S = 8
 SLOW_SHARE = 0.85  # of the rate that was asked for
 
 
@@ -50,8 +56,25 @@ def examine_cameras(config: Config, calibration: Calibration | None, hardware: H
     frames = {index: trial.frame for index, trial in enumerate(trials) if trial.frame is not None}
     if cameras == named and (swapped := swapped_cables(config, calibration, frames)):
         yield Finding("Camera", "problem", swapped)
+    elif cameras == named:
+        yield from _watched(config, calibration, frames)
     for camera, trial in zip(cameras, trials, strict=True):
         yield from _camera(camera, trial, hardware)
+
+
+def _watched(config: Config, calibration: Calibration | None, frames: dict[int, Frame]) -> Iterator[Finding]:
+    """Show the daemon's own watch these frames for a while."""
+    try:
+        pipeline, count = Pipeline(rig_of(config, calibration), OpenCVBackend()), len(config.camera)
+        for t in np.arange(0, WATCH_S, LONGEST_STEP_S) if frames else ():
+            pipeline.process(FrameSet([frames.get(index) for index in range(count)], [t] * count))
+    except InputError:  # a misfit, which has its own finding
+        return
+    standing = pipeline.watch.standing
+    yield from (Finding("Camera", "problem", concern_text(each, config)) for each in standing.concerns)
+    yield from (
+        Finding("Camera", "warning", text) for text in changes(Standing(standing.concerns), standing, config)
+    )
 
 
 def _identity(camera: Camera) -> object:
@@ -65,7 +88,9 @@ def _camera(camera: Camera, trial: Trial, hardware: Hardware) -> Iterator[Findin
     name, path = f'"{camera.name}"', camera.path
     yield Finding("Camera", "ok", f"{name}: {camera.shown_device}, {size_text(trial.size)}, {trial.fps} fps")
     warnings = [f"{name} {setting} Put what it offers in the config." for setting in trial.ignored]
-    if trial.fps < SLOW_SHARE * (fps := trial.set_fps or camera.fps):
+    if is_slow(trial.fps, camera.fps):
+        yield Finding("Camera", "problem", slow_text(camera.name or "", trial.fps))
+    elif trial.fps < SLOW_SHARE * (fps := trial.set_fps or camera.fps):
         warnings.append(
             f"{name} is slower than {fps:g} fps. Set a short exposure_ms, a smaller size, or its true fps."
         )

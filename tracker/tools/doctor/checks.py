@@ -8,10 +8,11 @@ from tracker.calibration.file import Calibration
 from tracker.capture.parts import box_of
 from tracker.config import Camera, Config
 from tracker.detect.binarize.devices import TrialFailed, list_devices, proven
-from tracker.errors import InputError
+from tracker.errors import InputError, RunError
 from tracker.output import wire
 from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
+from tracker.runtime.daemon.control import ask
 from tracker.runtime.settings import Flags
 from tracker.tools.doctor.camera_checks import examine_cameras
 from tracker.tools.doctor.finding import Finding
@@ -34,6 +35,7 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
             yield Finding("Config", "problem", "There is none. `twintouch init` writes one.")
         finding, calibration = _calibration(flags)
         yield finding
+    yield from _daemon(flags)
     yield from examine_cameras(config, calibration, hardware)
     yield from _opencl(hardware)
     yield from _outputs(config, hardware)
@@ -42,6 +44,17 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
         isinstance(kind_of(spec), SerialKind) for spec in config.output.targets
     ):
         yield _baud(config)
+
+
+def _daemon(flags: Flags) -> Iterator[Finding]:
+    try:
+        health = ask("status", flags.config)
+    except (InputError, RunError) as error:
+        yield Finding("Daemon", "warning", str(error))
+        return
+    if health and not health["degraded"]:
+        yield Finding("Daemon", "ok", f"Process {health['pid']} is healthy.")
+    yield from (Finding("Daemon", "problem", text) for text in (health or {}).get("problems", ()))
 
 
 def _calibration(flags: Flags) -> tuple[Finding, Calibration | None]:

@@ -2,24 +2,23 @@
 
 import contextlib
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 
-from tracker.errors import InputError
 from tracker.output.contract import Update
 from tracker.runtime.loop import Loop
 from tracker.runtime.stills import Still
 from tracker.support.files import check_writable
 from tracker.tools.pictures.drawing import BAD, DIM, GOOD, INK, TOUCHES, canvas, circle, label, line
 from tracker.tools.pictures.surface import joined
+from tracker.tools.pictures.video import VideoFile
 from tracker.types import Array, FrameSet, Size
 
 WIDTH_PX, GAP_PX, TITLE_PX = 960, 12, 30
 TRAIL_S = 0.7
-CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 
 
 class Overview:
@@ -98,35 +97,15 @@ def _scaled(shares: Array, picture: Array) -> Array:
     return np.asarray(shares.real * picture.shape[1] + 1j * shares.imag * picture.shape[0] - (0.5 + 0.5j))
 
 
-def annotating(
-    loop: Loop, path: Path | None, fps: float, scale: float
-) -> contextlib.AbstractContextManager[object]:
-    return contextlib.closing(Annotator(loop, path, fps, scale)) if path else contextlib.nullcontext()
-
-
-class Annotator:
-    """Writes an overview of every frame as a video."""
-
-    def __init__(self, loop: Loop, path: Path, fps: float, scale: float) -> None:
-        if path.suffix.lower() not in CODECS:
-            raise InputError(f"Cannot write the video {path}. End its name in {' or '.join(CODECS)}.")
-        check_writable(path)
-        self._path, self._overview = path, Overview(loop, scale)
-        self._fps = float(f"{fps:.4g}")  # MPEG-4 refuses a rate whose fraction needs more than 16 bits
-        self._writer: Any = None
-        loop.watch(self._write)
-
-    def close(self) -> None:
-        if self._writer:
-            self._writer.release()
-
-    def _write(self, frame_set: FrameSet, update: Update) -> None:
-        picture = self._overview.draw()
-        if not self._writer:
-            fourcc = cv2.VideoWriter.fourcc(*CODECS[self._path.suffix.lower()])
-            self._writer = cv2.VideoWriter(
-                str(self._path.absolute()), fourcc, self._fps, picture.shape[1::-1]
+@contextlib.contextmanager
+def annotating(loop: Loop, path: Path | None, fps: float, scale: float) -> Iterator[None]:
+    """Write an overview of every frame as a video, if there is a path."""
+    with contextlib.ExitStack() as stack:
+        if path:
+            video, overview = (
+                stack.enter_context(contextlib.closing(VideoFile(path, fps))),
+                Overview(loop, scale),
             )
-            if not self._writer.isOpened():
-                raise InputError(f"Cannot write the video {self._path}. Try .avi, or a smaller --scale.")
-        self._writer.write(picture)
+            check_writable(path)
+            loop.watch(lambda *_: video.write(overview.draw()))
+        yield

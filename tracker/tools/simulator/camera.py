@@ -12,6 +12,7 @@ from tracker.types import Array, Size
 
 BEND = 0.55  # a wide-angle lens: r becomes atan(BEND r) / BEND
 BACKGROUND_GREY, FINGER_GREY = 35, 110
+DARK_FROM = 220  # where fingers are shadows, the light is taken from this
 NOISE_ROWS = 512  # each frame's noise is a window into a taller picture
 
 
@@ -47,6 +48,8 @@ class SimulatedCamera:
         off_centre = abs(x + 1j * y - self._middle_px) / abs(self._middle_px)
         self._vignette = (1 - 0.5 * off_centre**2).astype(np.float32)
         blotches = cv2.resize(random.normal(1, 0.08, (9, 12)), size, interpolation=cv2.INTER_CUBIC)
+        dirt = np.random.default_rng([seed, index, 1]).normal(0, 0.06, (21, 28))
+        blotches += cv2.resize(dirt, size, interpolation=cv2.INTER_CUBIC)
         self._empty = (BACKGROUND_GREY * blotches * self._vignette).astype(np.float32)
         self._noise = random.standard_normal((size[1] + NOISE_ROWS, size[0] + 64), np.float32) * noise_grey
 
@@ -65,6 +68,9 @@ class SimulatedCamera:
     def finger_grey(self, x_px: float, y_px: float) -> float:
         return float(FINGER_GREY * self._vignette[int(y_px), int(x_px)])
 
+    def empty_view(self, dark: bool) -> Array:
+        return np.asarray(DARK_FROM - self._empty if dark else self._empty)
+
     def expose(self, marks: Iterable[Mark], ambient_grey: float, gain: float, dark: bool) -> Array:
         light = self._empty + np.float32(ambient_grey)
         for mark in marks:
@@ -72,7 +78,7 @@ class SimulatedCamera:
         row, column = self._random.integers((NOISE_ROWS, 64))
         noise = self._noise[row : row + self.size[1], column : column + self.size[0]]
         if dark:
-            light = 220 - light
+            light = DARK_FROM - light
         return np.asarray(cv2.addWeighted(light, gain, noise, 1, 0, dtype=cv2.CV_8U))
 
     def _draw(self, mark: Mark, light: Array) -> None:

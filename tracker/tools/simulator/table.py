@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
-import cv2
 import numpy as np
 
 from tracker.calibration.file import Calibration, CameraCalibration
@@ -13,8 +12,9 @@ from tracker.calibration.fit import fit_camera
 from tracker.calibration.targets import Grid
 from tracker.config import Surface
 from tracker.errors import InputError
-from tracker.geometry.mount import Sample
+from tracker.geometry.mount import Sample, encode_thumbnail, thumbnail_of
 from tracker.support.files import make_parent, write_atomically
+from tracker.tools.pictures.video import VideoFile
 from tracker.tools.simulator.camera import Mark, SimulatedCamera
 from tracker.tools.simulator.script import Script
 from tracker.types import Array, Size
@@ -71,18 +71,12 @@ class Simulator(Script):
         """Film the script into one video for each camera, and return their paths."""
         paths = [Path(folder, f"{name}-{n + 1}.avi") for n in range(len(self._cameras))]
         make_parent(paths[0])
-        fourcc = cv2.VideoWriter.fourcc(*"MJPG")
-        writers = [
-            cv2.VideoWriter(str(path.absolute()), cv2.CAP_FFMPEG, fourcc, self.fps, self.size, False)
-            for path in paths
-        ]
-        if not all(writer.isOpened() for writer in writers):
-            raise InputError(f"Cannot write videos in {folder}. Choose another folder.")
+        writers = [VideoFile(path, self.fps) for path in paths]
         for frames, _ in self.shots():
             for writer, frame in zip(writers, frames, strict=True):
                 writer.write(frame)
         for writer in writers:
-            writer.release()
+            writer.close()
         return paths
 
     def save_settings(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
@@ -137,5 +131,6 @@ def exact_calibration(table: Simulator) -> Calibration:
             )
             for n, error_mm in zip(np.flatnonzero(seen).tolist(), fit.errors_mm, strict=True)
         ]
-        fitted.append(CameraCalibration(mapping=fit.mapping, samples=tuple(samples)))
+        thumbnail = encode_thumbnail(thumbnail_of(camera.empty_view(table.polarity == "dark")))
+        fitted.append(CameraCalibration(mapping=fit.mapping, samples=tuple(samples), thumbnail=thumbnail))
     return Calibration(surface=surface, cameras=tuple(fitted))

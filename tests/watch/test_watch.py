@@ -1,0 +1,163 @@
+"""Cameras that move, and much else that only looks like it."""
+
+import math
+
+import cv2
+import numpy as np
+import pytest
+from support.tables import Result, calibration_of, knocked, pipeline_for, small_table
+
+from tracker.geometry.mount import encode_thumbnail, thumbnail_of
+from tracker.types import FrameSet
+from training.knocks import knock
+
+
+def watch(table, spoil, seconds=8, **settings):
+    """Spoil the first camera from the second second on."""
+    pipeline, frames, table.seconds = pipeline_for(table, **settings), [], seconds
+    for (first, *others), t in table.shots():
+        frame_set = FrameSet([spoil(first, t) if t >= 1 else first, *others], [t] * (1 + len(others)))
+        frames.append((t, pipeline.process(frame_set).touches))
+    return pipeline.watch.standing, Result(table, frames)
+
+
+def kinds(standing):
+    return [each[:2] for each in standing.concerns]
+
+
+def with_views(table, change):
+    whole = calibration_of(table)
+    cameras = [each.model_copy(update={"thumbnail": change(each.empty_view())}) for each in whole.cameras]
+    return whole.model_copy(update={"cameras": cameras})
+
+
+@pytest.fixture
+def table():
+    return small_table(fps=10)
+
+
+@pytest.mark.parametrize(("shift", "degrees"), [(2 + 1j, 0), (-7 + 3j, 1), (0, -2.5)])
+@pytest.mark.parametrize("stored_size", [(160, 120), (64, 48)])
+def test_a_knock_is_corrected_within_five_seconds(table, shift, degrees, stored_size):
+    for n, at in enumerate([(30, 30), (150, 240), (400, 100)]):
+        table.tap(at, t=6 + 0.5 * n, seconds=0.3)
+    stored = with_views(table, lambda view: encode_thumbnail(cv2.resize(view, stored_size, interpolation=3)))
+
+    standing, result = watch(table, lambda frame, t: knocked(frame, shift, degrees), calibration=stored)
+
+    assert list(standing.realigned_mm) == [0] and not standing.concerns
+    assert result.endings() == ["lift"] * 3 and result.worst_mm() < 1.5
+
+
+def test_a_finger_stays_down_through_a_small_correction(table):
+    table.press((100, 100), 0.9).hold(6).lift()
+
+    standing, result = watch(table, lambda frame, t: knocked(frame, 2))
+
+    assert standing.realigned_mm and result.endings() == ["lift"] and result.errors_mm(1)[-1] < 1
+
+
+def test_corrections_do_not_add_up_and_end_when_the_camera_is_back(table):
+    def wander(frame, t):
+        return knocked(frame, [3, 3j, -4, 0][int(t / 4)])
+
+    at_once = watch(table, lambda frame, t: knocked(frame, -4), 4)[0].realigned_mm
+    assert at_once and watch(table, wander, 11.9)[0].realigned_mm == pytest.approx(at_once, abs=0.5)
+    assert watch(table, wander, 15.9)[0] == ((), {0, 1}, {})
+
+
+def test_it_is_only_reported_if_the_config_says_so(table):
+    standing, _ = watch(table, lambda frame, t: knocked(frame, 8), tracking={"realign": False})
+
+    assert kinds(standing) == [("moved", (0,))] and not standing.realigned_mm
+    assert standing.concerns[0].amount == pytest.approx(10, abs=2)
+
+
+def test_a_part_of_the_surface_that_has_left_the_view(table):
+    standing, _ = watch(table, lambda frame, t: knocked(frame, 30j))
+
+    assert kinds(standing) == [("cut off", (0,))] and 0.01 < standing.concerns[0].amount < 0.1
+
+
+@pytest.mark.parametrize(
+    ("kind", "spoil"),
+    [
+        ("lost", lambda frame, t: knocked(frame, 0, 40)),
+        ("blind", lambda frame, t: frame % 4),
+        ("saturated", lambda frame, t: cv2.multiply(frame, 9)),
+    ],
+)
+def test_a_camera_that_cannot_be_put_right_is_named_and_forgiven(table, kind, spoil):
+    standing, _ = watch(table, spoil)
+
+    assert kinds(standing) == [(kind, (0,))] and not standing.realigned_mm
+    assert not watch(table, lambda frame, t: spoil(frame, t) if t < 8 else frame, 11)[0].concerns
+
+
+def test_a_dark_table_that_takes_a_tap_is_not_blind(table):
+    table.tap((100, 100), t=5, seconds=0.3)
+
+    standing, result = watch(table, lambda frame, t: cv2.subtract(frame, 50), 6.9)
+
+    assert result.endings() == ["lift"] and not standing.concerns
+
+
+def picture(shift=0):
+    """What a projector's leak adds to the middle of the view."""
+    squares = np.random.default_rng(1).integers(0, 25, (20, 27), np.uint8).repeat(12, 0).repeat(12, 1)
+    return cv2.copyMakeBorder(knocked(squares, shift)[30:210, 40:280], 30, 30, 40, 40, cv2.BORDER_CONSTANT)
+
+
+def sun(t):
+    return (
+        (20 + 20 * np.sin(np.arange(320) / 6 + t / 5) * (np.arange(240) < 130)[:, None]).clip(0).astype("u1")
+    )
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda frame, t: cv2.add(frame, picture(6 * int(t / 3))),
+        lambda frame, t: cv2.add(frame, sun(t)),
+        lambda frame, t: knocked(frame, 3 * math.sin(9 * t)),
+        lambda frame, t: cv2.multiply(frame, 2) if t > 3 else frame,
+    ],
+    ids=["the display", "sun", "a shaken table", "a brighter lamp"],
+)
+def test_hands_and_light_are_no_knock(table, spoil):
+    table.palm((100, 100), 1).slide((180, 150), 30)
+    table.hover((60, 30), 2).hold(9)
+
+    assert watch(table, spoil)[0] == ((), {0, 1}, {})
+
+
+def test_a_picture_that_was_there_in_calibration_and_scrolls_is_never_followed(table):
+    stored = with_views(table, lambda view: encode_thumbnail(view + thumbnail_of(picture())))
+
+    standing, _ = watch(table, lambda frame, t: cv2.add(frame, picture(3)), calibration=stored)
+
+    assert not standing.realigned_mm
+
+
+@pytest.mark.parametrize(("shift", "expected"), [(0, []), (6j, [("disagree", (0, 1))])])
+def test_with_no_landmarks_the_overlap_shows_a_knock(table, shift, expected):
+    for n in range(9):
+        table.tap((225 + 2 * n, 50 + 20 * n), t=2.5 + 0.6 * n, seconds=0.4)
+    stored = with_views(table, lambda view: encode_thumbnail(0 * view + 30))
+
+    standing, _ = watch(table, lambda frame, t: knocked(frame, shift), 10.5, calibration=stored)
+
+    assert kinds(standing) == expected and not standing.watched
+
+
+def test_the_same_frames_give_the_same_touches():
+    def run():
+        (table := small_table(fps=10)).press((100, 100), 0.9).slide((150, 200), 30).lift()
+        return watch(table, lambda frame, t: knocked(frame, 3), 5)[1].lives
+
+    assert run() == run()
+
+
+@pytest.mark.parametrize("seed", [1_000_001, 1_000_002])
+def test_a_random_rig_with_whole_hands(seed):
+    assert knock(seed)[3:] == ("corrected", False, False)

@@ -1,0 +1,64 @@
+"""The file beside a calibration that says how its cameras have moved since. See `docs/formats.md`."""
+
+import hashlib
+import os
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from tracker.calibration.file import Calibration
+from tracker.geometry.mapping import Row
+from tracker.support.files import Record, read_versioned, write_atomically
+
+
+class Correction(Record):
+    """How one camera has moved."""
+
+    camera: int = Field(ge=1)
+    matrix: tuple[Row, Row, Row]
+    moved_mm: float = Field(ge=0)
+    at: datetime
+
+    @field_validator("matrix")
+    @classmethod
+    def _is_a_movement(cls, matrix: tuple[Row, Row, Row]) -> object:
+        if np.linalg.det(matrix) < 0.25:
+            raise ValueError("is no movement of a camera")
+        return matrix
+
+
+class Corrections(Record):
+    """The whole file."""
+
+    version: Literal[1] = 1
+    calibration: str  # the digest of the one that it belongs to
+    paused: bool = False  # by an undo, which would otherwise be undone within seconds
+    cameras: tuple[Correction, ...] = ()
+
+
+def corrections_path(calibration_path: Path) -> Path:
+    return calibration_path.with_name(f"{calibration_path.stem}-corrections.json")
+
+
+def no_corrections(calibration: Calibration) -> Corrections:
+    homographies = np.array([camera.mapping.homography for camera in calibration.cameras], "<f8")
+    return Corrections(calibration=hashlib.sha256(homographies.tobytes()).hexdigest()[:16])
+
+
+def load_corrections(calibration: Calibration, calibration_path: Path) -> Corrections:
+    """Those of an earlier calibration do not count."""
+    path, none = corrections_path(calibration_path), no_corrections(calibration)
+    if not os.access(path, os.F_OK):
+        return none
+    stored = read_versioned(path, Corrections, "list of corrections", "Delete it: they are found again.")
+    known = tuple(each for each in stored.cameras if each.camera <= len(calibration.cameras))
+    return stored.model_copy(update={"cameras": known}) if stored.calibration == none.calibration else none
+
+
+def save_corrections(corrections: Corrections, calibration_path: Path) -> None:
+    write_atomically(
+        corrections_path(calibration_path), corrections.model_dump_json(indent=1).encode() + b"\n"
+    )

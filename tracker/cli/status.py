@@ -1,0 +1,92 @@
+"""`status`, `link` and `corrections`: what is asked of a running daemon."""
+
+import json
+import logging
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tracker.calibration.corrections import load_corrections, no_corrections, save_corrections
+from tracker.calibration.file import load_calibration
+from tracker.cli import options
+from tracker.cli.running import qr_code
+from tracker.errors import InputError, RunError
+from tracker.runtime import places
+from tracker.runtime.daemon.control import Answer, ask
+from tracker.runtime.health import health_lines
+
+log = logging.getLogger(__name__)
+
+Table = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The daemon's config, if several are running.")
+]
+
+
+def status(as_json: options.Json = False, config: Table = None) -> None:
+    """Ask the running daemon whether a touch would arrive. Exits 1 if it is degraded, or not running."""
+    health = _running(config)
+    if as_json:
+        print(json.dumps(health))
+    else:
+        state, uptime = "Degraded" if health["degraded"] else "Healthy", timedelta(seconds=health["uptime_s"])
+        print(f"{state}: process {health['pid']}, up for {uptime}, version {health.get('version')}.")
+        print(*health["problems"], *health_lines(health), sep="\n")
+        if (age_s := health.get("calibration_age_s")) is not None:
+            print(f"The calibration's age is {timedelta(seconds=age_s)}.")
+        if fault := health["last_fault"]:
+            print(f"Last fault, {fault['seconds_ago']} s ago: {fault['message']}")
+    raise typer.Exit(int(health["degraded"]))
+
+
+def link(
+    new_token: Annotated[
+        bool, typer.Option("--new-token", help="Lock out all who have the old link.")
+    ] = False,
+    config: Table = None,
+) -> None:
+    """Print the link to the running daemon's page, with a QR code."""
+    if not _running(config).get("page"):
+        raise InputError("The daemon serves no page. Start it with --web 0.0.0.0:8080.")
+    answer = ask("new token" if new_token else "link", config) or {}
+    log.info("%s", qr_code(answer["link"]))
+    print(answer["link"])
+
+
+def corrections(
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Go back to the calibration, and make no more.")
+    ] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Make them again, after --undo.")] = False,
+    config: Table = None,
+    calibration: options.Calibration = None,
+) -> None:
+    """List the corrections that the daemon has made for cameras that moved, or undo them."""
+    if undo and resume:
+        raise InputError("Give either --undo or --resume.")
+    running = ask("status", config) or {}
+    path = calibration or Path(
+        running.get("calibration") or places.calibration_for(config or places.find_config())
+    )
+    fitted = load_calibration(path)
+    stored = no_corrections(fitted) if undo else load_corrections(fitted, path)
+    if undo or resume:
+        save_corrections(stored := stored.model_copy(update={"paused": undo}), path)
+        if running:
+            ask("reload", config, timeout_s=None)
+    for each in stored.cameras:
+        print(f"Camera {each.camera} is corrected by {each.moved_mm} mm, since {each.at:%Y-%m-%d %H:%M}.")
+    if stored.paused:
+        print("A camera that moves is only reported, until a new calibration or --resume.")
+    elif not stored.cameras:
+        print("No camera is corrected.")
+
+
+def _running(config: Path | None) -> Answer:
+    if not (health := ask("status", config)):
+        which = f" with {config}" if config else ""
+        raise RunError(
+            f"No daemon is running{which}. Start it: sudo systemctl start twintouch, or twintouch run."
+        )
+    return health

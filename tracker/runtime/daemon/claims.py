@@ -1,0 +1,52 @@
+"""What one daemon uses, no other may. A claim is a name in the kernel, so it ends with its process."""
+
+import errno
+import hashlib
+import itertools
+import os
+import socket
+from collections.abc import Iterable
+from pathlib import Path
+
+from tracker.errors import InputError
+from tracker.support.files import make_parent
+
+
+class Claims:
+    """Those of this process. They hold against other users too, and need no file."""
+
+    def __init__(self) -> None:
+        self._held: dict[str, socket.socket] = {}
+
+    def take(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            if not self._try(path):
+                raise InputError(
+                    f"Another twintouch daemon is running with {path}: see `twintouch status`. "
+                    "A second table needs a config and outputs of its own."
+                )
+
+    def free_suffix(self, path: Path) -> str:
+        """Claim this name or, if other tables' daemons have, the next one. Return what is added to it."""
+        make_parent(path)
+        suffixes = itertools.chain([""], (f"-{n}" for n in itertools.count(2)))
+        return next(each for each in suffixes if self._try(path.with_name(path.name + each)))
+
+    def close(self) -> None:
+        while self._held:
+            self._held.popitem()[1].close()
+
+    def _try(self, path: Path) -> bool:
+        """Two containers may share their network and a path, so a folder is known by its inode."""
+        path = Path(os.path.realpath(path))
+        folder = path.parent.stat()[1:3] if os.access(path.parent, os.F_OK) else path.parent
+        name = "\0twintouch-" + hashlib.sha256(repr((folder, path.name)).encode()).hexdigest()
+        if name not in self._held:
+            claim = socket.socket(socket.AF_UNIX)
+            try:
+                claim.bind(name)
+            except OSError as error:
+                claim.close()
+                return error.errno != errno.EADDRINUSE
+            self._held[name] = claim
+        return True

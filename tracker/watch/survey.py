@@ -1,0 +1,76 @@
+"""From one picture to the movement that most of its landmarks agree on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.geometry.correction import NO_CORRECTION, WAYS, Probes, amounts_of, usual_amounts
+from tracker.types import Array
+from tracker.watch.landmarks import Detail, Landmarks, Sightings
+
+AGREES = 3.5  # standard errors within which a landmark agrees with a movement
+CERTAIN = 5  # and from which a movement is no chance
+LEAST_SCATTER = 0.5  # a few landmarks can agree better than they deserve
+ENOUGH = 0.6  # of the landmarks: with these found nearby, no wider search is made
+REACHES = (20, 6, 3, 3)  # the robust fit narrows to these misses in turn
+ROUNDS = 2  # a roll is found from the middle outwards
+HARD_KNOCK = np.full(len(WAYS), 0.02)
+
+
+class Survey(NamedTuple):
+    """What one picture says of a camera's place."""
+
+    correction: Array
+    doubt_mm: float  # its standard error, where that is largest
+    certainty: float  # in standard errors, that it differs from the correction in use
+    agreeing: float  # the weight of the landmarks that agree
+    spread: float  # and how widely they lie
+    in_view: float
+    unmoved: float = 0  # the weight of those that side with the correction in use instead
+
+
+def survey(landmarks: Landmarks, probes: Probes, detail: Detail, in_use: Array) -> Survey:
+    def fitted(seen: Sightings, start: Array | None) -> Survey:
+        return _fitted(seen, start, in_use, landmarks, probes)
+
+    nearby = landmarks.find(detail, in_use)
+    best = fitted(nearby, in_use)
+    if best.agreeing < ENOUGH * best.in_view:
+        far = fitted(landmarks.find(detail, NO_CORRECTION, landmarks.shift_of(detail)), None)
+        best = far if far.agreeing > best.agreeing else best
+    if best.certainty < CERTAIN:
+        return best
+    for _ in range(ROUNDS):
+        best = fitted(landmarks.find(detail, best.correction), best.correction)
+    unmoved = (_misses(nearby, in_use) < AGREES / 2) & (_misses(nearby, best.correction) > AGREES * 1.5)
+    return best._replace(unmoved=float(landmarks.weights @ unmoved))
+
+
+def _misses(seen: Sightings, correction: Array) -> Array:
+    offsets = (seen.gauges @ (seen.rays @ correction.T)[..., None])[..., 0]
+    return np.where(seen.found, np.hypot(*offsets.T), np.inf)
+
+
+def _fitted(
+    seen: Sightings, start: Array | None, in_use: Array, landmarks: Landmarks, probes: Probes
+) -> Survey:
+    """Least squares, reweighted against outliers. The misses are linear in the ways of moving."""
+    slopes = seen.gauges @ (WAYS @ seen.rays.T).transpose(2, 1, 0)
+    slopes, offsets = slopes.reshape(-1, len(WAYS)), (seen.gauges @ seen.rays[..., None]).ravel()
+    misses, amounts = np.zeros(len(seen.rays)) if start is None else _misses(seen, start), HARD_KNOCK
+    for reach in REACHES:
+        weighted = slopes.T * np.repeat(1 / (1 + (misses / reach) ** 2) ** 2 / landmarks.overlap, 2)
+        evidence = weighted @ slopes
+        covariance = np.linalg.inv(evidence + np.diag(usual_amounts(amounts) ** -2))
+        amounts = covariance @ (weighted @ -offsets)
+        misses = np.where(seen.found, np.hypot(*(slopes @ amounts + offsets).reshape(-1, 2).T), np.inf)
+    correction, agreeing = NO_CORRECTION + np.tensordot(amounts, WAYS, 1), misses < AGREES
+    if not agreeing.any() or np.linalg.det(correction) < 0.5:
+        return Survey(in_use, np.inf, 0, 0, 0, seen.in_view)
+    # The gauges say which landmarks are better. How good they all are shows in their misses.
+    scatter = max(float(np.sqrt(np.mean(misses[agreeing] ** 2))), LEAST_SCATTER)
+    errors = np.tensordot(np.linalg.cholesky(covariance).T * scatter, WAYS, 1)
+    moved_mm = probes.places_mm(correction + errors) - probes.places_mm(correction)
+    doubt_mm, change = np.sqrt((abs(moved_mm) ** 2).sum(axis=0).max()), amounts - amounts_of(in_use)
+    certainty, weight = np.sqrt(change @ evidence @ change) / scatter, float(landmarks.weights @ agreeing)
+    return Survey(correction, doubt_mm, certainty, weight, landmarks.spread(agreeing), seen.in_view)

@@ -1,0 +1,141 @@
+"""Looks at each camera now and then, realigns one that has moved, and says what else is wrong."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from tracker.geometry.correction import NO_CORRECTION, Probes
+from tracker.geometry.mapping import unseen
+from tracker.geometry.mount import thumbnail_size
+from tracker.geometry.rig import Rig
+from tracker.geometry.view import OVERHANG_MM
+from tracker.types import Array, Concern, Observation, Size, Standing, Track
+from tracker.watch.alignment import FEWEST, Alignment
+from tracker.watch.landmarks import Landmarks
+from tracker.watch.light import Light
+from tracker.watch.overlap import Overlap
+
+FIRST_S = 0.4  # a camera's first frames are often dark
+CALM_S = 2  # between looks. With the looks that confirm it, a knock is corrected in under 3 s
+ALERT_S = 0.3
+CUT_OFF = 0.004  # of the surface: a few cells along an edge come and go with any correction
+SAMPLES = 4  # along each side of a small picture's pixel. To read all of a large frame takes too long
+
+
+class _Camera:
+    """What is known of one."""
+
+    def __init__(self, rig: Rig, index: int, due: float) -> None:
+        mount, config = rig.views[index].mount, rig.config
+        empty, mapping = mount.empty_view(), (rig.mounts[index] if rig.mounts else mount).mapping
+        self.size: Size = thumbnail_size(mapping.size) if empty is None else empty.shape[::-1]
+        self.light, self.due = Light(empty), due
+        self.alignment: Alignment | None = None
+        self.probes = Probes(mapping, config.surface)
+        self.detecting_with = rig.corrections.get(index, NO_CORRECTION)
+        self.cut_off: float | None = None
+        if empty is not None:
+            landmarks = Landmarks(empty, mapping, config.surface, config.camera_at(index))
+            if landmarks.weights.sum() >= FEWEST:
+                self.alignment = Alignment(landmarks, self.probes, config.tracking.realign)
+
+
+class Watch:
+    """`standing` is its judgement. It is replaced whole, so any thread may read it."""
+
+    def __init__(self, rig: Rig) -> None:
+        self._rig, self._overlap = rig, Overlap(rig)
+        self._cameras: dict[int, _Camera] = {}
+        self.standing = Standing()
+
+    def look(
+        self, pictures: Sequence[Array | None], observations: Sequence[Observation], tracks: Sequence[Track]
+    ) -> list[int]:
+        """Return the cameras that were realigned so far that they must learn their background again."""
+        if len(self._rig.mounts) > 1:
+            self._overlap.compare(observations, tracks)
+        for track in tracks if self.standing.concerns else ():
+            for index in track.cameras if track.state == "up" and not track.cancelled else ():
+                if camera := self._cameras.get(index):
+                    camera.light.saw_a_tap()
+        for index, t, *_ in observations:
+            if index not in self._cameras:
+                self._cameras[index] = _Camera(self._rig, index, t + FIRST_S)
+            if t >= self._cameras[index].due and (picture := pictures[index]) is not None:
+                far = self._look_at(index, picture, t)
+                self._judge()
+                return [index] * far  # the next camera's turn is in the next frame set, so that none is slow
+        return []
+
+    def forget(self, index: int) -> None:
+        self._cameras.pop(index, None)
+        self._overlap.forget(index)
+        self._judge()
+
+    def _look_at(self, index: int, picture: Array, t: float) -> bool:
+        camera, rig, far = self._cameras[index], self._rig, False
+        view, small = rig.views[index], _shrunk(picture, camera.size)
+        camera.light.judge(small)
+        unsettled = camera.light.unsettled
+        if (alignment := camera.alignment) and not (unsettled or camera.light.fault):
+            span_px = np.array(view.frame_size) * (view.scale // view.shrink)
+            correction = alignment.judge(small, span_px, rig.corrections.get(index, NO_CORRECTION), t)
+            unsettled = alignment.unsettled
+            if correction is not None:
+                rig.realign(index, correction)
+                self._overlap.forget(index)
+                camera.cut_off = None
+                if far := camera.probes.apart_mm(correction, camera.detecting_with) > OVERHANG_MM:
+                    camera.detecting_with = correction
+        if camera.cut_off is None:
+            camera.cut_off = self._cut_off(index) if index in rig.corrections else 0
+        camera.due = t + (ALERT_S if unsettled else CALM_S)
+        return far
+
+    def _cut_off(self, index: int) -> float:
+        """Return the share of the surface that has left this camera's view, and is in no other."""
+        rig = self._rig
+        now = [rig.mapping(each) for each in range(rig.count)]
+        return float(
+            np.mean(
+                unseen(now, rig.config.surface) & ~unseen([rig.mounts[index].mapping], rig.config.surface)
+            )
+        )
+
+    def _judge(self) -> None:
+        cameras = self._cameras
+        self.standing = Standing(
+            tuple(self._concerns()),
+            frozenset(index for index, camera in cameras.items() if camera.alignment),
+            {
+                index: cameras[index].probes.apart_mm(correction, NO_CORRECTION)
+                for index, correction in self._rig.corrections.items()
+                if index in cameras
+            },
+        )
+
+    def _concerns(self) -> Iterator[Concern]:
+        named, vouched = set(), set()
+        for index, camera in sorted(self._cameras.items()):
+            off_mm = camera.alignment.off_mm if camera.alignment else 0
+            if camera.light.fault or off_mm:
+                named.add(index)
+                yield Concern(
+                    camera.light.fault or ("lost" if off_mm == math.inf else "moved"), (index,), off_mm
+                )
+            elif camera.cut_off and camera.cut_off > CUT_OFF:
+                yield Concern("cut off", (index,), camera.cut_off)
+            if camera.alignment and camera.alignment.in_place:
+                vouched.add(index)
+        for pair, apart_mm in self._overlap.disagreeing.items():
+            if not named.intersection(pair):
+                suspects = tuple(index for index in pair if index not in vouched)
+                yield Concern("moved" if len(suspects) == 1 else "disagree", suspects or pair, apart_mm)
+
+
+def _shrunk(picture: Array, size: Size) -> Array:
+    if picture.shape[1] > SAMPLES * size[0]:
+        picture = cv2.resize(picture, (SAMPLES * size[0], SAMPLES * size[1]))
+    return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
