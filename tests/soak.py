@@ -1,5 +1,6 @@
 """The daemon under random faults, each with two fingers down. Exits 1 if it does not stay flat."""
 
+import contextlib
 import os
 import random
 import re
@@ -39,7 +40,7 @@ class Soak:
         elif fault == "sleep":
             self.sleep()
         elif fault == "twin":
-            with self.kiosk.start() as twin:
+            with contextlib.redirect_stdout(None), self.kiosk.start() as twin:
                 assert twin.process.wait(60) == 2
         elif fault in REPORTED:
             self.impair_camera(fault)

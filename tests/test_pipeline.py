@@ -118,7 +118,7 @@ GREY = np.zeros((240, 320), np.uint8)
 @pytest.mark.parametrize(
     ("frames", "t", "cause"),
     [
-        ([GREY], 0, r"for 2 camera\(s\), and there are 1"),
+        ([GREY], 0, "for 2 cameras, not 1"),
         ([GREY, GREY[:100]], 0, "calibrated at 320x240 pixels, and its frames are 320x100"),
         ([GREY, GREY.astype(float)], 0, "uint8"),
         ([GREY, np.zeros((240, 320, 4), np.uint8)], 0, "grey .* or BGR"),

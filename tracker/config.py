@@ -60,6 +60,9 @@ Side = Annotated[int, _number(1, MAX_SIDE_PX)]
 Share = Annotated[float, _number(0, 1)]
 Region = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_has_area)]
 WHOLE: Region = (0, 0, 1, 1)
+Exposure = Annotated[float, _number(0.1, 1000)]
+Gain = Annotated[float, _number(0, 65_535)]
+Polarity = Literal["bright", "dark"]
 Rotation = Literal[0, 90, 180, 270]
 Format = Literal["MJPG", "YUYV", "GREY", "Y10", "Y12", "Y16"]
 BackendName = Literal["auto", "opencl", "opencv"]
@@ -75,7 +78,7 @@ class Surface(Record):
 class Detection(Record):
     """`[detection]`: what a fingertip looks like, and what looks for it."""
 
-    polarity: Literal["bright", "dark"] = "bright"
+    polarity: Polarity = "bright"
     backend: BackendName = "auto"
     device: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
     threshold: Annotated[float, _number(0.5, 255)] | None = None
@@ -109,8 +112,8 @@ class Camera(Record):
     size: tuple[Side, Side] = (640, 480)
     fps: Annotated[float, _number(1, 1000)] = 60
     format: Format = "MJPG"
-    exposure_ms: Annotated[float, _number(0.1, 1000)] | None = None
-    gain: Annotated[float, _number(0, 65_535)] | None = None
+    exposure_ms: Exposure | None = None
+    gain: Gain | None = None
     focus: Annotated[float, _number(0, 65_535)] | None = None
     part: Region = WHOLE
     bits: Annotated[int, _number(8, 16)] | None = None

@@ -57,6 +57,7 @@ class Glow(NamedTuple):
     per_grey: int
     origin_px: complex
     spacing_px: int
+    noise_grey: float  # the usual response of an empty place, to compare with a candidate's strength
     upset: bool  # nothing can be seen in it: a flash, a covered lens, noise
 
 

@@ -8,6 +8,7 @@ from support.tables import calibration_of, pipeline_for, small_table, track
 
 from tracker.calibration.file import load_calibration, save_calibration
 from tracker.calibration.keeping import Keeper
+from tracker.calibration.plan import whole_pass
 from tracker.calibration.presses import EmptyView, Press, Spot
 from tracker.calibration.solve import Solver
 from tracker.calibration.targets import Grid
@@ -33,7 +34,9 @@ def calibrate(change=lambda targets: targets, spoil=lambda frames: frames, **opt
     for target in change(GRID.targets_mm(config.surface)):
         table.tap(target, seconds=0.35)
     frame_sets = (FrameSet(spoil(frames), [t] * len(frames)) for frames, t in table.shots())
-    return calibrate_recorded(frame_sets, config, GRID, OpenCVBackend())
+    return calibrate_recorded(
+        frame_sets, whole_pass(config, GRID, options.get("cameras", 2)), OpenCVBackend()
+    )
 
 
 def worst_mm(result, spoil=lambda frames: frames, **options):
@@ -113,7 +116,7 @@ def test_the_accepted_error_grows_with_the_pixels():
             Press(n, n + 0.5, {0: Spot(*(place / pitch_mm), 50, 3)}) for n, place in enumerate(places_mm)
         ]
         view = EmptyView((round(3000 / pitch_mm), round(1700 / pitch_mm)), np.zeros((48, 64), np.uint8))
-        return Solver(config, GRID).solve(presses, {0: view}, 1).faults
+        return Solver(whole_pass(config, GRID, 1)).solve(presses, {0: view}).faults
 
     assert not faults(pitch_mm=5)
     assert "fits poorly" in faults(pitch_mm=1)[0]
@@ -137,7 +140,7 @@ def test_a_part_that_no_camera_sees_is_reported_and_replaces_no_file(tmp_path, g
     for target in grid.targets_mm(config.surface):
         table.tap(target, seconds=0.35)
     frame_sets = (FrameSet([each[55:] for each in frames], [t, t]) for frames, t in table.shots())
-    result = calibrate_recorded(frame_sets, config, grid, OpenCVBackend())
+    result = calibrate_recorded(frame_sets, whole_pass(config, grid, 2), OpenCVBackend())
 
     with pytest.raises(InputError, match="does not cover the whole surface"):
         keep(result, path)

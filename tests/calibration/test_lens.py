@@ -9,6 +9,7 @@ from support.tables import small_table, track
 
 from tracker.calibration.chessboard import fit_lens
 from tracker.calibration.lens_file import LensFile, load_lens
+from tracker.calibration.plan import whole_pass
 from tracker.calibration.targets import Grid
 from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend
@@ -87,7 +88,7 @@ def test_with_a_known_lens_six_targets_are_enough(tmp_path):
     def calibrate(**camera):
         config = Config(surface={"width_mm": 470, "height_mm": 265}, camera=[camera])
         frame_sets = (FrameSet(frames, [t]) for frames, t in table.shots())
-        return calibrate_recorded(frame_sets, config, grid, OpenCVBackend()).calibration
+        return calibrate_recorded(frame_sets, whole_pass(config, grid, 1), OpenCVBackend()).calibration
 
     with pytest.raises(InputError, match=r"saw 6 targets. It needs 10"):
         calibrate()

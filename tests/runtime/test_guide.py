@@ -3,82 +3,181 @@
 import itertools
 import time
 
-from support.commands import eventually
-from support.tables import calibration_of, small_table
+import numpy as np
+import pytest
+from support.commands import eventually, twintouch
+from support.tables import calibration_of, knocked, small_table
 
 from tracker.calibration.file import load_calibration
 from tracker.calibration.keeping import Keeper
 from tracker.calibration.targets import Grid
 from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend, OpenCVBinarizer
-from tracker.errors import DeviceError
+from tracker.errors import DeviceError, InputError
 from tracker.output.outputs import Outputs
-from tracker.runtime.guide import guide as guiding
 from tracker.runtime.guide.guide import Guide
 from tracker.runtime.loop import Loop
-from tracker.testing import Simulator
 from tracker.tools.pictures.targets import errors_png
-from tracker.tools.simulator.performance import Performance
 from tracker.types import FrameSet
-from tracker.web.service import Question, Service
+
+GRID, FULL = Grid(5, 4), (1920, 1080)
 
 
-def guided(table, folder):
-    loop = Loop(Config(), calibration_of(table), OpenCVBackend(), Outputs(Config()))
-    return loop, Guide(loop, Keeper(folder / "calibration.json", errors_png))
+class Person:
+    """One at a small table, with a page that says what it is told to."""
+
+    def __init__(self, folder):
+        self.table, self.path, self.touches, self.t = small_table(fps=20), folder / "calibration.json", [], 0
+        self.loop = Loop(Config(), calibration_of(self.table), OpenCVBackend(), Outputs(Config()))
+        self.loop.watch(lambda _, update: self.touches.extend(update.touches))
+        self.guide = Guide(self.loop, Keeper(self.path, errors_png))
+        self.spoil, self.report = lambda frames: frames, lambda: None
+
+    def start(self, *plan, screen=None, **options):
+        self.guide.start(self.guide.plan(*plan, **options)[0], screen)
+        self.wait(0.6)
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * self.table.fps)):
+            self.t += 1 / self.table.fps
+            self.report()
+            self.loop.take([FrameSet(self.spoil(self.table.frames(self.t)), [self.t] * 2)])
+
+    def hold(self, *places, seconds=0.65):
+        self.table.strokes.clear()
+        for place in places or [self.guide.session.targets_mm[self.guide.target]]:
+            self.table.tap(place, self.t, seconds)
+        self.wait(seconds + 0.3)
+
+    def finish(self, slip=lambda step: 0):
+        steps = itertools.count()
+        while self.guide.phase == "touching":
+            self.hold(np.add(self.guide.session.targets_mm[self.guide.target], slip(next(steps))))
+        eventually(lambda: self.loop.take([FrameSet([None] * 2, [self.t] * 2)]) or not self.guide.running)
+        return next(steps)
+
+    def error_mm(self, *places):
+        self.wait(0.6)
+        errors_mm = []
+        for x, y in places:
+            self.touches.clear()
+            self.hold((x, y), seconds=0.2)
+            errors_mm.append(abs(complex(self.touches[-1].x * 470 - x, self.touches[-1].y * 265 - y)))
+        return max(errors_mm)
 
 
-def test_a_pass_with_an_undo_sends_no_touch_and_applies_at_once(tmp_path):
-    loop, guide = guided(Simulator(), tmp_path)
-    show, touches = Performance(loop, guide, endless=True), []
-    loop.watch(lambda frame_set, update: touches.extend(update.touches))
-    frame_sets = show.frame_sets()
+@pytest.fixture
+def person(tmp_path):
+    return Person(tmp_path)
 
-    guide.start(Grid(5, 4))
-    loop.take(itertools.takewhile(lambda _: guide.target < 3, frame_sets))
-    while not show.table.fingers(loop.snapshot.update.t):  # the very frame in which the next finger lands
-        loop.take([next(frame_sets)])
-    guide.undo()
+
+def test_a_pass_with_a_step_back_and_a_skip_sends_no_touch_and_applies_at_once(person):
+    guide = person.guide
+    person.start(GRID)
+    for _ in range(3):
+        person.hold()
+    person.table.tap(guide.session.targets_mm[3], person.t, 0.8)
+    person.wait(0.15)
+    guide.back()  # with the next finger down already
+    person.wait(1)
     assert guide.target == 2
-    loop.take(itertools.takewhile(lambda _: guide.running, frame_sets))
+    guide.skip()
 
-    assert guide.phase == "done" and not touches
-    assert loop.snapshot.calibration == load_calibration(tmp_path / "calibration.json")
-    loop.take(itertools.islice(frame_sets, 150))
-    assert touches and max(show.errors_mm) < 1.5
-
-
-def test_it_gives_up_when_nothing_is_touched(tmp_path, monkeypatch):
-    table = small_table()
-    loop, guide = guided(table, tmp_path)
-    guide.start(Grid())
-    later = time.monotonic() + 61
-    monkeypatch.setattr(guiding.time, "monotonic", lambda: later)
-
-    loop.take([FrameSet(table.frames(0), [0, 0])])
-
-    assert guide.phase == "failed" and not any(tmp_path.iterdir())
-    loop.take([FrameSet(table.frames(0), [1, 1])])
-    assert len(loop.stills()) == 2  # the frames are tracked again
+    assert person.finish() == 17 and guide.phase == "done" and not person.touches
+    assert "Left out target 3 " in " ".join(guide.messages)
+    assert person.loop.snapshot.calibration == load_calibration(person.path)
+    assert person.error_mm((60, 60), (400, 200)) < 1
 
 
-def test_a_calibration_outlives_a_device_error(tmp_path, monkeypatch, caplog):
+def test_the_table_alone_skips_and_goes_back(person):
+    two, targets = [(100, 150), (130, 150)], []
+    person.start(GRID)
+    person.hold(seconds=2.5)  # one finger is a press, however long
+    for fingers in (two, [*two, (115, 120)], [*two, (115, 120)]):
+        targets.append(person.guide.target)
+        person.hold(*fingers, seconds=3.5)
+
+    assert [*targets, person.guide.target] == [1, 2, 1, 0] and not person.guide.session.presses
+
+
+@pytest.mark.parametrize(("realign", "touches"), [(True, 4), (False, 16)])
+def test_one_camera_is_realigned_or_redone_and_the_other_is_kept(person, realign, touches):
+    before = person.loop.snapshot.calibration
+    person.spoil = lambda frames: [knocked(frames[0], 5 - 3j, 1.5), frames[1]]
+    person.start(GRID, ["1"], realign=realign)
+
+    assert person.finish() <= touches + 4 * (not realign) and person.guide.phase == "done"
+    assert load_calibration(person.path).cameras[1] == before.cameras[1]
+    assert person.error_mm((30, 30), (30, 235), (130, 130)) < 1
+
+
+def test_a_slip_among_the_four_touches_is_refused_with_its_cause_and_no_figure(person):
+    person.start(GRID, ["1"], realign=True)
+    person.finish(slip=lambda step: (step == 1) * np.array([-15, 10]))
+
+    assert person.guide.phase == "failed" and not person.path.exists()
+    assert "no turn of it explains" in person.guide.messages[0] and " mm" not in person.guide.messages[0]
+
+
+def test_a_press_counts_only_on_a_target_that_the_page_vouches_for(person):
+    guide, page = person.guide, {"name": "table", "size": FULL}
+    person.report = lambda: page and guide.hear(page["name"], page["size"], page.get("stale", guide.target))
+    person.start(GRID, screen="table")
+    person.hold()
+    pauses = []
+    for change in ({"size": None}, {"size": (1080, 1920)}, {"name": "tablet"}, {"stale": 0}):
+        page = {"name": "table", "size": FULL} | change
+        person.wait(1.2)
+        person.hold()
+        pauses.append(guide.pause or "")
+        assert guide.target == 1
+
+    assert ["full screen" in pauses[0], "1920x1080" in pauses[1], "not answer" in pauses[2]] == [True] * 3
+    page = {"name": "tablet", "size": FULL}
+    guide.hand_to("tablet")
+    person.hold()
+    assert (guide.target, guide.pause) == (2, None)
+
+
+def test_it_waits_for_a_lost_camera(person):
+    person.start(GRID)
+    person.spoil = lambda frames: [frames[0], None]
+    person.wait(1.1)
+    person.hold()
+
+    assert (person.guide.target, person.guide.pause) == (0, 'Camera "2" sends no frames.')
+
+
+def test_a_grid_that_is_too_coarse_is_known_before_the_first_target(person):
+    with pytest.raises(InputError, match="3x3 grid is too coarse"):
+        person.guide.plan(Grid(3, 3))
+    assert 'camera "1" would see about 9 targets' in person.guide.plan(Grid(5, 3))[1]
+    assert person.guide.plan(GRID)[1] is person.guide.plan(Grid(4, 2), realign=True)[1] is None
+
+
+@pytest.mark.parametrize(("later_s", "outcome"), [(40, "so it is left out"), (61, "No target was touched")])
+def test_with_no_touch_it_leaves_a_target_out_and_then_gives_up(person, later_s, outcome):
+    person.start(GRID)
+    person.t += later_s
+    person.wait(0.1)
+
+    assert outcome in person.guide.messages[0] and not person.path.exists()
+    assert person.guide.target == 1 if later_s < 60 else len(person.loop.stills()) == 2
+
+
+def test_a_calibration_outlives_a_device_error(person, monkeypatch, caplog):
     def fail(*_):
         monkeypatch.undo()
         raise DeviceError("OpenCL failed")
 
-    table = small_table()
-    table.tap((24, 13), seconds=0.7)
-    loop, guide = guided(table, tmp_path)
-    guide.start(Grid())
     monkeypatch.setattr(OpenCVBinarizer, "collect", fail)
+    person.start(GRID)
+    person.hold()
 
-    loop.take(FrameSet(frames, [t, t]) for frames, t in table.shots())
-
-    assert guide.target == 1 and "goes on with OpenCV" in caplog.text
+    assert person.guide.target == 1 and "goes on with OpenCV" in caplog.text
 
 
-def test_the_terminal_guides_undoes_and_cancels(kiosk):
+def test_the_terminal_guides_goes_back_skips_and_cancels(kiosk):
     before = kiosk.calibration.read_bytes()
     with kiosk.start("calibrate") as command:
         command.logs("Touch target 1 (row 1, column 1) of 45: 24 mm across, 13 mm down.")
@@ -93,29 +192,17 @@ def test_the_terminal_guides_undoes_and_cancels(kiosk):
         eventually(press)
         command.process.stdin.write(b"u\n")
         command.logs("Touch target 1", 2)
+        command.process.stdin.write(b"s\n")
+        command.logs("Skipped target 1")
         command.process.stdin.write(b"c\n")
 
         assert command.process.wait(30) == 0
         assert "Nothing has changed" in command.log and kiosk.calibration.read_bytes() == before
 
 
-def test_a_target_that_takes_no_press_is_left_out(tmp_path, monkeypatch):
-    table, now = small_table(), time.monotonic()
-    loop, guide = guided(table, tmp_path)
-    guide.start(Grid())
-    monkeypatch.setattr(guiding.time, "monotonic", lambda: now + 40)
-
-    loop.take([FrameSet(table.frames(0), [0, 0])])
-
-    assert guide.target == 1 and "target 1 (row 1, column 1), so it is left out" in guide.messages[0]
-
-
-def test_the_pages_targets_lie_where_the_display_is(tmp_path):
-    config = Config().with_output(region=(0.5, 0, 1, 0.5))
-    loop = Loop(config, None, OpenCVBackend(), Outputs(config))
-    guide = Guide(loop, Keeper(tmp_path / "calibration.json", errors_png))
-
-    Service(loop, guide, dict)._action(Question(ask="calibrate", columns=3, rows=3, margin=0))()
-
-    assert guide.session.grid.shares()[::8] == [(0, 0), (1, 1)]
-    assert guide.session.targets_mm[::8] == [(470, 0), (940, 265)]
+def test_the_terminal_realigns_one_camera(kiosk):
+    with kiosk.start("calibrate", "--realign", "--camera", "right") as command:
+        command.logs("Touch target 4 (row 1, column 4) of 45")
+    with kiosk.start("calibrate", "--camera", "middle") as command:
+        assert command.process.wait(60) == 2 and "The cameras are: left, right." in command.log
+    assert "live pass" in twintouch("calibrate", "a.avi", "--realign", status=2).stderr

@@ -42,13 +42,13 @@ def break_opencl():
     OpenCLBinarizer._wait, crashes.HANG_S = faulty_wait, 4
 
 
-def beat_unless_stuck(daemon, beat=service.Daemon._beat):
+def watch_unless_stuck(*arguments, watch=service.Daemon._watch):
     while asked("loop") == "stuck":
         time.sleep(0.02)
-    beat(daemon)
+    watch(*arguments)
 
 
-service.Daemon._beat = beat_unless_stuck
+service.Daemon._watch = watch_unless_stuck
 v4l2.Node, Webcam.asked = Webcam, staticmethod(asked)
 if asked("opencl"):
     break_opencl()

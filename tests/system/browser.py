@@ -4,8 +4,10 @@ import contextlib
 import os
 import re
 import shutil
+import time
 
 from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
 from support.commands import eventually
 
 FLAGS = (
@@ -13,13 +15,17 @@ FLAGS = (
 )
 
 
+def port_of(command):
+    command.logs("The page is at")
+    return int(re.search(r"http://127.0.0.1:(\d+)", command.log)[1])
+
+
 class Page:
     def __init__(self, driver, folder):
         self.driver, self._folder = driver, folder
 
     def open(self, command):
-        command.logs("The page is at")
-        self.driver.get(re.search(r"http://\S+", command.log)[0])
+        self.driver.get(f"http://127.0.0.1:{port_of(command)}/")
 
     def __getitem__(self, id_):
         return self.driver.find_element("id", id_)
@@ -27,10 +33,35 @@ class Page:
     def shows(self, id_, pattern, timeout_s=60):
         return eventually(lambda: re.search(pattern, self[id_].text), timeout_s)
 
-    def resize(self, width, height):
-        metrics = {"width": width, "height": height, "screenWidth": width, "screenHeight": height}
+    def find(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def type(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def tab_to(self, selector):
+        for _ in range(60):
+            if self.driver.execute_script("return document.activeElement.matches(arguments[0])", selector):
+                return
+            self.type(Keys.TAB)
+        raise AssertionError(f"the keyboard does not reach {selector}")
+
+    def press(self, selector):
+        self.tab_to(selector)
+        self.type(Keys.ENTER)
+
+    def errors(self):
+        return [entry for entry in self.driver.get_log("browser") if entry["source"] == "javascript"]
+
+    def resize(self, width, height, screen=None):
+        """With no screen, the page fills it."""
+        metrics = {"width": width, "height": height}
+        metrics["screenWidth"], metrics["screenHeight"] = screen or (width, height)
         metrics |= {"deviceScaleFactor": 1, "mobile": False}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+    def settle(self):
+        time.sleep(0.5)  # two turns of the pictures
 
     def photograph(self, name):
         self._folder.mkdir(parents=True, exist_ok=True)

@@ -1,70 +1,158 @@
-"""The page in a browser."""
+"""What the page shows can be trusted, whatever is cut."""
 
-import re
+import contextlib
+import signal
+import time
 
 import numpy as np
-from support.commands import eventually, in_background
-from support.kiosk import LEFT
+import pytest
+from browser import port_of
+from cable import Cable
+from selenium.webdriver import Keys
+from support.commands import eventually
+from support.kiosk import LEFT, RIGHT
+from support.tables import calibration_of, small_table
 
 from tracker.calibration.file import load_calibration
-from tracker.testing import Simulator
+
+SCREEN, WINDOW = (844, 476), (760, 390)
+PLAIN_S = 2
+BOX = "document.getElementById('{}').getBoundingClientRect().toJSON()"
+COLOURS = """(() => {
+    const ink = document.getElementById("surface").getContext("2d");
+    const at = (x, y) => [...ink.getImageData(x * ink.canvas.width, y * ink.canvas.height, 1, 1).data];
+    return [at(40 / 470, 100 / 265), at(430 / 470, 160 / 265)];
+})()"""
 
 
-def test_the_page_shows_moving_touches_and_calibrates(page, tmp_path):
-    saved = tmp_path / "demo/calibration.json"
-    with in_background("demo", "--web", "0", "--save", saved.parent) as demo:
-        demo.logs("Tracking taps")
-        page.resize(1280, 1100)
-        page.open(demo)
-        page.shows("count", "^10$")
-        before = page.value("document.getElementById('surface').toDataURL()")
-        eventually(lambda: page.value("document.getElementById('surface').toDataURL()") != before)
-        page.shows("cameras", r"Camera 1: \d\d? fingertips")
-        page.photograph("desktop")
-
-        page.resize(390, 1250)
-        page.shows("count", "^10$")
-        page.photograph("phone")
-        assert page.value("document.documentElement.scrollWidth <= innerWidth")
-
-        page.resize(1280, 720)
-        page["calibrate"].click()
-        for name, count in (("columns", 7), ("rows", 4)):
-            page.driver.find_element("name", name).clear()
-            page.driver.find_element("name", name).send_keys(count)
-        page.photograph("setup")
-        page["start"].click()
-        page.shows("step", "Target [3-9] of 28")
-        page.photograph("target")
-        page["undo"].click()
-        page.shows("step", "Calibrated", 120)
-        page.photograph("done")
-
-        assert len(re.findall(r"Touch target", demo.log)) == 28 + 2  # the undo shows two of them again
-        assert [entry for entry in page.driver.get_log("browser") if entry["level"] == "SEVERE"] == []
-
-    assert saved.with_name("calibration.json.previous").exists()
-    for fitted, true in zip(load_calibration(saved).cameras, Simulator()._cameras, strict=True):
-        targets_mm = np.array([complex(*sample.target_mm) for sample in fitted.samples])
-        between_mm = ((targets_mm + targets_mm[:, None]) / 2).ravel()
-        pixels = true.to_px(between_mm)
-        x_mm, y_mm = fitted.mapping.to_mm(pixels.real, pixels.imag)
-        assert len(targets_mm) <= 28 and abs(x_mm + 1j * y_mm - between_mm).max() < 1
+@pytest.fixture
+def daemon(kiosk):
+    with kiosk.start("run", "--web", "0") as daemon:
+        kiosk.settle()
+        yield daemon
 
 
-def test_names_stay_text_and_faults_show(page, kiosk):
-    kiosk.config.write_text(kiosk.config.read_text().replace('name = "left"', 'name = "<b id=x>left</b>"'))
+@pytest.fixture
+def cable(daemon, page):
+    with contextlib.closing(Cable(port_of(daemon))) as cable:
+        page.resize(*SCREEN)
+        page.driver.get(cable.link)
+        page.shows("state", "Tracking")
+        yield cable
+
+
+def hold(kiosk, *fingers, seconds=0.75):
+    kiosk.touch(*fingers)
+    time.sleep(seconds)
+    kiosk.touch()
+    time.sleep(0.35)
+
+
+def touch_what_is_drawn(page, kiosk):
+    """As a person does: the place on the screen, whatever the tracker believes."""
+    eventually(page["target"].is_displayed)
+    step, target, panel = page["step"].text, page.value(BOX.format("target")), page.value(BOX.format("guide"))
+    assert not panel["top"] - 24 < target["y"] + 4 < panel["bottom"] + 24
+    hold(kiosk, ((target["x"] + 4) / SCREEN[0] * 470, (target["y"] + 4) / SCREEN[1] * 265))
+    return step
+
+
+def test_no_press_counts_after_a_reload_or_with_the_cable_pulled(page, kiosk, daemon, cable):
+    page.press("#calibrate")
+    page.shows("verdict", "Calibrated")
+    page.tab_to("[name=columns]")
+    page.type("5", Keys.TAB, "4", Keys.ENTER)
+    while touch_what_is_drawn(page, kiosk) != "Target 6 of 20":
+        pass
+    page.shows("step", "Target 7 of")
+    page.photograph("target")
+
+    page.driver.refresh()
+    page.resize(*WINDOW, SCREEN)
+    page.shows("messages", "only when this page is full screen")
+    page.photograph("paused")
+    assert not page["target"].is_displayed()
+    hold(kiosk, (116, 77))
+    page.resize(*SCREEN)
+    page.shows("step", "Target 7 of")
+
+    cable.pull()
+    page.shows("messages", "no touch counts now", PLAIN_S)
+    assert not page["target"].is_displayed()
+    hold(kiosk, (200, 200))
+    cable.plug()
+    page.shows("step", "Target 7 of")
+
+    kiosk.spoil("right", "unplug")
+    page.shows("messages", 'Camera "right" sends no frames', PLAIN_S)
+    kiosk.mend("right")
+    while touch_what_is_drawn(page, kiosk) != "Target 20 of 20" or "Target" in page["step"].text:
+        pass
+    page.shows("step", "Calibrated")
+
+    saved, exact = load_calibration(kiosk.calibration), calibration_of(small_table())
+    assert saved != exact and "Left out" not in daemon.log
+    for fitted, true in zip(saved.cameras, exact.cameras, strict=True):
+        pixels = np.array([sample.centre_px for sample in fitted.samples]).T
+        assert np.hypot(*np.subtract(fitted.mapping.to_mm(*pixels), true.mapping.to_mm(*pixels))).max() < 1
+
+
+def test_nothing_stale_looks_live(page, kiosk, daemon, cable):
+    def veiled():
+        return [each.is_displayed() for each in page.driver.find_elements("css selector", ".veil")]
+
+    def is_plain(state, veils, name):
+        eventually(lambda: page["state"].text == state and veiled() == veils, PLAIN_S)
+        assert (page["fps"].text == "\N{EN DASH}") == all(veils)
+        page.photograph(name)
+
+    def recovers():
+        eventually(lambda: page["state"].text == "Tracking" and veiled() == [False, False])
+
+    page.resize(1280, 1100)
+    recovers()
+    kiosk.spoil("left", "stall")
+    is_plain("Degraded", [True, False], "camera-stalled")
+    kiosk.mend("left")
+    recovers()
+
+    kiosk.request(loop="stuck")
+    is_plain("Stopped", [True, True], "loop-stuck")
+    kiosk.request(loop=None)
+    recovers()
+
+    cable.pull()
+    is_plain("Offline", [True, True], "cable-pulled")
+    cable.plug()
+    recovers()
+
+    daemon.end(signal.SIGKILL)
+    is_plain("Offline", [True, True], "killed")
+
+
+def test_it_shows_the_right_camera_rate_and_words(page, kiosk):
+    config = kiosk.config.read_text().replace('name = "left"', 'name = "<b id=x>left</b>"')
+    kiosk.config.write_text(config.partition("[output]")[0])
+    kiosk.calibration.rename(kept := kiosk.folder / "kept.json")
     with kiosk.start("run", "--web", "0") as daemon:
         page.resize(1280, 1100)
         page.open(daemon)
-        kiosk.settle()
-        kiosk.touch(LEFT)
-        page.shows("cameras", "Camera <b id=x>left</b>: 1 fingertip")
-        page["relearn"].click()
-        page.shows("count", "^0$")
-        kiosk.spoil("left", "unplug")
-        page.shows("problems", 'Camera "<b id=x>left</b>"')
-        page.photograph("degraded")
+        page.shows("problems", "Run twintouch calibrate.\nThe touches go nowhere")
+        assert page.find("#problems code").text == "twintouch calibrate" and page["state"].text == "Degraded"
+        kept.rename(kiosk.calibration)
+        daemon.process.send_signal(signal.SIGHUP)
+        page.press("#live")
+        page.shows("device", ", calibrated")
+        page.settle()
 
-        assert not page.driver.find_elements("id", "x")
-    page.shows("state", "Offline")
+        kiosk.touch(LEFT, RIGHT)
+        page.shows("cameras", "Camera <b id=x>left</b>: 1 fingertip,")
+        page.shows("count", "^2$")
+        (left_red, _, left_blue, _), (right_red, _, right_blue, _) = page.value(COLOURS)
+        assert left_blue > left_red and right_red > right_blue  # as the legend has them
+        assert int(page["fps"].text) <= 61 and not page.driver.find_elements("id", "x")
+
+        page["relearn"].click()
+        page.shows("toast", "relearnt")
+        page.shows("count", "^0$")
+        assert page.errors() == []

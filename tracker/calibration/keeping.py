@@ -1,10 +1,11 @@
 """What becomes of a finished calibration: it is saved, or set aside for its faults."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tracker.calibration.file import save_calibration
+from tracker.calibration.file import Calibration, load_calibration, save_calibration
 from tracker.calibration.solve import Result
 from tracker.config import Config
 from tracker.errors import InputError
@@ -12,10 +13,13 @@ from tracker.support.files import check_replaceable, make_parent, write_atomical
 
 
 def describe(result: Result, config: Config) -> list[str]:
+    """The figures of a faulty fit would only mislead."""
+    if result.faults:
+        return []
     errors = [
-        f'Camera "{config.camera_name(index)}": {camera.error_mm:.2f} mm held-out error '
-        f"on {len(camera.samples)} targets."
-        for index, camera in enumerate(result.calibration.cameras)
+        f'Camera "{config.camera_name(index)}": {math.hypot(*mm.values()) / len(mm) ** 0.5:.2f} mm '
+        f"held-out error on {len(mm)} targets."
+        for index, mm in result.errors_mm.items()
     ]
     return errors + result.notes + result.gaps
 
@@ -33,6 +37,11 @@ class Keeper:
         if self.path:
             make_parent(self.path)
             check_replaceable(self.path)
+
+    def stored(self) -> Calibration:
+        if not (self.path and self.path.exists()):
+            raise InputError("There is no calibration to build on yet. Calibrate all the cameras first.")
+        return load_calibration(self.path)
 
     def keep(self, result: Result) -> list[str]:
         """Save it, and say where. A calibration with gaps replaces no other."""
@@ -52,4 +61,4 @@ class Keeper:
             fate = "unchanged" if replaces else "not written"
             remedy = f"{path} is {fate}. See {picture}; to use this result anyway, rename {target}."
             raise InputError("\n".join([*faults, remedy]))
-        return [f"Saved {path}. Beside it, {picture.name} shows the error at each target."]
+        return [*result.faults, f"Saved {path}. Beside it, {picture.name} shows the error at each target."]

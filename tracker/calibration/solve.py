@@ -9,26 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.calibration.file import Calibration, CameraCalibration
-from tracker.calibration.fit import (
-    FEWEST_TARGETS,
-    FEWEST_WITH_LENS,
-    Fit,
-    fit_camera,
-    rough_mapping,
-    spans_area,
-    tolerance_mm,
-)
+from tracker.calibration.fit import Fit, fit_camera, rough_mapping, spans_area, tolerance_mm
 from tracker.calibration.lens_file import load_lens
 from tracker.calibration.pairing import pair
+from tracker.calibration.plan import Plan, fewest_for
 from tracker.calibration.presses import EmptyView, Press, Spot, faintest
-from tracker.calibration.targets import Grid
-from tracker.config import Config, Surface
+from tracker.calibration.realign import FEWEST_TO_REALIGN, fit_movement
+from tracker.config import Surface
 from tracker.errors import InputError
 from tracker.geometry.mapping import unseen
 from tracker.geometry.mount import Sample, encode_thumbnail
+from tracker.support.frames import misfit_text
+from tracker.support.words import counted
 from tracker.types import Array
 
 ASTRAY = 0.25  # of the way to the next target: a spot that is farther off is not the finger
+HOPELESS = 5  # times the tolerance: such a fit is to the wrong targets, and its figures mean nothing
+
+Point = tuple[float, float]
 
 
 class Result(NamedTuple):
@@ -38,77 +36,101 @@ class Result(NamedTuple):
     notes: list[str]  # slips that were mended
     faults: list[str]  # reasons not to use it
     gaps: list[str]  # what no camera sees
-    left_out: dict[tuple[float, float], float]  # by how many millimetres each dropped target was missed
+    left_out: dict[Point, float]  # by how many millimetres each dropped target was missed
+    errors_mm: dict[int, dict[Point, float]]  # held out, for each camera that was fitted and each target
 
-    def target_errors(self) -> dict[tuple[float, float], float]:
+    def target_errors(self) -> dict[Point, float]:
         """Return the error of the better camera at each target: that is the one trusted there."""
-        errors: dict[tuple[float, float], float] = {}
-        for sample in (sample for camera in self.calibration.cameras for sample in camera.samples):
-            errors[sample.target_mm] = min(errors.get(sample.target_mm, np.inf), sample.error_mm)
+        errors: dict[Point, float] = {}
+        for target, mm in (each for camera in self.errors_mm.values() for each in camera.items()):
+            errors[target] = min(errors.get(target, np.inf), mm)
         return errors | self.left_out
 
 
 class Solver:
-    """Fits every camera to one grid. It reads the lens files at once, so that a bad one wastes no pass."""
+    """Fits the cameras of a plan. It reads the lens files at once, so that a bad one wastes no pass."""
 
-    def __init__(self, config: Config, grid: Grid) -> None:
-        self._config, self._grid = config, grid
-        self._targets_mm = grid.targets_mm(config.surface)
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._config, self._grid = plan, plan.config, plan.grid
+        self._targets_mm = plan.grid.targets_mm(plan.config.surface)
         self._lenses = {
-            index: load_lens(Path(each.lens), index) for index, each in enumerate(config.camera) if each.lens
+            index: load_lens(Path(each.lens), index)
+            for index, each in enumerate(plan.config.camera)
+            if each.lens
         }
 
-    def solve(
-        self, presses: Sequence[Press], views: Mapping[int, EmptyView], count: int, guided: bool = False
-    ) -> Result:
+    def solve(self, presses: Sequence[Press], views: Mapping[int, EmptyView], guided: bool = False) -> Result:
         """`guided` says that a person was shown each target in its turn."""
-        grid, config = self._grid, self._config
-        by_target, sure = self._paired(presses, count, guided)
+        plan, surface = self._plan, self._config.surface
+        by_target, sure = self._paired(presses, guided)
+        cameras = dict(enumerate(plan.earlier.cameras if plan.earlier else ()))
         left_out: dict[int, float] = {}
-        cameras, poor, seen = [], [], set[int]()
-        for camera in range(count):
-            spots, fit = self._fit(camera, _spots_of(camera, by_target), sure, views)
-            pixels = _pixels(spots)
-            if np.sqrt(np.mean(fit.errors_mm[fit.kept] ** 2)) > tolerance_mm(fit.mapping, pixels):
-                poor.append(camera)
+        errors_mm, faults, seen = {}, [], set(by_target if plan.earlier else ())
+        for camera in plan.cameras:
+            if camera not in views:
+                raise InputError(f'Camera "{self._config.camera_name(camera)}" sent no whole frame.')
+            spots, view = _spots_of(camera, by_target), views[camera]
+            if plan.realign:
+                fit, samples = self._realign(camera, spots, cameras[camera], view), cameras[camera].samples
+            else:
+                spots, fit = self._fit(camera, spots, sure, view)
+                samples = self._samples(spots, fit)
+            thumbnail = encode_thumbnail(view.thumbnail)
+            cameras[camera] = CameraCalibration(mapping=fit.mapping, samples=samples, thumbnail=thumbnail)
+            outcomes = list(zip(spots, fit.errors_mm.tolist(), fit.kept, strict=True))
+            errors_mm[camera] = {self._targets_mm[n]: mm for n, mm, kept in outcomes if kept}
+            left_out |= {n: mm for n, mm, kept in outcomes if not kept}
+            faults += self._faults(camera, fit, spots)
             seen |= spots.keys()
-            left_out |= {n: float(mm) for n, mm, kept in zip(spots, *fit[1:], strict=True) if not kept}
-            thumbnail = encode_thumbnail(views[camera].thumbnail)
-            cameras.append(
-                CameraCalibration(mapping=fit.mapping, samples=self._samples(spots, fit), thumbnail=thumbnail)
-            )
-        notes = [
-            f"Left out {grid.name(n)}: it was missed by {mm:.0f} mm." for n, mm in sorted(left_out.items())
-        ]
-        if unpressed := sorted(set(range(len(grid))) - seen):
+        fitted = tuple(cameras.values())
+        notes, gaps = self._notes(left_out, seen), [] if faults else _blind_parts(fitted, surface)
+        if plan.realign:  # a strip out of view is better than every touch in the wrong place
+            notes, gaps = notes + gaps, []
+        warped = any(camera.mapping.lens.warp for camera in fitted)
+        calibration = Calibration(version=2 if warped else 1, surface=surface, cameras=fitted)
+        missed = {self._targets_mm[index]: mm for index, mm in left_out.items()}
+        return Result(calibration, notes, faults, gaps, missed, errors_mm)
+
+    def _notes(self, left_out: Mapping[int, float], seen: set[int]) -> list[str]:
+        name = self._grid.name
+        notes = [f"Left out {name(n)}: it was missed by {mm:.0f} mm." for n, mm in sorted(left_out.items())]
+        if unpressed := sorted(set(self._plan.order) - seen):
             notes.append(
-                f"Left out {', '.join(map(grid.name, unpressed))}: no camera saw a touch there. "
+                f"Left out {', '.join(map(name, unpressed))}: no camera saw a touch there. "
                 "Look for a bracket, a lamp's reflection or an ignored region."
             )
-        faults = [
-            f'Camera "{config.camera_name(index)}" fits poorly, to {camera.error_mm:.1f} mm. '
-            "Check the size of the surface, the grid (columns first) and the order of the touches."
-            for index, camera in enumerate(cameras)
-            if index in poor
-        ]
-        gaps = [] if faults else _blind_parts(cameras, config.surface)
-        missed = {self._targets_mm[index]: mm for index, mm in left_out.items()}
-        warped = any(camera.mapping.lens.warp for camera in cameras)
-        calibration = Calibration(version=2 if warped else 1, surface=config.surface, cameras=tuple(cameras))
-        return Result(calibration, notes, faults, gaps, missed)
+        return notes
+
+    def _faults(self, camera: int, fit: Fit, spots: Mapping[int, Spot]) -> list[str]:
+        error_mm = np.sqrt(np.mean(fit.errors_mm[fit.kept] ** 2))
+        if (excess := error_mm / tolerance_mm(fit.mapping, _pixels(spots))) <= 1:
+            return []
+        if self._plan.realign:
+            cause = ": no turn of it explains the touches. Try again, or calibrate this camera afresh."
+        elif excess < HOPELESS:
+            cause = (
+                f", to {error_mm:.1f} mm. Touch the middle of each target, "
+                "and check that the picture fills the display and that the camera is fixed firmly."
+            )
+        else:
+            cause = (
+                ": the touches were not on the targets that they were taken for. "
+                "Check the grid (columns first) and the order of the touches, and mask any lamp."
+            )
+        return [f'Camera "{self._config.camera_name(camera)}" fits poorly{cause}']
 
     def _paired(
-        self, presses: Sequence[Press], count: int, guided: bool
+        self, presses: Sequence[Press], guided: bool
     ) -> tuple[dict[int, Press], set[tuple[int, int]]]:
         """Return the press on each target, and the targets and cameras for which the lattice vouches."""
-        grid = self._grid
-        if not (pairs := pair(presses, grid, count)):
+        grid, plan = self._grid, self._plan
+        if plan.earlier or not (pairs := pair(presses, grid, len(plan.cameras))):
             if guided:
                 return {press.asked: press for press in presses}, set()
             if len(presses) == len(grid):
                 return dict(enumerate(presses)), set()
             raise InputError(
-                f"Found {len(presses)} touches, and a {grid.columns}x{grid.rows} grid "
+                f"Found {counted(len(presses), 'touch')}, and a {grid.columns}x{grid.rows} grid "
                 f"has {len(grid)} targets. Their places do not tell which is which. "
                 "Check --grid, --margin, detection.polarity, "
                 "and that no camera is missing. Touch each target once, with one finger, for half a second."
@@ -124,11 +146,11 @@ class Solver:
         return dict(sorted(by_target.items())), {each[1:] for each in pairs}
 
     def _fit(
-        self, camera: int, spots: dict[int, Spot], sure: set[tuple[int, int]], views: Mapping[int, EmptyView]
+        self, camera: int, spots: dict[int, Spot], sure: set[tuple[int, int]], view: EmptyView
     ) -> tuple[dict[int, Spot], Fit]:
         """Return the spots that are the finger, and the fit to them."""
-        size, lens, all_mm = views[camera].size, self._lenses.get(camera), np.array(self._targets_mm)
-        known, fewest = (lens.as_lens(size), FEWEST_WITH_LENS) if lens else (None, FEWEST_TARGETS)
+        size, lens, all_mm = view.size, self._lenses.get(camera), np.array(self._targets_mm)
+        known, fewest = lens.as_lens(size) if lens else None, fewest_for(self._config, camera)
         vouched = {target: spot for target, spot in spots.items() if (target, camera) in sure}
         name = self._config.camera_name(camera)
         try:
@@ -139,8 +161,8 @@ class Solver:
                 spots = dict(itertools.compress(spots.items(), near)) | vouched
             if len(spots) < fewest or not spans_area(all_mm[list(spots)]):
                 raise InputError(
-                    f'Camera "{name}" saw {len(spots)} targets. It needs {fewest}, '
-                    "with two or more off any one line. Use a finer --grid, or check where it points."
+                    f'Camera "{name}" saw {counted(len(spots), "target")}. It needs {fewest}, '
+                    "with two or more off any one line. Use a finer grid, or check where it points."
                 )
             return spots, fit_camera(size, _pixels(spots), all_mm[list(spots)], known)
         except InputError:
@@ -149,6 +171,19 @@ class Solver:
             raise InputError(
                 f'No mapping fits what camera "{name}" saw. Check the grid and the order of the touches.'
             ) from error
+
+    def _realign(
+        self, camera: int, spots: dict[int, Spot], before: CameraCalibration, view: EmptyView
+    ) -> Fit:
+        name = self._config.camera_name(camera)
+        if view.size != before.mapping.size:
+            raise InputError(f'Camera "{name}" {misfit_text(view.size, before.mapping.size)}')
+        if len(spots) < FEWEST_TO_REALIGN:
+            raise InputError(
+                f'Camera "{name}" saw {counted(len(spots), "target")}, and needs {FEWEST_TO_REALIGN}. '
+                "Turn it back, or calibrate it afresh."
+            )
+        return fit_movement(before.mapping, _pixels(spots), np.array(self._targets_mm)[list(spots)])
 
     def _samples(self, spots: Mapping[int, Spot], fit: Fit) -> tuple[Sample, ...]:
         pitches_mm = fit.mapping.pitch_mm(*_pixels(spots).T)

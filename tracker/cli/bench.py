@@ -16,7 +16,8 @@ from tracker.cli.running import page_at, with_progress
 from tracker.cli.sources import open_live, open_recorded
 from tracker.errors import InputError
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Flags
+from tracker.runtime.settings import Flags, Settings
+from tracker.runtime.station import Station
 from tracker.support.frames import check_size
 from tracker.tools.bench import trials
 from tracker.tools.bench.report import print_table
@@ -135,7 +136,7 @@ def _time_workload(
 
 @contextlib.contextmanager
 def _page_link(loop: Loop) -> Iterator[str]:
-    with page_at("0", loop) as access:
+    with page_at("0", Station(loop, Settings(loop.snapshot.config, "", None), None)) as access:
         assert access
         yield access.link
 

@@ -2,12 +2,14 @@
 
 import itertools
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tracker.calibration.keeping import Keeper, describe
+from tracker.calibration.plan import whole_pass
 from tracker.calibration.targets import Grid, parse_pair
 from tracker.capture.recording import is_recording
 from tracker.cli import options
@@ -15,11 +17,12 @@ from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
 from tracker.detect.binarize.devices import choose_backend
+from tracker.errors import InputError
 from tracker.runtime import places
-from tracker.runtime.guide.guide import Guide
 from tracker.runtime.guide.session import calibrate_recorded
-from tracker.runtime.health import health_of
 from tracker.runtime.settings import Flags, Settings
+from tracker.runtime.setup.desk import Desk
+from tracker.runtime.station import Station
 from tracker.support.files import refuse_overwriting, write_atomically
 from tracker.support.frames import check_size
 from tracker.tools.pictures.drawing import check_png, png
@@ -41,37 +44,54 @@ def calibrate(
     fps: options.Fps = None,
     backend: options.Backend = None,
     device: options.Device = None,
+    camera: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Redo only this camera, and keep the others.")
+    ] = None,
+    realign: Annotated[
+        bool, typer.Option("--realign", help="After a knock: four touches for each camera, and no new lens.")
+    ] = False,
 ) -> None:
     """Fit each camera's lens and perspective to one pass over the targets, row by row from the top left."""
     targets, flags = options.grid_of(grid, margin), Flags(config, None, backend, device, [], config_only=True)
-    if not (videos and any(map(is_recording, videos))):
+    if (camera or realign) and (videos or web):
+        raise InputError("--camera and --realign are for a live pass in the terminal. The page has its own.")
+    if not (recording := videos and any(map(is_recording, videos))):
         flags = flags.in_usual_places()
     out = out or places.calibration_for(flags.config)
     keeper = Keeper(out, errors_png, force)
     keeper.check()
     refuse_overwriting([out], [*(videos or ()), flags.config])
+    if not recording:  # what was set on the page lies beside the calibration
+        flags = replace(flags, calibration=out)
     if not videos:
-        _calibrate_live(flags.load(), targets, keeper, web)
+        _calibrate_live(flags.load(), targets, keeper, web, camera or [], realign)
         return
-    source, (settings, *_) = open_recorded(videos, flags, fps)
+    source, settings = open_recorded(videos, flags, fps)
     frame_sets = with_progress(source, source.length, "Finding the touches")
-    result = calibrate_recorded(frame_sets, settings, targets, choose_backend(settings.detection))
-    print(*describe(result, settings), sep="\n", flush=True)
+    plan = whole_pass(settings.config, targets, source.cameras)
+    result = calibrate_recorded(frame_sets, plan, choose_backend(plan.config.detection))
+    for line in describe(result, plan.config):
+        print(line, flush=True)
     log.info("%s", "\n".join(keeper.keep(result)))
 
 
-def _calibrate_live(settings: Settings, targets: Grid, keeper: Keeper, web: str | None) -> None:
+def _calibrate_live(
+    settings: Settings, targets: Grid, keeper: Keeper, web: str | None, names: list[str], realign: bool
+) -> None:
     with open_live(settings.config) as cameras:
         loop = make_loop(settings, len(cameras.feeds))
-        guide = Guide(loop, keeper)
-        Terminal(loop, guide)
-        with page_at(web, loop, guide, lambda: health_of(loop, cameras.feeds)):
+        desk = Desk(Station(loop, settings, keeper.path, cameras), keeper)
+        Terminal(loop, guide := desk.guide)
+        with page_at(web, desk.station, desk):
             stop_on_signals(loop)
             if web:
-                log.info("Press Calibrate on the page. Ctrl-C ends this command.")
+                log.info("Follow the steps on the page. Ctrl-C ends this command.")
                 loop.run(cameras)
             else:
-                guide.start(targets)
+                plan, doubt = guide.plan(targets, names, realign)
+                if doubt:
+                    log.warning("%s Going on, in case the cameras overlap widely.", doubt)
+                guide.start(plan)
                 loop.run(itertools.takewhile(lambda _: guide.running, cameras))
     if guide.phase == "failed":
         raise typer.Exit(2)

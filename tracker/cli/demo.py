@@ -2,33 +2,41 @@
 
 import contextlib
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import typer
 
+from tracker.calibration.file import Calibration
 from tracker.calibration.keeping import Keeper
+from tracker.calibration.plan import whole_pass
 from tracker.calibration.targets import Grid
 from tracker.capture.replay import paced
 from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, until, with_progress
-from tracker.detect.binarize.devices import choose_backend
+from tracker.cli.sources import make_loop
+from tracker.config import Camera
+from tracker.errors import InputError
 from tracker.output.kinds import needs_pace
 from tracker.output.outputs import Outputs
-from tracker.runtime.guide.guide import Guide
 from tracker.runtime.guide.session import calibrate_recorded
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Flags
+from tracker.runtime.settings import Flags, Settings
+from tracker.runtime.setup.desk import Desk
 from tracker.support.files import make_empty_folder
 from tracker.support.meters import describe
 from tracker.tools.pictures.overview import annotating
 from tracker.tools.pictures.targets import errors_png
+from tracker.tools.simulator.demo_table import DemoStation, unset_config
 from tracker.tools.simulator.performance import Performance, calibration_table, save_samples
 from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
+
+CAMERAS = 2
 
 
 def demo(
@@ -42,29 +50,32 @@ def demo(
     scale: options.Scale = 1,
     backend: options.Backend = None,
     device: options.Device = None,
+    setup: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Rehearse the set-up on the page, and keep the table's files here."),
+    ] = None,
 ) -> None:
     """Calibrate and track a simulated two-camera table. With --web it plays until stopped."""
-    config = Flags(backend=backend, device=device, outputs=output or ["mock"]).load().config
+    if setup and (save or not web):
+        raise InputError("--setup needs --web, and does not go with --save.")
+    kept = (folder := setup or save) and folder / "calibration.json"
+    flags = Flags(backend=backend, device=device, outputs=output or ["mock"], calibration_optional=True)
+    settings = _unset_table(flags, setup) if setup else _ready_table(flags)
     if save:
         make_empty_folder(save)
-    chosen, table = choose_backend(config.detection), calibration_table()
-    at_pace = bool(web) or needs_pace(config.output.targets)
+    at_pace = bool(web) or needs_pace(settings.config.output.targets)
     with contextlib.ExitStack() as stack:
-        outputs = stack.enter_context(Outputs(config, paced=at_pace))
-        loop = Loop(config, None, chosen, outputs)
-        guide = Guide(loop, Keeper(save and save / "calibration.json", errors_png))
-        Terminal(loop, guide)
-        show = Performance(loop, guide, endless=bool(web or seconds))
+        outputs = stack.enter_context(Outputs(settings.config, paced=at_pace))
+        loop = make_loop(settings, CAMERAS, outputs)
+        desk = Desk(DemoStation(loop, settings, kept), Keeper(kept, errors_png))
+        Terminal(loop, desk.guide)
+        show = Performance(desk, endless=bool(web or seconds), lamp=bool(setup))
         stack.enter_context(annotating(loop, annotate, show.table.fps, scale))
-        stack.enter_context(page_at(web, loop, guide))
-
-        log.info("Calibrating a simulated table, with two wide-angle cameras, on %d targets.", len(Grid()))
-        presses = (FrameSet(frames, [t, t]) for frames, t in table.shots())
-        presses_shown = with_progress(presses, round(table.seconds * table.fps), "Calibrating")
-        calibration = calibrate_recorded(presses_shown, config, Grid(), chosen).calibration
-        loop.recalibrate(calibration)
-        if save:
-            save_samples(save, calibration)
+        if not setup:
+            desk.station.use_calibration(calibration := _calibrated(loop))
+            if save:
+                save_samples(save, calibration)
+        stack.enter_context(page_at(web, desk.station, desk))
 
         log.info("Tracking taps, a swipe, a pinch and ten fingers.")
         stop_on_signals(loop)
@@ -80,13 +91,34 @@ def demo(
         )
 
 
+def _ready_table(flags: Flags) -> Settings:
+    settings = flags.load()
+    return replace(settings, written=settings.written.model_copy(update={"camera": [Camera()] * CAMERAS}))
+
+
+def _unset_table(flags: Flags, folder: Path) -> Settings:
+    settings = replace(flags, config=unset_config(folder), calibration=folder / "calibration.json").load()
+    if len(settings.config.camera) != CAMERAS or any(camera.device for camera in settings.config.camera):
+        raise InputError(f"{folder} holds the config of another table. Name a new folder.")
+    return settings
+
+
+def _calibrated(loop: Loop) -> Calibration:
+    log.info("Calibrating a simulated table, with two wide-angle cameras, on %d targets.", len(Grid()))
+    now, table = loop.snapshot, calibration_table()
+    presses = (FrameSet(frames, [t, t]) for frames, t in table.shots())
+    shown = with_progress(presses, round(table.seconds * table.fps), "Calibrating")
+    return calibrate_recorded(shown, whole_pass(now.config, Grid(), CAMERAS), now.backend).calibration
+
+
 def _summarize(loop: Loop, show: Performance) -> None:
     now, figures = loop.snapshot, loop.figures()
     cameras = now.calibration.cameras if now.calibration else ()
     median_mm, most_mm = np.percentile(show.errors_mm or [np.nan], (50, 99))
     rows = {
         "Device": now.backend.name,
-        "Calibration": " and ".join(f"{camera.error_mm:.2f} mm" for camera in cameras) + " held-out error",
+        "Calibration": " and ".join(f"{camera.error_mm:.2f} mm" for camera in cameras)
+        + " held-out error" * bool(cameras),
         "Touches": f"{show.downs} of {show.presses} simulated",
         "Error": f"median {median_mm:.2f} mm, p99 {most_mm:.2f} mm against the simulator's truth",
         "Time a frame": describe(figures.tracking_ms),

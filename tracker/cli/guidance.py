@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import threading
+from collections.abc import Callable
 
 from tracker.runtime.guide.guide import Guide
 from tracker.runtime.logs import EVERY_TIME
@@ -16,7 +17,7 @@ STDIN = 0
 
 
 class Terminal:
-    """Prints each step, and takes `u` and `c` from the keyboard."""
+    """Prints each step, and takes `s`, `b` and `c` from the keyboard."""
 
     def __init__(self, loop: Loop, guide: Guide) -> None:
         self._loop, self._guide, self._phase = loop, guide, guide.phase
@@ -27,13 +28,16 @@ class Terminal:
         guide = self._guide
         if guide.phase == "touching" and self._phase != "touching":
             _say("Hold one finger on each target for half a second, then lift it.")
-            _say("Type u and Enter to undo a target, or c and Enter to cancel.")
+            _say("To skip a target, hold two fingers anywhere for two seconds. To go back one, hold three.")
+            _say("Or type s to skip, b to go back or c to cancel, and Enter.")
             self._start_listening()
         self._phase = guide.phase
         for message in guide.messages:
             _say(message)
-        if guide.target is not None:
-            grid = guide.session.grid
+        if guide.phase == "touching" and guide.pause:
+            _say(f"Paused. {guide.pause}")
+        elif guide.target is not None:
+            grid = guide.session.plan.grid
             x_mm, y_mm = guide.session.targets_mm[guide.target]
             _say(f"Touch {grid.name(guide.target)} of {len(grid)}: {x_mm:.0f} mm across, {y_mm:.0f} mm down.")
         elif guide.phase == "fitting":
@@ -45,7 +49,9 @@ class Terminal:
             self._keys.start()
 
     def _listen(self) -> None:
-        actions = {b"u": self._guide.undo, b"c": self._guide.cancel}
+        guide = self._guide
+        actions: dict[bytes, Callable[[], None]]
+        actions = {b"s": guide.skip, b"b": guide.back, b"u": guide.back, b"c": guide.cancel}
         with contextlib.suppress(OSError):
             while typed := os.read(STDIN, 256):
                 for word in typed.lower().split():

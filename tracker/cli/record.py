@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from tracker.capture.recording import Recorder
 from tracker.cli import options
 from tracker.cli.running import stop_on_signals, until
 from tracker.cli.sources import make_loop, open_live
@@ -46,7 +45,7 @@ def record(
     with open_live(settings.config) as cameras, Outputs(settings.config) as outputs:
         loop = make_loop(settings, len(cameras.feeds), outputs)
         stop_on_signals(loop)
-        recorder = Recorder(folder, len(cameras.feeds), settings.config_text, settings.calibration_json)
+        recorder = settings.recorder(folder, len(cameras.feeds))
         with contextlib.closing(recorder):
             specs = [*settings.config.output.targets, f"jsonl:{folder / 'touches.jsonl'}"]
             outputs.use(settings.config.with_targets(specs))

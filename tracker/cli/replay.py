@@ -15,6 +15,7 @@ from tracker.output.kinds import files_written, needs_pace
 from tracker.output.outputs import Outputs
 from tracker.runtime.health import closing_lines
 from tracker.runtime.settings import Flags
+from tracker.runtime.station import Station
 from tracker.support.files import refuse_overwriting
 from tracker.tools.pictures.overview import annotating
 
@@ -47,7 +48,7 @@ def replay(
         loop = make_loop(settings, source.cameras, outputs)
         check_calibration(loop)
         stack.enter_context(annotating(loop, annotate, source.fps, scale))
-        stack.enter_context(page_at(web, loop))
+        stack.enter_context(page_at(web, Station(loop, settings, None)))
         stop_on_signals(loop)
         outputs.wait_until_ready()
         frame_sets = source if "jsonl:-" in specs else with_progress(source, source.length, "Replaying")

@@ -11,9 +11,9 @@ from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals
 from tracker.runtime.daemon.service import Daemon
-from tracker.runtime.guide.guide import Guide
 from tracker.runtime.logs import never_wait
 from tracker.runtime.settings import Flags
+from tracker.runtime.setup.desk import Desk
 from tracker.tools.pictures.targets import errors_png
 
 
@@ -38,9 +38,9 @@ def run(
         loop = daemon.loop
         stop_on_signals(loop)
         signal.signal(signal.SIGHUP, lambda *_: loop.ask(daemon.reload))
-        guide = Guide(loop, Keeper(flags.calibration, errors_png), daemon.use_calibration)
-        Terminal(loop, guide)
-        with page_at(web, loop, guide, daemon.health) as access:
+        desk = Desk(daemon, Keeper(flags.calibration, errors_png))
+        Terminal(loop, desk.guide)
+        with page_at(web, daemon, desk) as access:
             if access:
                 daemon.commands["link"] = lambda: {"link": access.link}
                 daemon.commands["new token"] = lambda: {"link": access.renewed_link()}

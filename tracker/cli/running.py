@@ -6,7 +6,7 @@ import itertools
 import logging
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 import segno
@@ -14,9 +14,9 @@ from rich.console import Console
 from rich.progress import track
 
 from tracker.runtime.cables import swapped_cables
-from tracker.runtime.guide.guide import Guide
-from tracker.runtime.health import Health, health_of
 from tracker.runtime.loop import Loop
+from tracker.runtime.setup.desk import Desk
+from tracker.runtime.station import Station
 from tracker.types import FrameSet
 
 if TYPE_CHECKING:
@@ -54,9 +54,7 @@ def check_calibration(loop: Loop) -> None:
 
 
 @contextlib.contextmanager
-def page_at(
-    address: str | None, loop: Loop, guide: Guide | None = None, health: Callable[[], Health] | None = None
-) -> Iterator["Access | None"]:
+def page_at(address: str | None, station: Station, desk: Desk | None = None) -> Iterator["Access | None"]:
     """Serve the page, if there is an address."""
     if address is None:
         yield None
@@ -64,7 +62,7 @@ def page_at(
     from tracker.web.server import Server  # aiohttp takes a second to load on a small board
     from tracker.web.service import Service
 
-    with Server(address, Service(loop, guide, health or (lambda: health_of(loop)))) as server:
+    with Server(address, Service(station, desk)) as server:
         log.info("The page is at %s", server.access.link)
         if not server.access.is_local:
             log.info("%s", qr_code(server.access.link))

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,9 @@ import typer
 from tracker.cli import options
 from tracker.cli.running import check_calibration, until, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
+from tracker.output.contract import Update
+from tracker.runtime.logs import EVERY_TIME
+from tracker.runtime.loop import Loop
 from tracker.runtime.settings import Flags
 from tracker.support.files import refuse_overwriting, write_atomically
 from tracker.tools.pictures.drawing import check_png, png
@@ -19,11 +23,15 @@ from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
 
+LEARNING_S = 1
+
 
 def snapshot(
     videos: options.Videos = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The PNG to write.")] = Path("snapshot.png"),
-    at: Annotated[float, options.number(0, 1e9, "Seconds to track before the picture is taken.")] = 2,
+    at: Annotated[
+        float | None, options.number(0, 1e9, "Seconds until the picture: 2 in a video, and 5 live.")
+    ] = None,
     scale: options.Scale = 1,
     config: options.Config = None,
     calibration: options.Calibration = None,
@@ -34,6 +42,7 @@ def snapshot(
     """Draw the cameras, their masks and the joined surface at one moment."""
     check_png(out)
     refuse_overwriting([out], [*(videos or ()), config, calibration])
+    at = (2 if videos else 5) if at is None else at
     flags = Flags(config, calibration, backend, device)
     frame_sets: Iterable[FrameSet]
     with contextlib.ExitStack() as stack:
@@ -46,6 +55,24 @@ def snapshot(
         loop = make_loop(settings, count)
         check_calibration(loop)
         overview = Overview(loop, scale)
+        if not videos and at > LEARNING_S:
+            _cue(loop, at)
         loop.take(until(at, frame_sets))
         write_atomically(out, png(overview.draw()))
     log.info("Wrote %s, at %.2f s.", out, loop.snapshot.update.t)
+
+
+def _cue(loop: Loop, at: float) -> None:
+    log.info("Keep the surface clear.")
+    said = math.inf
+
+    def count_down(_: FrameSet, update: Update) -> None:
+        nonlocal said
+        if (
+            update.t >= LEARNING_S
+            and 0 < (left := math.ceil(at - update.t)) < said
+            and (left <= 5 or said > at)
+        ):
+            log.info("Touch now, and hold. The picture is taken in %d s.", said := left, extra=EVERY_TIME)
+
+    loop.watch(count_down)

@@ -33,6 +33,8 @@ def status(as_json: options.Json = False, config: Table = None) -> None:
         state, uptime = "Degraded" if health["degraded"] else "Healthy", timedelta(seconds=health["uptime_s"])
         print(f"{state}: process {health['pid']}, up for {uptime}, version {health.get('version')}.")
         print(*health["problems"], *health_lines(health), sep="\n")
+        if path := health.get("adjustments_file"):
+            print(f"To go back to the config, press Reset on the page, or delete {path} and reload.")
         if (age_s := health.get("calibration_age_s")) is not None:
             print(f"The calibration's age is {timedelta(seconds=age_s)}.")
         if fault := health["last_fault"]:

@@ -47,7 +47,9 @@ class CameraDetector:
         if self._t is not None and self._thresholds.update(findings, t, young):
             self._binarizer.set_thresholds(self._thresholds.plane)
         self._t, upset = t, upset or t - self._thresholds.swamped_at < LASTING_S
-        glow = Glow(probes[1].copy(), GREY, layout.origin, layout.radius, upset)
+        glow = Glow(
+            probes[1].copy(), GREY, layout.origin, layout.radius, self._thresholds.noise / GREY, upset
+        )
         return Detection(self._index, t, candidates, glow)
 
     def learn(self, keep_out: KeepOut) -> None:

@@ -21,6 +21,7 @@ WAYS = np.array(
         [[0, 1, 0], [1, 0, 0], [0, 0, 0]],  # shear
     ]
 )
+HARD_KNOCK = np.full(len(WAYS), 0.02)  # where a fit starts from
 
 
 def usual_amounts(amounts: Array) -> Array:

@@ -9,6 +9,7 @@ from tracker.geometry.mapping import Mapping, tiled
 from tracker.geometry.mount import Mount
 from tracker.geometry.view import View
 from tracker.support.frames import full_size, misfit_text, size_text
+from tracker.support.words import counted
 from tracker.types import MAX_CAMERAS, Array, Size
 
 
@@ -31,12 +32,13 @@ class Rig:
             self.count = count
         elif self.mounts:
             raise InputError(
-                f"The calibration is for {self.count} camera(s), and there are {count}. "
+                f"The calibration is for {counted(self.count, 'camera')}, not {count}. "
                 "Give one source for each camera, or calibrate again."
             )
         else:
             raise InputError(
-                f"There were {self.count} camera(s), and now {count}. Pass None for a missing frame."
+                f"It began with {counted(self.count, 'camera')}, and now has {count}. "
+                "Pass None for a missing frame."
             )
 
     def admit(self, index: int, size: Size, reducible: bool = False) -> View:

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from tracker.capture.feed import Feed
+from tracker.runtime.adjustments import override_text
 from tracker.runtime.concerns import concern_text
 from tracker.runtime.loop import Loop
 from tracker.runtime.snapshot import Damage, OutputFigures, Snapshot
@@ -46,6 +47,7 @@ def health_of(
     return {
         "degraded": any(problems),
         "problems": [problem for problem in dict.fromkeys(problems) if problem],
+        "silent": time.monotonic() - now.turned_at > SILENT_S,
         "version": VERSION,
         "device": now.backend.name,
         "calibrated": now.calibration is not None,
@@ -57,6 +59,7 @@ def health_of(
                 "name": now.config.camera_name(index),
                 "device": feed.settings.shown_device,
                 "ok": bool(feed.size) and not fault and all(index not in each.cameras for each in concerns),
+                "live": bool(feed.size) and not feed.problem,
                 "frames": feed.frames,
                 "fps": feed.rate.per_second(),
                 "dropped": feed.dropped,
@@ -111,6 +114,7 @@ def health_lines(health: Health) -> list[str]:
             f"Latency from frame to {each['name']}: {describe(each['latency_ms'])}."
             for each in health["outputs"]
         ),
+        *map(override_text, health.get("adjustments", ())),
     ]
 
 

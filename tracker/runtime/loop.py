@@ -59,7 +59,7 @@ class Loop:
         return Snapshot(
             pipeline.rig.config,
             self._calibration,
-            pipeline.rig.count,
+            pipeline.rig.count or len(pipeline.rig.config.camera),
             pipeline.detector.backend,
             self._update,
             self._frames,

@@ -3,31 +3,47 @@
 import logging
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from tracker.calibration.file import Calibration, load_calibration, rig_of
+from tracker.capture.recording import CALIBRATION, Recorder
 from tracker.config import Config, parse_config
 from tracker.geometry.rig import Rig
 from tracker.output.kinds import files_written
 from tracker.runtime import places
+from tracker.runtime.adjustments import Adjustments, Override, load_adjustments, save_adjustments
 from tracker.support.files import read_text, refuse_overwriting
 from tracker.types import Size
 
 log = logging.getLogger(__name__)
 
 
-class Settings(NamedTuple):
-    """A config, the text that it came from, and its calibration."""
+@dataclass(frozen=True)
+class Settings:
+    """A config as it is written, its text, its calibration, and what the page has laid over it."""
 
-    config: Config
+    written: Config
     config_text: str
     calibration: Calibration | None
+    adjustments: Adjustments = field(default_factory=Adjustments)
+
+    @cached_property
+    def config(self) -> Config:
+        return self.adjustments.over(self.written)
 
     @property
-    def calibration_json(self) -> bytes:
-        return self.calibration.to_json() if self.calibration else b""
+    def overrides(self) -> list[Override]:
+        return self.adjustments.overrides(self.written)
+
+    def recorder(self, folder: Path, cameras: int) -> Recorder:
+        """Start a recording that holds these settings."""
+        calibration_json = self.calibration.to_json() if self.calibration else b""
+        recorder = Recorder(folder, cameras, self.config_text, calibration_json)
+        save_adjustments(self.adjustments, folder / CALIBRATION)
+        return recorder
 
     @property
     def calibrated_sizes(self) -> list[Size]:
@@ -74,6 +90,6 @@ class Flags:
         named = [Path(name) for camera in config.camera for name in (camera.path, camera.lens) if name]
         refuse_overwriting(files_written(config.output.targets), [self.config, self.calibration, *named])
         path = None if self.config_only else self.calibration
-        if not path or (self.calibration_optional and not os.access(path, os.F_OK)):
-            return Settings(config, text, None)
-        return Settings(config, text, load_calibration(path))
+        absent = not path or (self.calibration_optional and not os.access(path, os.F_OK))
+        calibration = load_calibration(path) if path and not absent else None
+        return Settings(config, text, calibration, load_adjustments(self.calibration))

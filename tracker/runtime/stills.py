@@ -1,35 +1,24 @@
 """One camera's state at one moment, copied so that another thread can draw it."""
 
-import cmath
 import itertools
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import cv2
 import numpy as np
 
 from tracker.capture.parts import camera_picture
-from tracker.config import Camera
+from tracker.config import Camera, Region
 from tracker.detect.binarize.contract import Pictures
 from tracker.detect.binarize.layout import GREY
 from tracker.geometry.view import View
 from tracker.pipeline import Pipeline
-from tracker.types import Array, Contact, Frame, Observation, Size
+from tracker.runtime.outlines import Outline, outlines_of
+from tracker.types import Array, Frame, Observation, Size
 
 Layer = Literal["raw", "background", "mask"]
-
-MOST_OUTLINES = 48
-CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
-
-
-class Outline(NamedTuple):
-    """A candidate, as it is drawn."""
-
-    points_px: Array  # complex, in the working picture
-    flaw: str | None  # why it is no touch
 
 
 @dataclass
@@ -41,7 +30,7 @@ class Still:
     sent: Frame
     planes: Pictures
     dark: bool
-    outlines: list[Outline]
+    seen: Observation
     view: View
 
     @cached_property
@@ -51,11 +40,24 @@ class Still:
         assert picture is not None  # the pipeline found it whole
         return picture
 
+    @cached_property
+    def working(self) -> Array:
+        return np.asarray(cv2.resize(self.frame, self.view.size, interpolation=cv2.INTER_AREA))
+
+    @cached_property
+    def outlines(self) -> list[Outline]:
+        change = cv2.subtract(*(self.working, self.background)[:: -1 if self.dark else 1])
+        return outlines_of(self.seen.contacts, change, self.view)
+
+    @property
+    def background(self) -> Array:
+        return np.asarray((self.planes.background // GREY).clip(0, 255).astype(np.uint8) ^ 255 * self.dark)
+
     def picture(self, layer: Layer, longest_px: int) -> Array:
         """Return a layer upright, in grey."""
         picture: Array
         if layer == "background":
-            picture = (self.planes.background // GREY).clip(0, 255).astype(np.uint8) ^ 255 * self.dark
+            picture = self.background
         else:
             picture = self.frame if layer == "raw" else self.planes.mask * np.uint8(255)
         size = [max(round(side * longest_px / max(self.frame.shape)), 1) for side in self.frame.shape[::-1]]
@@ -68,6 +70,14 @@ class Still:
         height, width = self.planes.mask.shape
         points = (outline.points_px.real + 0.5) / width + 1j * (outline.points_px.imag + 0.5) / height
         return _turned(points - (0.5 + 0.5j), *self._upright) + (0.5 + 0.5j)
+
+    def upright_region(self, region: Region) -> Region:
+        return _turned_region(region, *self._upright)
+
+    def sensor_region(self, upright: Region) -> Region:
+        """Return it as `ignore` has it. A flip and a turn are their own inverse."""
+        flip, turns = self._upright
+        return _turned_region(upright, flip, turns if flip else -turns)
 
     @property
     def upright_size(self) -> Size:
@@ -91,40 +101,25 @@ def _turned(points: Array, flip: bool, turns: int) -> Array:
     return np.asarray((-points.conj() if flip else points) * 1j**turns)
 
 
+def _turned_region(region: Region, flip: bool, turns: int) -> Region:
+    corners = _turned(np.array(region, float).view(complex) - (0.5 + 0.5j), flip, turns % 4) + (0.5 + 0.5j)
+    (left, right), (top, bottom) = np.sort([corners.real, corners.imag]).round(4).clip(0, 1).tolist()
+    return left, top, right, bottom
+
+
 def take_stills(
     pipeline: Pipeline, frames: Mapping[int, Frame], observations: Mapping[int, Observation]
 ) -> dict[int, Still]:
-    stills, config = {}, pipeline.rig.config
-    for index, planes in pipeline.detector.pictures().items():
-        outlines = [
-            _outline(each, pipeline.rig.views[index]) for each in observations[index].contacts[:MOST_OUTLINES]
-        ]
-        name, settings, dark = (
-            config.camera_name(index),
-            config.camera_at(index),
-            config.detection.polarity == "dark",
+    config, dark = pipeline.rig.config, pipeline.rig.config.detection.polarity == "dark"
+    return {
+        n: Still(
+            config.camera_name(n),
+            config.camera_at(n),
+            frames[n],
+            planes,
+            dark,
+            observations[n],
+            pipeline.rig.views[n],
         )
-        stills[index] = Still(
-            name, settings, frames[index], planes, dark, outlines, pipeline.rig.views[index]
-        )
-    return stills
-
-
-def _outline(contact: Contact, view: View) -> Outline:
-    candidate = contact.candidate
-    difference, turn = cmath.polar(candidate.stretch)
-    major, minor = (math.sqrt(2 * abs(candidate.spread + sign * difference)) for sign in (1, -1))
-    ellipse = (major * CIRCLE.real + 1j * minor * CIRCLE.imag) * cmath.rect(1, turn / 2)
-    pixel = np.clip([candidate.centre_px.imag, candidate.centre_px.real], 0, np.subtract(view.size[::-1], 1))
-    along_x, along_y = view.axes_px[*pixel.astype(int)]
-    return Outline(candidate.centre_px + ellipse.real * along_x + ellipse.imag * along_y, _flaw(contact))
-
-
-def _flaw(contact: Contact) -> str | None:
-    if contact.score > 0:
-        return None
-    if contact.score == -math.inf:
-        return "off the surface"
-    if contact.candidate.palm > 0:
-        return "part of a palm or object"
-    return "too faint" if contact.candidate.likeness > 0 else "unlike a fingertip"
+        for n, planes in pipeline.detector.pictures().items()
+    }

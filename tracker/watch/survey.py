@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.geometry.correction import NO_CORRECTION, WAYS, Probes, amounts_of, usual_amounts
+from tracker.geometry.correction import HARD_KNOCK, NO_CORRECTION, WAYS, Probes, amounts_of, usual_amounts
 from tracker.types import Array
 from tracker.watch.landmarks import Detail, Landmarks, Sightings
 
@@ -14,7 +14,6 @@ LEAST_SCATTER = 0.5  # a few landmarks can agree better than they deserve
 ENOUGH = 0.6  # of the landmarks: with these found nearby, no wider search is made
 REACHES = (20, 6, 3, 3)  # the robust fit narrows to these misses in turn
 ROUNDS = 2  # a roll is found from the middle outwards
-HARD_KNOCK = np.full(len(WAYS), 0.02)
 
 
 class Survey(NamedTuple):

@@ -6,9 +6,12 @@ from typing import Any
 import cv2
 
 from tracker.output.contract import Update
-from tracker.runtime.guide.guide import Guide
+from tracker.runtime.guide.guide import CHORD_S, CHORDS, Guide
+from tracker.runtime.setup.desk import Desk
+from tracker.runtime.setup.meters import blur_mm, contrast, lamps, white_share
 from tracker.runtime.stills import Layer, Still
 from tracker.types import Array
+from tracker.web.questions import Meter
 
 Answer = dict[str, Any]
 
@@ -16,29 +19,62 @@ LONGEST_PX = 560
 
 
 def touches_answer(update: Update) -> list[Answer]:
-    return [{"id": each.id, "x": each.x, "y": each.y} for each in update.touches if each.state != "up"]
+    return [
+        {"id": each.id, "x": each.x, "y": each.y, "cameras": each.cameras}
+        for each in update.touches
+        if each.state != "up"
+    ]
 
 
-def camera_answer(index: int, still: Still, layer: Layer) -> Answer:
+def camera_answer(index: int, still: Still, layer: Layer, meter: Meter | None) -> Answer:
     jpeg = cv2.imencode(".jpg", still.picture(layer, LONGEST_PX), [cv2.IMWRITE_JPEG_QUALITY, 75])[1]
-    return {
+    answer = {
         "index": index,
         "name": still.name,
         "picture": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}",
         "spots": [{"outline": _points(still.upright(each)), "flaw": each.flaw} for each in still.outlines],
         "coverage": _points(still.view.coverage),
+        "ignored": [still.upright_region(each) for each in still.settings.ignore],
+    }
+    if meter == "focus":
+        return answer | {"blur_mm": blur_mm(still)}
+    if meter == "light":
+        return answer | {"contrast": contrast(still), "white": white_share(still)}
+    return answer | {"lamps": [still.upright_region(each) for each in lamps(still)]} if meter else answer
+
+
+def desk_answer(desk: Desk) -> Answer:
+    station, config = desk.station, desk.station.settings.config
+    return {
+        "polarity": config.detection.polarity,
+        "finger_mm": config.detection.finger_mm,
+        "cameras": [
+            {"values": camera.controls, "ranges": dict(station.ranges(index)), "fps": camera.fps}
+            for index, camera in enumerate(config.camera)
+        ],
+        "finder": {"phase": desk.finder.phase, "message": desk.finder.message},
+        "relit": desk.relit,
     }
 
 
-def calibration_answer(guide: Guide | None) -> Answer | None:
-    if not guide:
-        return None
+def calibration_answer(guide: Guide) -> Answer:
     answer: Answer = {"phase": guide.phase, "messages": guide.messages}
-    if (target := guide.target) is not None:
-        session = guide.session
-        answer |= {"target": target, "targets": session.grid.shares(), "held": session.finder.held_share}
-    elif result := guide.result:
-        surface, answer["region"] = result.calibration.surface, guide.session.grid.region
+    if guide.running:
+        answer["screen"] = guide.screen and guide.screen.name
+    if guide.phase == "touching":
+        session, (fingers, seconds) = guide.session, guide.session.finder.chord
+        answer |= {
+            "target": session.target,
+            "targets": session.plan.grid.shares(),
+            "order": list(session.plan.order),
+            "held": session.finder.held_share,
+            "pause": guide.pause,
+            "chord": {"does": CHORDS[fingers], "held": min(seconds / CHORD_S, 1)}
+            if fingers in CHORDS
+            else None,
+        }
+    elif (result := guide.result) and not result.faults:
+        surface, answer["region"] = result.calibration.surface, guide.session.plan.grid.region
         answer["errors"] = [
             {"x": x_mm / surface.width_mm, "y": y_mm / surface.height_mm, "mm": mm}
             for (x_mm, y_mm), mm in result.target_errors().items()

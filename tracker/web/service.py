@@ -1,87 +1,122 @@
 """What the page may ask for, and have done."""
 
 import asyncio
+import contextlib
 import math
 import time
 from collections.abc import Callable
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from tracker.calibration.targets import Grid
+from tracker.config import CONTROLS
 from tracker.errors import InputError, RunError
-from tracker.runtime.guide.guide import Guide
-from tracker.runtime.health import Health
-from tracker.runtime.loop import Loop
-from tracker.runtime.stills import Layer
-from tracker.support.files import Record, complaints
-from tracker.web.answers import Answer, calibration_answer, camera_answer, touches_answer
+from tracker.runtime.setup.desk import Desk
+from tracker.runtime.station import Station
+from tracker.support.files import complaints
+from tracker.web.answers import Answer, calibration_answer, camera_answer, desk_answer, touches_answer
+from tracker.web.questions import Question
 
 T = TypeVar("T")
 
 PICTURES_S = 0.1  # viewers who ask within this share one picture
-
-
-class Question(Record):
-    """One message from the page."""
-
-    ask: Literal["touches", "cameras", "relearn", "calibrate", "undo", "cancel"]
-    layer: Layer = "raw"
-    columns: int = Grid.columns
-    rows: int = Grid.rows
-    margin: float = Grid.margin
+LOOK_S, COMMAND_S = 0.4, 3  # for the loop to get round to it. A stuck loop must not silence its own report
 
 
 class Service:
     """Answers the page from the loop's snapshot, and puts its commands to the loop."""
 
-    def __init__(self, loop: Loop, guide: Guide | None, health: Callable[[], Health]) -> None:
-        self._loop, self._guide, self.health = loop, guide, health
-        self._pictures: dict[Layer, tuple[float, Answer]] = {}
+    def __init__(self, station: Station, desk: Desk | None) -> None:
+        self._loop, self._desk, self.health = station.loop, desk, station.health
+        self._pictures: dict[object, tuple[float, list[Answer]]] = {}
 
     async def answer(self, text: str) -> Answer:
         try:
             question = Question.model_validate_json(text)
+            await self._hear(question)
             if question.ask == "cameras":
-                return await self._cameras(question.layer) | self._present()
+                return {"cameras": await self._cameras(question)} | self._state() | self._present()
+            if question.ask == "health":
+                return self._state() | self._present()
             if question.ask != "touches":
-                await self._on_loop(self._action(question))
+                await self._on_loop(lambda: self._do(question), COMMAND_S)
         except ValidationError as error:
             return {"error": complaints(error, Question)[0]}
         except (InputError, RunError) as error:
             return {"error": str(error)}
+        except TimeoutError:
+            return {"error": "The tracker does not answer, so nothing has changed."}
         return self._present()
 
     def _present(self) -> Answer:
         return {
             "touches": touches_answer(self._loop.snapshot.update),
-            "calibration": calibration_answer(self._guide),
+            "calibration": self._desk and calibration_answer(self._desk.guide),
         }
 
-    def _action(self, question: Question) -> Callable[[], None]:
+    def _state(self) -> Answer:
+        now = self._loop.snapshot
+        return {
+            "names": [now.config.camera_name(index) for index in range(now.cameras)],
+            "surface": now.config.surface.model_dump(),
+            "display": now.config.output.region,
+            "health": self.health(),
+            "desk": self._desk and desk_answer(self._desk),
+        }
+
+    def _do(self, question: Question) -> None:
         if question.ask == "relearn":
-            return self._loop.relearn
-        if not (guide := self._guide):
-            raise InputError("A recording cannot be calibrated here. Use `twintouch calibrate`.")
-        if question.ask == "calibrate":
-            display = self._loop.snapshot.config.output.region  # the page's targets can only be there
-            return lambda: guide.start(Grid(question.columns, question.rows, question.margin, display))
-        return guide.undo if question.ask == "undo" else guide.cancel
+            self._loop.relearn()
+            return
+        if not (desk := self._desk):
+            raise InputError("A recording cannot be set up here. Use `twintouch calibrate`.")
+        match question:
+            case Question(ask="controls", camera=int(camera)):
+                desk.set_controls(camera, question.model_dump(include=set(CONTROLS), exclude_none=True))
+            case Question(ask="polarity", polarity=polarity) if polarity:
+                desk.set_polarity(polarity)
+            case Question(ask="find light"):
+                desk.find_light()
+            case Question(ask="ignore", camera=int(camera), region=region) if region:
+                desk.ignore(camera, region)
+            case Question(ask="unignore", camera=int(camera), number=int(number)):
+                desk.unignore(camera, number)
+            case Question(ask="reset"):
+                desk.reset()
+            case Question(ask="calibrate"):
+                display = self._loop.snapshot.config.output.region  # the page's targets can only be there
+                grid = Grid(question.columns, question.rows, question.margin, display)
+                desk.calibrate(grid, question.camera, question.realign, question.screen)
+            case Question(ask="resume", screen=str(screen)):
+                desk.guide.hand_to(screen)
+            case Question(ask="skip"):
+                desk.guide.skip()
+            case Question(ask="undo"):
+                desk.guide.back()
+            case Question(ask="cancel"):
+                desk.cancel()
 
-    async def _cameras(self, layer: Layer) -> Answer:
-        drawn_at, answer = self._pictures.get(layer, (-math.inf, {}))
+    async def _hear(self, question: Question) -> None:
+        if self._desk and (guide := self._desk.guide).running and (screen := question.screen):
+            with contextlib.suppress(TimeoutError):
+                await self._on_loop(lambda: guide.hear(screen, question.size, question.target), LOOK_S)
+
+    async def _cameras(self, question: Question) -> list[Answer]:
+        drawn_at, cameras = self._pictures.get(kind := (question.layer, question.meter), (-math.inf, []))
         if time.monotonic() - drawn_at > PICTURES_S:
-            stills, surface = (
-                await self._on_loop(self._loop.stills),
-                self._loop.snapshot.config.surface,
-            )
-            answer = {
-                "cameras": [camera_answer(index, still, layer) for index, still in stills.items()],
-                "surface": surface.model_dump(),
-                "health": self.health(),
-            }
-            self._pictures[layer] = time.monotonic(), answer
-        return answer
+            try:
+                stills = await self._on_loop(self._loop.stills, LOOK_S)
+            except TimeoutError:
+                return []
+            cameras = [camera_answer(index, still, *kind) for index, still in stills.items()]
+            self._pictures[kind] = time.monotonic(), cameras
+        return cameras
 
-    async def _on_loop(self, command: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._loop.ask(command))
+    async def _on_loop(self, command: Callable[[], T], patience_s: float) -> T:
+        """What the loop has not begun in that time is withdrawn."""
+        outcome = asyncio.wrap_future(asked := self._loop.ask(command))
+        await asyncio.wait([outcome], timeout=patience_s)
+        if asked.cancel():
+            raise TimeoutError
+        return await outcome

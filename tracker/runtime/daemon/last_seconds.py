@@ -5,7 +5,6 @@ from collections import deque
 from pathlib import Path
 
 from tracker import config
-from tracker.capture.recording import Recorder
 from tracker.errors import RunError
 from tracker.runtime.settings import Settings
 from tracker.types import FrameSet
@@ -34,10 +33,7 @@ class LastSeconds:
         """Any thread may call this."""
         if not (frame_sets := self._frame_sets.copy()):
             raise RunError("The daemon keeps no frames. Set daemon.keep_last_s in its config, and reload it.")
-        recorder = Recorder(
-            folder, len(frame_sets[0].frames), settings.config_text, settings.calibration_json
-        )
-        with contextlib.closing(recorder):
+        with contextlib.closing(settings.recorder(folder, len(frame_sets[0].frames))) as recorder:
             while frame_sets:
                 recorder.add(frame_sets.popleft())
 

@@ -9,7 +9,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from tracker.calibration.file import Calibration
 from tracker.capture.live import LiveCameras, check_cameras, devices_of
 from tracker.config import Config
 from tracker.detect.camera import CameraDetector
@@ -28,6 +27,7 @@ from tracker.runtime.health import NO_OUTPUT, Health, closing_lines, health_line
 from tracker.runtime.logs import LastFault
 from tracker.runtime.loop import Loop
 from tracker.runtime.settings import Flags, Settings
+from tracker.runtime.station import Station
 from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ FIRST_REPORT_S, REPORT_S = 10, 600
 UNCALIBRATED = "There is no calibration, so nothing is sent to the board. Run `twintouch calibrate`."
 
 
-class Daemon:
+class Daemon(Station):
     """Owns the cameras, the outputs and the loop, and changes them on a reload."""
 
     def __init__(self, flags: Flags, uncalibrated: bool = False) -> None:
@@ -61,7 +61,8 @@ class Daemon:
             self._outputs = stack.enter_context(Outputs(self._outputs_of(settings), live=True))
             self._corrections = stored = StoredCorrections(settings.calibration, flags.calibration)
             config = stored.applied_to(settings.config)
-            self.loop = Loop(config, settings.calibration, backend, self._outputs, stored.matrices)
+            loop = Loop(config, settings.calibration, backend, self._outputs, stored.matrices)
+            super().__init__(loop, settings, flags.calibration, self.cameras)
             self._last = LastSeconds(settings.config.daemon)
             self.commands: dict[str, Callable[[], control.Answer]] = {
                 "status": self.health,
@@ -78,7 +79,24 @@ class Daemon:
         systemd.notify("READY=1")
         self.loop.run(self.cameras)
 
-    def health(self) -> Health:
+    def reload(self) -> None:
+        try:
+            self._apply(self._load())
+        except (InputError, RunError) as error:
+            log.error("%s\nThe earlier settings stay in use.", error)
+        else:
+            log.info("Reloaded the config and the calibration.")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        systemd.notify("STOPPING=1")
+        self._resources.__exit__(*failure)  # type: ignore[arg-type]
+        for line in closing_lines(self.loop, self.cameras.feeds) if self.loop.figures().frames else ():
+            log.info("%s", line)
+
+    def _judged(self) -> Health:
         muted = UNCALIBRATED if not (self.settings.calibration or self._uncalibrated) else None
         problems = [self._guard.problem, muted, None if self.settings.config.output.targets else NO_OUTPUT]
         return health_of(self.loop, self.cameras.feeds, problems, self._swapped) | {
@@ -90,26 +108,6 @@ class Daemon:
             "uptime_s": round(time.monotonic() - self._started),
             "last_fault": self._fault.describe(),
         }
-
-    def reload(self) -> None:
-        try:
-            self._apply(self._load())
-        except (InputError, RunError) as error:
-            log.error("%s\nThe earlier settings stay in use.", error)
-        else:
-            log.info("Reloaded the config and the calibration.")
-
-    def use_calibration(self, calibration: Calibration) -> None:
-        self._apply(self.settings._replace(calibration=calibration))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        systemd.notify("STOPPING=1")
-        self._resources.__exit__(*failure)  # type: ignore[arg-type]
-        for line in closing_lines(self.loop, self.cameras.feeds) if self.loop.figures().frames else ():
-            log.info("%s", line)
 
     def _load(self) -> Settings:
         settings = self._flags.load()

@@ -1,6 +1,7 @@
 """Finding the moments when a finger rests on the surface, before anything is known of the cameras."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,14 @@ STIR_MM = 3
 RIM_FINGERS = 1  # nearer to the picture's edge, a finger is cut off and misplaced
 EMPTY_VIEWS = 24  # at most, spread over the pass. Their middle half has no hand, target or flicker in it
 LATE_S = 0.11  # wait this long after a lift for the other cameras to see it
+TOGETHER_S, ALIKE = 0.5, 0.5  # the fingers of a chord land within this time, and this share of the firmest
+
+
+class Chord(NamedTuple):
+    """Fingers that rest together."""
+
+    fingers: int = 0
+    seconds: float = 0
 
 
 class PressFinder:
@@ -39,6 +48,10 @@ class PressFinder:
             max((watcher.resting_s for watcher in self._watchers.copy().values()), default=0) / self._hold_s,
             1,
         )
+
+    @property
+    def chord(self) -> Chord:
+        return max((watcher.chord for watcher in self._watchers.copy().values()), default=Chord())
 
     def process(self, frame_set: FrameSet) -> Press | None:
         """Return a press once its finger has lifted."""
@@ -86,7 +99,7 @@ class _Watcher:
         self._pipeline, self._pitch_mm = Pipeline(rig, backend), pitch_mm
         # Calibration measures the usual finger, so it must not assume one.
         self._pipeline.locator = Locator(rig, None)
-        self._size, self.resting_s = size, 0.0
+        self._size, self.resting_s, self.chord = size, 0.0, Chord()
         self._views, self._view_due, self._view_step_s = [thumbnail_of(frame)], 0.0, 0.1
         self._trails: dict[int, list[tuple[float, Spot]]] = {}
         self._rests: dict[int, tuple[complex, float]] = {}
@@ -119,7 +132,18 @@ class _Watcher:
                 self.resting_s, self._trails[track.id] = max(self.resting_s, t - since), trail
                 if (contact := contacts.get(track.position_mm)) and (spot := self._spot(contact)):
                     trail.append((t, spot))
+        self.chord = self._chord(t)
         return ended
+
+    def _chord(self, t: float) -> Chord:
+        held = [
+            (t - self._rests[id_][1], trail[-1][1].strength) for id_, trail in self._trails.items() if trail
+        ]
+        firmest_s, firmest = max(held, key=lambda each: each[1], default=(0, 0))
+        rests_s = [
+            s for s, strength in held if strength > ALIKE * firmest and abs(s - firmest_s) < TOGETHER_S
+        ]
+        return Chord(len(rests_s), min(rests_s, default=0))
 
     def _keep_view(self, frame: Frame, t: float) -> None:
         if (picture := camera_picture(frame, self._pipeline.rig.config.camera[0])) is not None:

@@ -1,21 +1,26 @@
 """Calibration on running cameras, for the terminal and the page alike. The board gets no touch meanwhile."""
 
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
-from tracker.calibration.file import Calibration
+from tracker.calibration.file import Calibration, rig_of
 from tracker.calibration.keeping import Keeper, describe
+from tracker.calibration.plan import Plan, coarseness, partial_pass, whole_pass
 from tracker.calibration.solve import Result
 from tracker.calibration.targets import Grid
 from tracker.errors import InputError, RunError
-from tracker.runtime.guide.session import LIVE_HOLD_S, Session
+from tracker.runtime.guide.screen import Screen
+from tracker.runtime.guide.session import ALWAYS, LIVE_HOLD_S, NEVER, Session
 from tracker.runtime.loop import Loop
-from tracker.types import FrameSet
+from tracker.types import FrameSet, Size
 
 GIVE_UP_S = 60
+LONGEST_PAUSE_S = 300  # the table is dead meanwhile
 SKIP_S = 12  # a target that takes no press for this long is on a bracket, or in a lamp's reflection
+LOST_S = 1  # without a frame
+CHORD_S = 1.5  # three times a press, so that a knuckle beside the finger is no command
+CHORDS = {2: "skip", 3: "back"}
 
 Phase = Literal["idle", "touching", "fitting", "done", "failed", "cancelled"]
 
@@ -29,9 +34,13 @@ class Guide:
         self._loop, self._keeper, self._use = loop, keeper, use or loop.recalibrate
         self.phase: Phase = "idle"
         self.messages: list[str] = []
+        self.pause: str | None = None  # why no press counts now
+        self.screen: Screen | None = None
         self.result: Result | None = None
         self.on_change: Callable[[], None] = lambda: None
-        self._active_at = self._shown_at = 0.0
+        self._t = self._active_at = self._shown_at = 0.0
+        self._seen_at: dict[int, float] = {}
+        self._chord_taken = False
 
     @property
     def target(self) -> int | None:
@@ -42,37 +51,99 @@ class Guide:
     def running(self) -> bool:
         return self.phase in ("touching", "fitting")
 
-    def start(self, grid: Grid) -> None:
+    def plan(self, grid: Grid, names: Sequence[str] = (), realign: bool = False) -> tuple[Plan, str | None]:
+        """Return a pass for these cameras, or for all, and the reason why it will probably fail."""
+        now = self._loop.snapshot
+        known = [now.config.camera_name(index) for index in range(now.cameras)]
+        if unknown := [name for name in names if name not in known]:
+            raise InputError(f'There is no camera "{unknown[0]}". The cameras are: {", ".join(known)}.')
+        plan, earlier = whole_pass(now.config, grid, now.cameras), now.calibration
+        if names or realign:
+            earlier = earlier or self._keeper.stored()
+            rig_of(now.config, earlier).expect(now.cameras)
+            cameras = [index for index, name in enumerate(known) if name in (names or known)]
+            plan = partial_pass(now.config, grid, earlier, cameras, realign)
+        return plan, coarseness(plan, now.cameras, earlier)
+
+    def start(self, plan: Plan, screen: str | None = None) -> None:
+        """`screen` names the page that shows the targets. With none, a fixed picture does."""
         if self.running:
             raise InputError("A calibration is running. Cancel it first.")
         self._keeper.check()
         now = self._loop.snapshot
-        self.session, self.result = Session(now.config, grid, now.backend, LIVE_HOLD_S, guided=True), None
+        self.session, self.result = Session(plan, now.backend, LIVE_HOLD_S, guided=True), None
+        self._t, self._seen_at = now.update.t, dict.fromkeys(plan.cameras, now.update.t)
+        self.screen, self.pause = Screen(screen, self._t) if screen else None, None
         self._loop.relearn()
         self._loop.divert(self._process)
         self._enter("touching")
 
-    def undo(self) -> None:
+    def hear(self, screen: str, size: Size | None, target: int | None) -> None:
+        if self.screen and self.screen.name == screen:
+            self.screen.report(size, target, self._t)
+
+    def hand_to(self, screen: str) -> None:
+        self.screen = self.screen or Screen(screen, self._t)
+        self.screen.name = screen
+
+    def back(self) -> None:
         if self.phase == "touching":
-            self.session.undo()
+            self.session.move(-1)
             self._enter("touching")
+
+    def skip(self, why: str = "Skipped {}.") -> None:
+        if self.phase == "touching":
+            name = self.session.plan.grid.name(self.session.target)
+            self.session.move(1)
+            self._go_on([why.format(name)])
 
     def cancel(self) -> None:
         if self.running:
             self._enter("cancelled", ["Calibration was cancelled. Nothing has changed."])
 
     def _process(self, frame_set: FrameSet) -> None:
+        self._t = max(frame_set.times)
         if self.phase != "touching":
             return
-        session, notes, now = self.session, len(self.session.notes), time.monotonic()
+        session, notes = self.session, len(self.session.notes)
+        if (pause := self._reason_to_pause(frame_set)) != self.pause:
+            self.pause = pause
+            self._enter("touching")
+        session.shown = NEVER if pause else self.screen.shown(session.target) if self.screen else ALWAYS
         if session.process(frame_set):
+            if self.screen:
+                self.screen.settle()
             self._go_on(session.notes[notes:])
-        elif now - self._active_at > GIVE_UP_S:
-            self._enter("failed", [f"No target was touched for {GIVE_UP_S} s. Nothing has changed."])
-        elif now - self._shown_at > SKIP_S * (1 if session.presses else 3):  # walking to the table takes time
-            active_at, name = self._active_at, session.grid.name(session.target)
-            session.skip()
-            self._go_on([f"Saw no touch on {name}, so it is left out."])
+        elif not self._took_a_chord():
+            self._mind_the_time()
+
+    def _reason_to_pause(self, frame_set: FrameSet) -> str | None:
+        self._seen_at |= {index: self._t for index in self._seen_at if frame_set.frames[index] is not None}
+        for index, seen_at in self._seen_at.items():
+            if self._t - seen_at > LOST_S:
+                return f'Camera "{self.session.plan.config.camera_name(index)}" sends no frames.'
+        return self.screen.trouble(self._t) if self.screen else None
+
+    def _took_a_chord(self) -> bool:
+        fingers, seconds = self.session.finder.chord
+        self._chord_taken &= fingers > 0
+        if self._chord_taken or self.pause or seconds < CHORD_S or fingers not in CHORDS:
+            return False
+        self._chord_taken = True
+        if CHORDS[fingers] == "skip":
+            self.skip()
+        else:
+            self.back()
+        return True
+
+    def _mind_the_time(self) -> None:
+        active_at, patience_s = self._active_at, LONGEST_PAUSE_S if self.pause else GIVE_UP_S
+        if self._t - active_at > patience_s:
+            self._enter(
+                "failed", [self.pause or f"No target was touched for {GIVE_UP_S} s.", "Nothing has changed."]
+            )
+        elif not self.pause and self._t - self._shown_at > SKIP_S * (1 if self.session.presses else 3):
+            self.skip("Saw no touch on {}, so it is left out.")  # walking to the first takes time
             self._active_at = active_at
 
     def _go_on(self, messages: list[str]) -> None:
@@ -108,7 +179,7 @@ class Guide:
 
     def _enter(self, phase: Phase, messages: list[str] | None = None) -> None:
         self.phase, self.messages = phase, messages or []
-        self._active_at = self._shown_at = time.monotonic()
+        self._active_at = self._shown_at = self._t
         if not self.running:
             self._loop.divert(None)
         self.on_change()

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterable
 
+from tracker.calibration.plan import Plan
 from tracker.calibration.presses import Press, faintest
 from tracker.calibration.solve import Result, Solver
-from tracker.calibration.targets import Grid
-from tracker.config import Config
 from tracker.detect.binarize.contract import Backend
 from tracker.runtime.guide.finder import PressFinder
 from tracker.types import FrameSet
@@ -14,46 +13,50 @@ from tracker.types import FrameSet
 RECORDED_HOLD_S = 0.2
 LIVE_HOLD_S = 0.5
 SAME_PLACE_CORES = 2  # a press this near the one before is the same target again
+ALWAYS, NEVER = (-math.inf, math.inf), (math.inf, -math.inf)
 
 
 class Session:
-    """Collects a press for each target."""
+    """Collects a press for each target of a plan."""
 
-    def __init__(self, config: Config, grid: Grid, backend: Backend, hold_s: float, guided: bool) -> None:
-        self.grid, self.targets_mm = grid, grid.targets_mm(config.surface)
-        self._solver, self.finder = Solver(config, grid), PressFinder(config, backend, hold_s)
-        self._guided = guided
+    def __init__(self, plan: Plan, backend: Backend, hold_s: float, guided: bool) -> None:
+        self.plan, self.targets_mm = plan, plan.grid.targets_mm(plan.config.surface)
+        self._solver, self.finder = Solver(plan), PressFinder(plan.config, backend, hold_s)
+        self._guided, self._hold_s = guided, hold_s
         self.presses: list[Press] = []
-        self.target = 0  # the one to touch now
+        self.step = 0  # how far along the plan's order it is
         self.notes: list[str] = []
-        self._cameras, self._t, self._undone_at = 0, 0.0, -math.inf
+        self.shown = ALWAYS  # when the present target is known to have been in its place
+        self._t, self._moved_at = 0.0, -math.inf
 
     @property
     def complete(self) -> bool:
-        return self.target >= len(self.grid)
+        return self.step >= len(self.plan.order)
+
+    @property
+    def target(self) -> int:
+        """The one to touch now. A recording may have more presses than targets."""
+        return self.step if self.complete else self.plan.order[self.step]
 
     def process(self, frame_set: FrameSet) -> bool:
         """Return whether this frame set ended a press."""
-        self._cameras, self._t = len(frame_set.frames), max(frame_set.times)
+        self._t = max(frame_set.times)
         return self._add(self.finder.process(frame_set))
 
-    def undo(self) -> None:
-        """Forget the last press, and any that has begun: that one was aimed at the next target."""
-        self.target = max(self.target - 1, 0)
-        if self.presses and self.presses[-1].asked == self.target:
+    def move(self, steps: int) -> None:
+        """Skip or go back. A press that has begun was aimed at another target, and will not count."""
+        self.step, self._moved_at = max(self.step + steps, 0), self._t
+        if self.presses and not self.complete and self.presses[-1].asked == self.target:
             self.presses.pop()
-        self._undone_at = self._t
-
-    def skip(self) -> None:
-        self.target += 1
 
     def finish(self) -> Result:
-        self._add(self.finder.flush())
-        result = self._solver.solve(self.presses, self.finder.empty_views(), self._cameras, self._guided)
+        if not self._guided:
+            self._add(self.finder.flush())
+        result = self._solver.solve(self.presses, self.finder.empty_views(), self._guided)
         return result._replace(notes=self.notes + result.notes)
 
     def _add(self, press: Press | None) -> bool:
-        if press is None or press.start <= self._undone_at:
+        if press is None or press.start <= self._moved_at:
             return False
         if press.strength < faintest(each.strength for each in self.presses):
             return False
@@ -61,18 +64,19 @@ class Session:
             for camera, spot in press.spots.items():
                 self.presses[-1].add(camera, spot)
             return False
+        if self.shown[0] > press.end - self._hold_s / 2 or self.shown[1] < press.start:
+            return False
         if self.presses and _same_place(press, self.presses[-1]):
-            self.target = self.presses.pop().asked
-            self.notes.append(f"Took the second of two touches on {self.grid.name(self.target)}.")
-        press.asked, self.target = self.target, self.target + 1
+            asked = self.presses.pop().asked
+            self.step = self.plan.order.index(asked) if asked in self.plan.order else asked
+            self.notes.append(f"Took the second of two touches on {self.plan.grid.name(asked)}.")
+        press.asked, self.step = self.target, self.step + 1
         self.presses.append(press)
         return True
 
 
-def calibrate_recorded(
-    frame_sets: Iterable[FrameSet], config: Config, grid: Grid, backend: Backend
-) -> Result:
-    session = Session(config, grid, backend, RECORDED_HOLD_S, guided=False)
+def calibrate_recorded(frame_sets: Iterable[FrameSet], plan: Plan, backend: Backend) -> Result:
+    session = Session(plan, backend, RECORDED_HOLD_S, guided=False)
     for frame_set in frame_sets:
         session.process(frame_set)
     return session.finish()

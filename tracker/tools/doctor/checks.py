@@ -12,6 +12,7 @@ from tracker.errors import InputError, RunError
 from tracker.output import wire
 from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
+from tracker.runtime.adjustments import override_text
 from tracker.runtime.daemon.control import ask
 from tracker.runtime.settings import Flags
 from tracker.tools.doctor.camera_checks import examine_cameras
@@ -25,7 +26,7 @@ BAUD_RATES = (115_200, 230_400, 460_800, 921_600)
 def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
     config, calibration = Config(), None
     try:
-        config = replace(flags, config_only=True).load().config
+        settings = replace(flags, config_only=True).load()
     except InputError as error:
         yield Finding("Config", "problem", str(error))
     else:
@@ -33,6 +34,8 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
             yield Finding("Config", "ok", str(flags.config))
         else:
             yield Finding("Config", "problem", "There is none. `twintouch init` writes one.")
+        config, overrides = settings.config, settings.overrides
+        yield from (Finding("Adjusted", "ok", override_text(each)) for each in overrides)
         finding, calibration = _calibration(flags)
         yield finding
     yield from _daemon(flags)
@@ -59,7 +62,8 @@ def _daemon(flags: Flags) -> Iterator[Finding]:
 
 def _calibration(flags: Flags) -> tuple[Finding, Calibration | None]:
     try:
-        config, _, calibration = settings = flags.load()
+        settings = flags.load()
+        config, calibration = settings.config, settings.calibration
         if not calibration:
             raise InputError(f"There is none at {flags.calibration}. Run `twintouch calibrate`.")
         rig = settings.rig(len(config.camera) or len(calibration.cameras))

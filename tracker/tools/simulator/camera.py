@@ -71,7 +71,10 @@ class SimulatedCamera:
     def empty_view(self, dark: bool) -> Array:
         return np.asarray(DARK_FROM - self._empty if dark else self._empty)
 
-    def expose(self, marks: Iterable[Mark], ambient_grey: float, gain: float, dark: bool) -> Array:
+    def expose(
+        self, marks: Iterable[Mark], ambient_grey: float, gain: float, dark: bool, amplified: float = 1
+    ) -> Array:
+        """What is `amplified` is the noise too."""
         light = self._empty + np.float32(ambient_grey)
         for mark in marks:
             self._draw(mark, light)
@@ -79,7 +82,7 @@ class SimulatedCamera:
         noise = self._noise[row : row + self.size[1], column : column + self.size[0]]
         if dark:
             light = DARK_FROM - light
-        return np.asarray(cv2.addWeighted(light, gain, noise, 1, 0, dtype=cv2.CV_8U))
+        return np.asarray(cv2.addWeighted(light, gain * amplified, noise, amplified, 0, dtype=cv2.CV_8U))
 
     def _draw(self, mark: Mark, light: Array) -> None:
         reach_mm = mark.radius_mm * 8 ** (1 / mark.sharpness) * np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])

@@ -45,6 +45,13 @@ def ten(script: Script, seconds: float = 1.5) -> None:
         finger.hold(0.15).lift()
 
 
+def palm(script: Script) -> None:
+    """Rest a palm, as one who writes does, and draw beside it."""
+    heel = script.palm(_at(script, 0.8, 0.65))
+    script.press(_at(script, 0.7, 0.45)).hold(0.3).slide(_at(script, 0.65, 0.3), 0.1 * script.width_mm).lift()
+    heel.hold(2.5).lift()
+
+
 GESTURES = {gesture.__name__: gesture for gesture in (corners, swipe, pinch, ten)}
 
 

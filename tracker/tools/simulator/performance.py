@@ -1,6 +1,7 @@
-"""What the demo's hands do: the gestures, or the targets that a running calibration asks for."""
+"""What the demo's hands do: the gestures, or what a calibration or the search for light asks for."""
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,11 +9,11 @@ from pathlib import Path
 from tracker.calibration.file import Calibration, save_calibration
 from tracker.calibration.targets import Grid
 from tracker.output.contract import Update
-from tracker.runtime.guide.guide import Guide
 from tracker.runtime.guide.session import LIVE_HOLD_S
-from tracker.runtime.loop import Loop
+from tracker.runtime.setup.desk import Desk
 from tracker.support.files import write_atomically
-from tracker.tools.simulator.gestures import GESTURES, error_mm, touch_targets
+from tracker.tools.simulator.demo_table import DemoTable
+from tracker.tools.simulator.gestures import GESTURES, error_mm, palm, touch_targets
 from tracker.tools.simulator.script import EMPTY_S, Stroke
 from tracker.tools.simulator.table import Simulator, config_text
 from tracker.types import FrameSet
@@ -40,41 +41,50 @@ def save_samples(folder: Path, calibration: Calibration) -> None:
 class Performance:
     """It also keeps the score of the loop that watches it."""
 
-    def __init__(self, loop: Loop, guide: Guide, endless: bool) -> None:
-        self.table, self._guide, self._endless = Simulator(), guide, endless
+    def __init__(self, desk: Desk, endless: bool, lamp: bool = False) -> None:
+        self.table, self._desk, self._endless = DemoTable(lamp), desk, endless
         self.errors_mm: deque[float] = deque(maxlen=10_000)
         self.presses = self.downs = 0
         self._fingers: set[Stroke] = set()
-        loop.watch(self._score)
+        desk.station.loop.watch(self._score)
+
+    @property
+    def _task(self) -> str:
+        finder = self._desk.finder
+        return "targets" if self._desk.guide.running else finder.phase if finder.running else "gestures"
 
     def frame_sets(self) -> Iterator[FrameSet]:
-        table, calibrating, busy_until = self.table, False, 0.0
+        table, task, busy_until = self.table, "gestures", 0.0
         for number in itertools.count():
             t = number / table.fps
-            if calibrating != self._guide.running:
-                calibrating, busy_until = not calibrating, t + EMPTY_S
+            if task != self._task:
+                task, busy_until = self._task, t + EMPTY_S
                 table.strokes.clear()
             elif t >= busy_until:
                 if number and not self._endless:
                     return
                 busy_until = self._script_next(t)
-            yield FrameSet(table.frames(t), [t, t])
+            yield FrameSet(table.frames_by(self._desk.station.settings.config.camera, t), [t, t])
 
     def _script_next(self, t: float) -> float:
         """Return when the hands are free again."""
-        table, guide = self.table, self._guide
+        table, guide = self.table, self._desk.guide
         table.strokes.clear()
-        if not guide.running:
+        if self._task == "gestures":
             table.now = t + EMPTY_S
-            for gesture in GESTURES.values():
+            for gesture in [*GESTURES.values(), *[palm] * self._endless]:
                 gesture(table)
             return table.now
-        if guide.target is not None:
-            table.tap(guide.session.targets_mm[guide.target], t, PRESS_S)
+        if self._task == "finger":
+            table.press((table.width_mm / 2, table.height_mm / 2), t)
+            return math.inf
+        if guide.target is None or guide.pause:
+            return t + REACH_S
+        table.tap(guide.session.targets_mm[guide.target], t, PRESS_S)
         return t + PRESS_S + REACH_S
 
     def _score(self, frame_set: FrameSet, update: Update) -> None:
-        if self._guide.running:
+        if self._task != "gestures":
             return
         table, t = self.table, update.t
         before, self._fingers = self._fingers, set(table.fingers(t))

@@ -1,26 +1,53 @@
-// Each camera's picture, with its contours, and why a blob is no touch.
+// Each camera's picture, with its contours, why a blob is no touch, and what is ignored.
 
-import { Pen, byId, colour, element } from "./kit.js";
+import { byId, colour, counted, say, tint } from "./kit.js";
+import { Pen } from "./pen.js";
 
-export function showCameras(cameras) {
-  const shelf = byId("cameras");
-  if (!cameras.length) return; // keep the last pictures while the background is relearnt
-  while (shelf.children.length > cameras.length) shelf.lastChild.remove();
-  while (shelf.children.length < cameras.length) {
-    shelf.append(element("figure", [element("canvas", []), element("figcaption", [])]));
+const STALE_MS = 1200;
+
+// For each camera: its part of the page, and the region that is being drawn on it.
+export const cards = [];
+
+export const fingertips = ({ spots }) => spots.filter(({ flaw }) => !flaw).length;
+
+export function showCameras({ names, cameras, health }) {
+  while (cards.length > names.length) cards.pop().figure.remove();
+  while (cards.length < names.length) cards.push(newCard(cards.length));
+  for (const card of cards) {
+    const { index, part } = card;
+    const camera = cameras.find((each) => each.index === index);
+    if (camera) card.seenAt = performance.now();
+    // A camera has no picture for a moment whenever its background is relearnt.
+    card.live = (health.cameras[index]?.live ?? true) && performance.now() - card.seenAt < STALE_MS;
+    card.figure.classList.toggle("down", !card.live);
+    card.figure.classList.toggle("touched", Boolean(card.live && camera && fingertips(camera)));
+    say(part(".name"), `Camera ${names[index]}`);
+    part("canvas").setAttribute("aria-label", `The picture of camera ${names[index]}`);
+    if (!card.live) say(part(".count"), ": no picture");
+    else if (camera) say(part(".count"), `: ${counted(fingertips(camera), "fingertip")}, ${camera.spots.length - fingertips(camera)} rejected`);
+    if (camera) draw(card, camera);
   }
-  cameras.forEach((camera, n) => draw(camera, ...shelf.children[n].children));
 }
 
-async function draw({ name, picture, spots }, canvas, caption) {
+function newCard(index) {
+  const figure = byId("camera").content.firstElementChild.cloneNode(true);
+  figure.style.setProperty("--tint", tint(index));
+  byId("cameras").append(figure);
+  return { index, figure, part: (selector) => figure.querySelector(selector), seenAt: -Infinity, dragged: null };
+}
+
+async function draw(card, { picture, spots, ignored, lamps = [] }) {
   const image = Object.assign(new Image(), { src: picture });
   await image.decode();
-  const pen = new Pen(canvas, image.width / image.height);
+  const pen = new Pen(card.part("canvas"), image.width / image.height, 0.5);
   pen.ink.drawImage(image, 0, 0, pen.width, pen.height);
+  ignored.forEach((region, n) => {
+    pen.box(region, { fill: "#fbbf2440", stroke: colour("fair") });
+    pen.text(`ignored ${n + 1}`, [(region[0] + region[2]) / 2, region[1]], -9, colour("fair"));
+  });
+  for (const region of [...lamps, card.dragged].filter(Boolean)) pen.box(region, { stroke: colour("fair"), dash: [4, 5] });
   for (const { outline, flaw } of spots) {
     pen.path(outline, { closed: true, stroke: colour(flaw ? "bad" : "good"), width: 2 });
-    if (flaw) pen.text(flaw, outline[0], -12, colour("bad"));
+    if (flaw) pen.text(flaw, outline.reduce((a, b) => (b[1] < a[1] ? b : a)), -10, colour("bad"));
   }
-  const rejected = spots.filter(({ flaw }) => flaw).length;
-  caption.textContent = `Camera ${name}: ${spots.length - rejected} fingertips, ${rejected} rejected`;
 }

@@ -1,44 +1,63 @@
-// Rates, latency by stage, the links, and what is wrong.
+// Rates, latency by stage, the links, what is wrong, and what was set on the page.
 
-import { byId, element } from "./kit.js";
+import { byId, element, fill, prose, say, toast } from "./kit.js";
+import { command } from "./line.js";
 
-const REFUSAL_MS = 8000;
-
-let refusal = { text: "", until: 0 };
-
-export function showHealth(health) {
-  const refused = performance.now() < refusal.until ? [refusal.text] : [];
-  const state = health.degraded ? ["Degraded", "fair"] : ["Tracking", "good"];
-  showState(...state, [...refused, ...health.problems]);
-  byId("fps").textContent = Math.round(health.fps);
-  byId("device").textContent = `${health.device}, ${health.calibrated ? "calibrated" : "not calibrated"}`;
+export function showHealth({ health, desk }) {
+  showAdjustments(health, desk);
+  if (health.silent) return showStale("Stopped", health.problems);
+  document.body.classList.remove("stale");
+  showState(...(health.degraded ? ["Degraded", "fair"] : ["Tracking", "good"]), health.problems);
+  // The loop turns for each camera's frame, so its own rate is their sum.
+  say(byId("fps"), Math.round(health.cameras.length ? Math.max(...health.cameras.map(({ fps }) => fps)) : health.fps));
+  say(byId("device"), `${health.device}, ${health.calibrated ? "calibrated" : "not calibrated"}`);
 
   const stages = [
     ["Capture", health.latency_ms.capture],
     ["Tracking", health.latency_ms.tracking],
     ...health.outputs.map(({ name, latency_ms }) => [`Frame to ${name}`, latency_ms]),
   ];
-  const ms = (value) => value?.toFixed(1) ?? "–";
-  byId("latency").replaceChildren(...stages.map(([name, { median, p99 }]) => row(name, ms(median), ms(p99))));
-  byId("links").replaceChildren(
-    ...health.cameras.map((each) => link(`Camera ${each.name}`, each.ok, `${each.fps} fps, ${each.dropped} dropped, ${each.damaged} damaged`)),
-    ...health.outputs.map((each) => link(each.name, each.ok, `${(each.bytes / 1000).toFixed(1)} kB sent`)),
-  );
-}
-
-export function showRefusal(text) {
-  refusal = { text, until: performance.now() + REFUSAL_MS };
+  const ms = (value) => (health.fps && value !== undefined ? value.toFixed(1) : "–");
+  fill(byId("latency"), stages.map(([name, { median, p99 }]) => [name, ms(median), ms(p99)]), row);
+  const links = [
+    ...health.cameras.map(({ name, ok, live, fps, dropped, damaged }) => (
+      [`Camera ${name}`, ok, live ? `${fps} fps, ${dropped} dropped, ${damaged} damaged` : "down"]
+    )),
+    ...health.outputs.map(({ name, ok, bytes }) => [name, ok, ok ? `${(bytes / 1000).toFixed(1)} kB sent` : "down"]),
+  ];
+  fill(byId("links"), links, ([name, ok, detail]) => row([[element("span", "● ", ok ? "good" : "bad"), name], detail]));
 }
 
 export function showOffline() {
-  showState("Offline", "bad", ["The tracker does not answer, or has too many viewers. Trying again."]);
+  showStale("Offline", ["The tracker does not answer, or has too many viewers. Trying again."]);
+}
+
+function showStale(word, problems) {
+  document.body.classList.add("stale");
+  showState(word, "bad", problems);
+  for (const id of ["fps", "count"]) say(byId(id), "–");
+  for (const id of ["latency", "links"]) fill(byId(id), [], row);
 }
 
 function showState(word, tone, problems) {
-  Object.assign(byId("state"), { textContent: word, className: `pill ${tone}` });
-  const list = byId("problems");
-  if (list.textContent !== problems.join("")) list.replaceChildren(...problems.map((text) => element("li", text)));
+  say(byId("state"), word);
+  byId("state").className = `pill ${tone}`;
+  fill(byId("problems"), problems, (text) => element("li", prose(text)));
 }
 
-const row = (...cells) => element("tr", cells.map((cell) => element("td", cell)));
-const link = (name, ok, detail) => row([element("span", "● ", ok ? "good" : "bad"), name], ok ? detail : "down");
+function showAdjustments({ adjustments, adjustments_file }, desk) {
+  const text = (value) => (Array.isArray(value) ? `${value.length || "no"} region${value.length === 1 ? "" : "s"}` : value ?? "not set");
+  const rows = adjustments.map(({ camera, key, value, config }) => (
+    [camera ? `${key} of camera ${camera}` : key, `${text(value)}`, `${text(config)}`]
+  ));
+  byId("adjusted-card").hidden = !rows.length;
+  byId("reset").hidden = !desk;
+  fill(byId("adjusted"), rows, row);
+  say(byId("adjusted-file"), adjustments_file ? `They are stored in ${adjustments_file}.` : "They last until this command ends.");
+}
+
+const row = (cells) => element("tr", cells.map((cell) => element("td", cell)));
+
+byId("reset").onclick = async () => {
+  if (await command({ ask: "reset" })) toast("The config alone counts again.", "good");
+};

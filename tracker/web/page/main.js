@@ -1,57 +1,45 @@
-// The conversation with the tracker: one question at a time, so a slow browser just asks less often.
+// Keeps what the tracker said last, and has each part of the page show it.
 
-import { showCalibration, stageIsOpen } from "./calibration.js";
 import { showCameras } from "./cameras.js";
-import { showHealth, showOffline, showRefusal } from "./health.js";
-import { byId } from "./kit.js";
-import { showCoverage, showTouches } from "./surface.js";
+import { showHealth, showOffline } from "./health.js";
+import { byId, toast } from "./kit.js";
+import { command, converse, isSilent } from "./line.js";
+import { screenReport, showStage, stageIsOpen } from "./stage.js";
+import { meterWanted, showSteps } from "./steps.js";
+import { showSurface } from "./surface.js";
 
-const TOUCHES_MS = 33;
 const CAMERAS_MS = 200;
-const RETRY_MS = 1000;
+const LOOK_MS = 100;
 
-const commands = [];
-let camerasAt = -Infinity;
+const table = { cameras: [] };
+let askedAt = -Infinity;
 
 function nextQuestion() {
-  if (commands.length) return commands.shift();
-  if (stageIsOpen() || performance.now() - camerasAt < CAMERAS_MS) return { ask: "touches" };
-  camerasAt = performance.now();
-  return { ask: "cameras", layer: document.querySelector("[name=layer]:checked").value };
+  if (performance.now() - askedAt < CAMERAS_MS) return { ask: "touches", ...screenReport() };
+  askedAt = performance.now();
+  if (stageIsOpen()) return { ask: "health", ...screenReport() };
+  return { ask: "cameras", layer: document.querySelector("[name=layer]:checked").value, meter: meterWanted() };
 }
 
 function show(answer) {
-  if (answer.error) return showRefusal(answer.error);
-  if (answer.cameras) {
-    showCoverage(answer.surface, answer.cameras);
-    showCameras(answer.cameras);
-    showHealth(answer.health);
-  }
-  showTouches(answer.touches);
-  showCalibration(answer.calibration, answer.touches);
+  Object.assign(table, answer);
+  if (!table.health) return;
+  showStage(table);
+  if (answer.health) showHealth(table);
+  if (answer.cameras) showCameras(table);
+  showSteps(table, answer);
+  showSurface(table);
 }
 
-function connect() {
-  const socket = new WebSocket(`ws://${location.host}/socket`);
-  const ask = () => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(nextQuestion()));
-  socket.onopen = ask;
-  socket.onmessage = ({ data }) => {
-    setTimeout(() => requestAnimationFrame(ask), TOUCHES_MS / 2); // a hidden tab asks nothing
-    show(JSON.parse(data));
-  };
-  socket.onclose = () => {
-    commands.length = 0;
-    showOffline();
-    showCalibration(null, []);
-    setTimeout(connect, RETRY_MS);
-  };
+function checkSilence() {
+  if (!isSilent() || performance.now() < 2 * CAMERAS_MS) return;
+  askedAt = -Infinity;
+  showOffline();
+  if (table.health) showStage(table);
 }
 
-for (const ask of ["relearn", "undo", "cancel"]) byId(ask).onclick = () => commands.push({ ask });
-byId("calibrate").onclick = () => byId("setup").showModal();
-byId("setup").onsubmit = ({ submitter, target: { columns, rows } }) => {
-  if (submitter.value !== "start") return;
-  document.documentElement.requestFullscreen?.().catch(() => {}); // the stage warns if that was refused
-  commands.push({ ask: "calibrate", columns: columns.valueAsNumber, rows: rows.valueAsNumber });
+byId("relearn").onclick = async () => {
+  if (await command({ ask: "relearn" })) toast("The background is relearnt: what the cameras see now counts as empty.", "good");
 };
-connect();
+converse(nextQuestion, show);
+setInterval(checkSilence, LOOK_MS);

@@ -1,41 +1,47 @@
 // The surface: what each camera covers, and the touches with their trails.
 
-import { Pen, byId, colour, element, tint } from "./kit.js";
+import { byId, colour, element, fill, say, tint } from "./kit.js";
+import { Pen } from "./pen.js";
 
 const TRAIL_MS = 700;
 
-let aspect = 16 / 9;
-let covering = [];
 let trails = new Map();
+const covering = new Map();
 
-export function showCoverage({ width_mm, height_mm }, cameras) {
-  aspect = width_mm / height_mm;
-  covering = cameras;
-  byId("surface-size").textContent = `${width_mm} × ${height_mm} mm`;
-  const keys = cameras.map(({ index, name }) => {
-    const swatch = element("span", "■ ");
-    swatch.style.color = tint(index);
-    return element("span", [swatch, `Camera ${name}`]);
-  });
-  const overlap = cameras.length > 1 ? [element("span", "The lighter band is the overlap.")] : [];
-  byId("legend").replaceChildren(...keys, ...overlap);
-}
+// A touch has the colour of the camera that sees it, and is white where several do.
+export const touchColour = ({ cameras }) => (cameras.length === 1 ? tint(cameras[0]) : "#e8edf4");
 
-export function showTouches(touches) {
+export function showSurface({ surface: { width_mm, height_mm }, names, cameras, health, touches }) {
+  if (health.silent) return;
   const now = performance.now();
   const recent = (id) => (trails.get(id) ?? []).filter(([, , then]) => now - then < TRAIL_MS);
   trails = new Map(touches.map(({ id, x, y }) => [id, [...recent(id), [x, y, now]]]));
-  byId("count").textContent = touches.length;
+  for (const { index, coverage } of cameras) covering.set(index, coverage);
 
-  const pen = new Pen(byId("surface"), aspect);
-  pen.fill(colour("night"));
-  for (const { index, coverage } of covering) {
-    pen.path(coverage, { closed: true, fill: `${tint(index)}16`, stroke: `${tint(index)}70`, width: 1 });
+  say(byId("count"), touches.length);
+  say(byId("count-word"), touches.length === 1 ? "touch" : "touches");
+  say(byId("surface-size"), `${width_mm} × ${height_mm} mm`);
+  const keys = names.map((name, index) => [tint(index), `Camera ${name}`]);
+  fill(byId("legend"), names.length > 1 ? [...keys, [touchColour({ cameras: [] }), "Seen by several"]] : keys, key);
+
+  const pen = new Pen(byId("surface"), width_mm / height_mm);
+  pen.box([0, 0, 1, 1], { fill: colour("night") });
+  for (const [index, coverage] of covering) {
+    const live = health.cameras[index]?.live ?? true;
+    const look = live ? { fill: `${tint(index)}16`, stroke: `${tint(index)}70` } : { stroke: colour("bad"), dash: [6, 6] };
+    if (index < names.length) pen.path(coverage, { closed: true, width: 1, ...look });
   }
-  const radius = Math.min(pen.width / 70, 11);
-  for (const [id, trail] of trails) {
-    pen.path(trail, { stroke: `${tint(id)}99`, width: radius / 3 });
-    pen.ring(trail.at(-1), radius, { fill: `${tint(id)}55`, stroke: tint(id), width: 2 });
-    pen.text(id, trail.at(-1), -1.9 * radius, colour("ink"));
+  const radius = Math.min(Math.max(pen.width, pen.height) / 70, 11);
+  for (const touch of touches) {
+    const [ink, place] = [touchColour(touch), [touch.x, touch.y]];
+    pen.path(trails.get(touch.id), { stroke: `${ink}99`, width: radius / 3 });
+    pen.ring(place, radius, { fill: `${ink}55`, stroke: ink, width: 2 });
+    pen.text(touch.id, place, -1.9 * radius, colour("ink"));
   }
+}
+
+function key([ink, text]) {
+  const swatch = element("span", "■ ");
+  swatch.style.color = ink;
+  return element("span", [swatch, text]);
 }

@@ -1,0 +1,104 @@
+"""All that the page may change of a table, one thing at a time."""
+
+from collections.abc import Mapping
+
+from tracker.calibration.file import Calibration
+from tracker.calibration.keeping import Keeper
+from tracker.calibration.targets import Grid
+from tracker.config import Config, Polarity, Region
+from tracker.errors import InputError
+from tracker.runtime.adjustments import Adjustments
+from tracker.runtime.guide.guide import Guide
+from tracker.runtime.setup.light_finder import LightFinder
+from tracker.runtime.station import Station
+
+MOST_IGNORED = 32
+
+
+class Desk:
+    """Call its methods on the loop's thread."""
+
+    def __init__(self, station: Station, keeper: Keeper) -> None:
+        self.station, self.finder = station, LightFinder(station)
+        self.guide = Guide(station.loop, keeper, self._use)
+        self._calibrated_in = _light_of(station.settings.config)
+
+    @property
+    def relit(self) -> bool:
+        """Whether fingers no longer look as they did to the calibration, as far as this run knows."""
+        return self._calibrated_in != _light_of(self.station.settings.config)
+
+    def set_controls(self, camera: int, values: Mapping[str, float]) -> None:
+        name, ranges = self._name(camera), self.station.ranges(camera)
+        for key, value in values.items():
+            if key not in ranges:
+                raise InputError(f'Camera "{name}" has no control for {key}.')
+            if not (low := ranges[key][0]) - 1e-6 <= value <= (high := ranges[key][1]) + 1e-6:
+                raise InputError(f'Camera "{name}" takes {key} from {low:g} to {high:g}, not {value:g}.')
+        self.station.adjust(self._idle().with_cameras(map(self._name, self.station.sharing(camera)), values))
+
+    def set_polarity(self, polarity: Polarity) -> None:
+        self.station.adjust(self._idle().with_polarity(polarity))
+
+    def ignore(self, camera: int, upright: Region) -> None:
+        name = self._name(camera)
+        if not (still := self.station.loop.stills().get(camera)):
+            raise InputError(f'Camera "{name}" has no picture to draw on.')
+        regions, (left, top, right, bottom) = still.settings.ignore, still.sensor_region(upright)
+        if left == right or top == bottom:
+            raise InputError("That region has no area.")
+        if len(regions) >= MOST_IGNORED:
+            raise InputError(
+                f'Camera "{name}" has {MOST_IGNORED} ignored regions already. Draw fewer and larger.'
+            )
+        self.station.adjust(
+            self._idle().with_cameras([name], {"ignore": (*regions, (left, top, right, bottom))})
+        )
+
+    def unignore(self, camera: int, number: int) -> None:
+        name, regions = self._name(camera), self.station.settings.config.camera_at(camera).ignore
+        rest = [region for n, region in enumerate(regions) if n != number]
+        self.station.adjust(self._idle().with_cameras([name], {"ignore": rest}))
+
+    def reset(self) -> None:
+        self._idle()
+        self.station.adjust(Adjustments())
+
+    def find_light(self) -> None:
+        self._idle()
+        self.finder.start()
+
+    def calibrate(self, grid: Grid, camera: int | None, realign: bool, screen: str | None) -> None:
+        self._idle()
+        plan, doubt = self.guide.plan(grid, [] if camera is None else [self._name(camera)], realign)
+        if doubt:
+            raise InputError(doubt)
+        self.guide.start(plan, screen)
+
+    def cancel(self) -> None:
+        self.guide.cancel()
+        self.finder.stop()
+
+    def _use(self, calibration: Calibration) -> None:
+        self.station.use_calibration(calibration)
+        if not self.guide.session.plan.realign:
+            light = _light_of(self.station.settings.config)
+            self._calibrated_in |= {camera: light[camera] for camera in self.guide.session.plan.cameras}
+
+    def _idle(self) -> Adjustments:
+        if self.guide.running:
+            raise InputError("A calibration is running. Cancel it first.")
+        if self.finder.running:
+            raise InputError("The light is being found. Wait for that, or stop it.")
+        return self.station.settings.adjustments
+
+    def _name(self, camera: int) -> str:
+        if not 0 <= camera < len((config := self.station.settings.config).camera):
+            raise InputError(f"There is no camera {camera + 1}.")
+        return config.camera_name(camera)
+
+
+def _light_of(config: Config) -> dict[int, object]:
+    return {
+        n: (each.exposure_ms, each.gain, config.detection.polarity) for n, each in enumerate(config.camera)
+    }

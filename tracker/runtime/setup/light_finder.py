@@ -1,0 +1,105 @@
+"""The button that finds the light: a search for each camera, on the running table."""
+
+from typing import Literal
+
+from tracker.config import Polarity
+from tracker.errors import InputError, RunError
+from tracker.runtime.adjustments import Adjustments
+from tracker.runtime.setup.lighting import Need, Search, search
+from tracker.runtime.station import Station
+
+SETTLE_S = 0.4  # a webcam's controls take three or four frames
+GIVE_UP_S = 90
+
+Phase = Literal["idle", "clear", "finger", "done", "failed"]
+
+
+class LightFinder:
+    """Nothing is stored until every camera has its light. Call its methods on the loop's thread."""
+
+    def __init__(self, station: Station) -> None:
+        self._station, self._before, self._trial = station, Adjustments(), Adjustments()
+        self._searches: dict[int, tuple[Search, Need]] = {}
+        self._polarities: set[Polarity] = set()
+        self._due = self._deadline = 0.0
+        self.phase: Phase = "idle"
+        self.message = ""
+        station.loop.watch(lambda _, update: self._turn(update.t))
+
+    @property
+    def running(self) -> bool:
+        return self.phase in ("clear", "finger")
+
+    def start(self) -> None:
+        station, t = self._station, self._station.loop.snapshot.update.t
+        self._before = self._trial = station.settings.adjustments
+        self._searches, self._polarities, self._deadline = {}, set(), t + GIVE_UP_S
+        for index, camera in enumerate(station.settings.config.camera):
+            if station.sharing(index)[0] == index:
+                steps = search(station.ranges(index), camera.fps)
+                self._searches[index] = steps, next(steps)
+        self._ask(t)
+
+    def stop(self, why: str = "Stopped.") -> None:
+        if self.running:
+            self.phase, self.message = "failed", f"{why} Nothing has changed."
+            self._station.try_out(self._before)
+
+    def _turn(self, t: float) -> None:
+        if not self.running or t < self._due:
+            return
+        try:
+            if t > self._deadline:
+                raise InputError(f"No finger was seen by {self._waiting()}. Check the lamps and the lens.")
+            self._look()
+            if self._searches:
+                self._ask(t)
+            else:
+                self._conclude()
+        except (InputError, RunError) as error:
+            self.stop(str(error))
+
+    def _look(self) -> None:
+        stills, feeds = self._station.loop.stills(), self._station.feeds
+        for index, (steps, need) in list(self._searches.items()):
+            if (
+                index not in stills
+                or (feeds and feeds[index].problem)
+                or need.finger != (self.phase == "finger")
+            ):
+                continue
+            if not stills[index].view.watched.any():
+                raise InputError(f'All of camera "{stills[index].name}" is ignored.')
+            try:
+                self._searches[index] = steps, steps.send(stills[index])
+            except StopIteration as end:
+                del self._searches[index]
+                self._polarities.add(end.value)
+
+    def _ask(self, t: float) -> None:
+        station = self._station
+        for index, (_, need) in self._searches.items():
+            if need.controls:
+                names = map(station.settings.config.camera_name, station.sharing(index))
+                self._trial = self._trial.with_cameras(names, need.controls)
+        station.try_out(self._trial)
+        self._due = t + SETTLE_S
+        if all(need.finger for _, need in self._searches.values()):
+            self.phase, self.message = "finger", f"Hold one finger still, in view of {self._waiting()}."
+        else:
+            self.phase, self.message = "clear", "Keep the surface clear."
+
+    def _conclude(self) -> None:
+        if len(self._polarities) > 1:
+            raise InputError(
+                "One camera saw a bright spot, and another a dark one. Try again, with one finger."
+            )
+        (polarity,) = self._polarities
+        changed = polarity != self._station.settings.config.detection.polarity
+        self._station.adjust(self._trial.with_polarity(polarity) if changed else self._trial)
+        self.phase, self.message = "done", f"The light is set, and fingers are {polarity}."
+
+    def _waiting(self) -> str:
+        return " and ".join(
+            f'camera "{self._station.settings.config.camera_name(n)}"' for n in self._searches
+        )

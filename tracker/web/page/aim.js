@@ -1,0 +1,38 @@
+// Aim: which camera sees a finger, whether they overlap, and the focus.
+
+import { cards, fingertips } from "./cameras.js";
+import { say } from "./kit.js";
+
+const SHARP = 0.25; // of a fingertip: with more, two that touch run together
+const SMOOTHING = 0.3;
+
+const touched = new Set();
+const overlapping = new Set();
+const blurs = new Map();
+
+export function aim({ names, desk }, cameras) {
+  if (!cameras.some((each) => "blur_mm" in each)) return cards.every(({ live }) => live) ? null : lost(names);
+  const enough_mm = SHARP * desk.finger_mm;
+  const seeing = cameras.filter((each) => cards[each.index].live && fingertips(each));
+  for (const camera of seeing) {
+    touched.add(camera.index);
+    if (seeing.length > 1 && seeing.every((each) => fingertips(each) === 1)) overlapping.add(camera.index);
+  }
+  for (const { index, blur_mm } of cameras) {
+    const before = blurs.get(index) ?? blur_mm;
+    if (blur_mm !== null) blurs.set(index, before + SMOOTHING * (blur_mm - before));
+    const gauge = cards[index].part(".focus");
+    gauge.control.value = blur_mm === null ? 0 : enough_mm / (enough_mm + blurs.get(index));
+    say(gauge.lastChild, blur_mm === null ? "no edge in view" : `${blurs.get(index).toFixed(1)} mm of blur`);
+  }
+
+  const first = (wrong) => names.find((_, index) => wrong(index));
+  let name;
+  if (!cards.every(({ live }) => live)) return lost(names);
+  if ((name = first((index) => !touched.has(index)))) return ["fair", `Camera ${name} has seen no finger yet. If it is dark or white, do Light first.`];
+  if (names.length > 1 && (name = first((index) => !overlapping.has(index)))) return ["fair", `Put one finger where camera ${name} and its neighbour both see it.`];
+  if ((name = first((index) => !(blurs.get(index) <= enough_mm)))) return ["fair", `Focus camera ${name}, to ${enough_mm.toFixed(1)} mm of blur or less.`];
+  return ["good", names.length > 1 ? "The cameras overlap, and are in focus." : "The camera is in focus."];
+}
+
+export const lost = (names) => ["bad", `Camera ${names[cards.findIndex(({ live }) => !live)]} has no picture.`];

@@ -1,0 +1,46 @@
+// The last two steps: starting a pass, its outcome, and the test.
+
+import { byId, colour, element, fill, prose } from "./kit.js";
+import { Pen } from "./pen.js";
+import { hasCrossed, openDrawing, startPass } from "./stage.js";
+
+const BORDER = 0.06; // of the map, so that the outer figures have room
+
+export function calibrate({ names, health, desk, calibration: { phase, messages, errors }, surface }) {
+  const each = (verb, realign) => names.map((name, camera) => [`${verb} camera ${name}`, { camera, realign }]);
+  const partial = names.length > 1 ? [...each("Realign", true), ...each("Redo", false)] : [];
+  const kinds = [["Calibrate everything", {}], ["Realign, with four touches a camera", { realign: true }], ...partial];
+  fill(byId("pass").elements.kind, kinds, ([text, fields]) => new Option(text, JSON.stringify(fields)));
+
+  fill(byId("outcome-text"), messages, (text) => element("p", prose(text), phase === "failed" ? "bad" : ""));
+  byId("errors").hidden = !errors;
+  if (errors) drawErrors(errors, surface);
+
+  if (phase === "failed") return ["bad", "The last pass is not used."];
+  if (!health.calibrated) return ["fair", "Not calibrated yet."];
+  return desk.relit ? ["fair", "The light has changed. Calibrate again."] : ["good", "Calibrated."];
+}
+
+export function test({ names, health, touches }) {
+  if (!health.calibrated) return ["fair", "Calibrate first."];
+  if (health.degraded) return ["bad", "Mend what is listed above."];
+  if (!hasCrossed(touches, names.length)) return ["fair", names.length > 1 ? "Slide a finger from one camera to another." : "Touch the surface."];
+  return ["good", "The table works."];
+}
+
+function drawErrors(errors, { width_mm, height_mm }) {
+  const pen = new Pen(byId("errors"), width_mm / height_mm, 0.45);
+  const inset = (share) => BORDER + share * (1 - 2 * BORDER);
+  pen.box([0, 0, 1, 1], { fill: colour("night") });
+  for (const { x, y, mm } of errors) {
+    pen.ring([inset(x), inset(y)], 3, { fill: colour(mm < 1 ? "good" : mm < 2 ? "fair" : "bad") });
+    pen.text(mm.toFixed(1), [inset(x), inset(y)], 11, colour("dim"));
+  }
+}
+
+byId("pass").onsubmit = (event) => {
+  event.preventDefault();
+  const { kind, columns, rows } = event.target.elements;
+  startPass({ columns: columns.valueAsNumber, rows: rows.valueAsNumber, ...JSON.parse(kind.value) });
+};
+byId("draw").onclick = openDrawing;

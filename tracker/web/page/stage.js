@@ -1,0 +1,129 @@
+// The full-screen stage: one target at a time, then a drawing test.
+// A target is drawn only where the fit believes it is, and the tracker is told which one that is.
+
+import { byId, colour, element, fill, prose, say } from "./kit.js";
+import { command, isSilent } from "./line.js";
+import { Pen } from "./pen.js";
+import { touchColour } from "./surface.js";
+
+const MOST_STROKES = 60;
+const MOST_POINTS = 600;
+const HINT = "Hold a finger in the ring until it is full. Hold two fingers to skip it, or three to go back.";
+const CHORDS = { skip: "Keep holding to skip.", back: "Keep holding to go back." };
+
+// A window's name outlives a reload, and needs no storage.
+if (!window.name.startsWith("twintouch ")) window.name = `twintouch ${Math.random().toString(36).slice(2)}`;
+
+const strokes = new Map();
+const soleCameras = new Map();
+let mode = null; // "pass", "drawing", or closed
+let drawn = null;
+let crossed = false;
+
+export const stageIsOpen = () => mode !== null;
+
+export function screenReport() {
+  return { screen: window.name, size: fillsScreen() ? [innerWidth, innerHeight] : null, target: drawn };
+}
+
+export async function startPass(fields) {
+  goFullScreen();
+  if (!(await command({ ask: "calibrate", screen: window.name, ...fields }))) enter(mode);
+}
+
+export function openDrawing() {
+  goFullScreen();
+  enter("drawing");
+}
+
+// Whether a finger has kept its id from one camera's own part into another's.
+export function hasCrossed(touches, count) {
+  for (const { id, cameras } of touches.filter((each) => each.cameras.length === 1)) {
+    if (count === 1 || (soleCameras.get(id) ?? cameras[0]) !== cameras[0]) crossed = true;
+    soleCameras.set(id, cameras[0]);
+  }
+  for (const id of soleCameras.keys()) if (!touches.some((each) => each.id === id)) soleCameras.delete(id);
+  return crossed;
+}
+
+export function showStage(table) {
+  const { phase } = table.calibration ?? {};
+  if (phase === "touching" || phase === "fitting") {
+    if (mode !== "pass") enter("pass");
+  } else if (mode === "pass") {
+    location.hash = "/calibrate"; // where the outcome stays
+    enter(phase === "done" && fillsScreen() ? "drawing" : null);
+  }
+  drawn = null;
+  if (!mode) return;
+  const pen = new Pen(byId("targets"));
+  const { heading, messages, buttons, high } = mode === "pass" ? showPass(pen, table.calibration) : showDrawing(pen, table);
+  byId("target").hidden = drawn === null;
+  say(byId("step"), heading);
+  fill(byId("messages"), messages, (text) => element("p", prose(text)));
+  byId("guide").classList.toggle("high", Boolean(high));
+  for (const button of byId("guide").querySelectorAll("button")) button.hidden = !buttons.includes(button.id);
+}
+
+function showPass(pen, { phase, target, targets, order, held, pause, chord, messages, screen: shownOn }) {
+  const paused = (why, ...buttons) => ({ heading: "Paused", messages: [why], buttons });
+  if (isSilent()) return paused("The tracker does not answer. Wait: no touch counts now.");
+  if (phase === "fitting") return { heading: "Fitting", messages: [], buttons: ["cancel"] };
+  const heading = `Target ${order.indexOf(target) + 1} of ${order.length}`;
+  if (shownOn !== window.name) {
+    const where = ["The targets are shown elsewhere. If this is the touch display, go on here."];
+    return { heading: pause ? "Paused" : heading, messages: pause ? [pause, ...where] : where, buttons: ["resume", "undo", "skip", "cancel"] };
+  }
+  if (!fillsScreen()) return paused("The targets are in their places only when this page is full screen.", "resume", "cancel");
+  if (pause) return paused(pause, "cancel");
+
+  for (const n of order) pen.ring(targets[n], 3, { fill: colour(n < target ? "good" : "line") });
+  const [x, y] = targets[target];
+  const radius = Math.min(Math.max(pen.width / 40, 18), 48); // wider than the finger that covers it
+  const share = chord?.held ?? held;
+  pen.ring([x, y], radius, { stroke: colour("dim"), width: 2 });
+  if (share) pen.ring([x, y], radius, { share, stroke: colour(chord ? "fair" : share < 1 ? "accent" : "good"), width: 7 });
+  Object.assign(byId("target").style, { left: `${100 * x}%`, top: `${100 * y}%` });
+  drawn = target;
+  return { heading, messages: [...messages, CHORDS[chord?.does] ?? HINT], buttons: ["undo", "skip", "cancel"], high: y > 0.5 };
+}
+
+function showDrawing(pen, { touches, display: [left, top, right, bottom], names, health, calibration }) {
+  const silent = isSilent() || health.silent;
+  hasCrossed(touches, names.length);
+  for (const touch of silent ? [] : touches) {
+    const place = [(touch.x - left) / (right - left), (touch.y - top) / (bottom - top)];
+    strokes.set(touch.id, [...(strokes.get(touch.id) ?? []).slice(-MOST_POINTS), place]);
+    pen.ring(place, 22, { stroke: touchColour(touch), width: 2 });
+  }
+  if (strokes.size > MOST_STROKES) strokes.delete(strokes.keys().next().value);
+  for (const points of strokes.values()) pen.path([points[0], ...points], { stroke: colour("good"), width: 3 });
+  const trouble = silent ? ["The tracker does not answer."] : fillsScreen() ? health.problems.slice(0, 1) : ["This page is not full screen, so the line is not under your finger."];
+  return { heading: `${calibration.phase === "done" ? "Calibrated. " : ""}Draw to test it.`, messages: trouble, buttons: ["clear", "finish"] };
+}
+
+function fillsScreen() {
+  const whole = Math.abs(innerWidth - screen.width) <= 1 && Math.abs(innerHeight - screen.height) <= 1;
+  return (whole || Boolean(document.fullscreenElement)) && visualViewport.scale < 1.01;
+}
+
+function goFullScreen() {
+  document.documentElement.requestFullscreen?.().catch(() => {}); // the stage says so if that was refused
+}
+
+function enter(next) {
+  mode = next;
+  strokes.clear();
+  byId("stage").hidden = !mode;
+  byId("page").hidden = Boolean(mode);
+  byId(mode ? "step" : "step-title").focus();
+  if (!mode && document.fullscreenElement) document.exitFullscreen();
+}
+
+for (const ask of ["undo", "skip", "cancel"]) byId(ask).onclick = () => command({ ask });
+byId("resume").onclick = () => {
+  goFullScreen();
+  command({ ask: "resume", screen: window.name });
+};
+byId("clear").onclick = () => strokes.clear();
+byId("finish").onclick = () => enter(null);

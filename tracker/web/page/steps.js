@@ -1,0 +1,44 @@
+// The way through the set-up. Each step shows its part of the page, and judges itself: [tone, words].
+
+import { aim } from "./aim.js";
+import { calibrate, test } from "./calibrate.js";
+import { byId, say } from "./kit.js";
+import { light } from "./light.js";
+import { mask } from "./mask.js";
+
+const STEPS = { aim, light, mask, calibrate, test };
+const NAMES = Object.keys(STEPS);
+const METERS = { aim: "focus", light: "light", mask: "lamps" };
+
+let current = "live";
+
+export const meterWanted = () => METERS[current] ?? null;
+
+export function showSteps(table, answer) {
+  const { desk, health } = table;
+  if (desk && !location.hash && !health.calibrated) location.replace("#/aim");
+  const [before, wanted] = [current, location.hash.slice(2)];
+  current = desk && NAMES.includes(wanted) ? wanted : "live";
+  document.body.dataset.step = current;
+  byId("steps").hidden = !desk;
+  for (const part of document.querySelectorAll("[data-steps]")) part.hidden = !part.dataset.steps.split(" ").includes(current);
+  for (const link of byId("steps").children) link.setAttribute("aria-current", link.id === current && "step");
+  if (current === "live") return;
+
+  const next = NAMES[NAMES.indexOf(current) + 1];
+  say(byId("step-title"), byId(current).textContent);
+  say(byId("next"), next ? `Next: ${byId(next).textContent}` : "Finish");
+  byId("next").hash = `/${next ?? "live"}`;
+  if (current !== before) {
+    showVerdict("", "");
+    byId("step-title").focus();
+  }
+  const verdict = STEPS[current](table, answer.cameras ?? []);
+  if (verdict) showVerdict(...verdict);
+}
+
+function showVerdict(tone, words) {
+  byId("verdict").className = tone;
+  say(byId("verdict"), words);
+  if (tone) byId(current).classList.toggle("passed", tone === "good");
+}
