@@ -47,6 +47,9 @@ class Pipeline:
         try:
             detections = self.detector.detect(pictures, times)
             observations = self.locator.locate(detections)
+            for camera in self.watch.knocked(pictures, observations):
+                self.relearn(camera)
+                observations = [each for each in observations if each.camera != camera]
             tracks = self.follower.follow(observations, pictures, times)
             self.detector.learn(self.follower.keep_out)
         except DeviceError as error:

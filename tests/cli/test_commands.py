@@ -71,6 +71,7 @@ def test_the_targets_are_drawn_where_calibration_expects_them(tmp_path):
     assert picture[[0, -1]].any(axis=2).all() and picture[:, [0, -1]].any(axis=2).all()
 
 
+@pytest.mark.slow
 def test_bench_reports_each_back_end_and_names_one(opencl):
     done = twintouch("bench", "--size", "480p", "--frames", 20, "--endurance", 20, "--json")
     report = json.loads(done.stdout)
@@ -84,6 +85,7 @@ def test_bench_reports_each_back_end_and_names_one(opencl):
     )
 
 
+@pytest.mark.slow
 def test_bench_takes_recordings(film):
     assert "Use OpenCV" in twintouch("bench", *film.words, "--frames", 20, "--backend", "opencv").stdout
 

@@ -14,6 +14,8 @@ from tracker.detect.binarize import devices
 from tracker.runtime.daemon.control import ask
 from tracker.runtime.daemon.crashes import CrashGuard
 
+pytestmark = pytest.mark.slow
+
 
 def press_both(kiosk):
     kiosk.settle()

@@ -24,6 +24,8 @@ from tracker.runtime import places
 from tracker.runtime.daemon.control import ask
 from tracker.web.access import Access
 
+pytestmark = pytest.mark.slow
+
 
 def get(link):
     try:

@@ -10,6 +10,12 @@ from pathlib import Path
 
 import pytest
 
+# The tests that lean on numpy, scipy, OpenCV and pyopencl.
+NUMERIC = [
+    *(f"tests/{name}" for name in ("calibration", "capture", "detect", "touches", "watch", "released")),
+    *("tests/test_pipeline.py", "tests/runtime/test_setup.py", "tests/cli/test_replay.py"),
+]
+
 
 def run(*command, **options):
     done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
@@ -17,10 +23,15 @@ def run(*command, **options):
     return done.stdout + done.stderr
 
 
-def installed(folder, what):
-    run(sys.executable, "-m", "venv", folder)
-    run(folder / "bin/pip", "install", what)
-    return folder / "bin"
+@pytest.fixture(scope="module")
+def programs(root, tmp_path_factory):
+    """Those of a fresh environment, with a wheel of the source in it."""
+    folder = tmp_path_factory.mktemp("wheel")
+    shutil.copytree(root, folder / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info"))
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, folder / "source")
+    run(sys.executable, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", "--no-compile", *folder.glob("*.whl"))
+    return folder / "venv/bin"
 
 
 def demo(programs, folder, **env):
@@ -29,10 +40,7 @@ def demo(programs, folder, **env):
     return log
 
 
-def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(root, tmp_path):
-    shutil.copytree(root, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info"))
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, tmp_path / "source")
-    programs = installed(tmp_path / "venv", *tmp_path.glob("*.whl"))
+def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(programs, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     assert re.search(r"Device +OpenCL", demo(programs, empty, OCL_ICD_VENDORS=str(empty)))  # pip's own PoCL
 
@@ -45,11 +53,13 @@ def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(root, tmp_path)
     assert re.search("Using OpenCV, since .*no OpenCL driver", demo(programs, empty, **hidden))
 
 
-def test_an_install_from_git(root, tmp_path):
+def test_an_install_from_git(programs, root, tmp_path):
     if not (root / ".git").exists():
         pytest.skip("this is not a git checkout")
+    run(programs / "pip", "uninstall", "-y", "twintouch")
+    run(programs / "pip", "install", "--no-compile", f"git+file://{root}")
 
-    assert re.search(r"Device +OpenCL", demo(installed(tmp_path / "venv", f"git+file://{root}"), tmp_path))
+    assert re.search(r"Device +OpenCL", demo(programs, tmp_path))
 
 
 def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
@@ -57,14 +67,14 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     python = tmp_path / "bin/python"
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
     wanted = [each for each in project["dependencies"] if ";" not in each]  # Debian has those with a marker
-    run(python, "-m", "pip", "install", *wanted, *project["optional-dependencies"]["test"])
+    run(python, "-m", "pip", "install", "--no-compile", *wanted, *project["optional-dependencies"]["test"])
     run(python, "-m", "pip", "install", "--no-deps", "--editable", root)
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 
     env = os.environ | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
 
-    assert " passed" in run(python, "-m", "pytest", "-q", "-n", 2, "--dist", "worksteal", cwd=root, env=env)
+    assert " passed" in run(python, "-m", "pytest", "-q", *NUMERIC, cwd=root, env=env)
 
 
 @pytest.mark.parametrize("name", ["twintouch.service", "twintouch-gadget.service"])

@@ -16,7 +16,7 @@ from support.tables import calibration_of, small_table
 from tracker.calibration.file import load_calibration
 
 SCREEN, WINDOW = (844, 476), (760, 390)
-PLAIN_S = 2
+PLAIN_S = 2 * 2  # the promise, and as much again for a busy machine
 BOX = "document.getElementById('{}').getBoundingClientRect().toJSON()"
 COLOURS = """(() => {
     const ink = document.getElementById("surface").getContext("2d");

@@ -49,6 +49,28 @@ def test_a_knock_is_corrected_within_five_seconds(table, shift, degrees, stored_
     assert result.endings() == ["lift"] * 3 and result.worst_mm() < 1.5
 
 
+def test_the_reflections_of_lamps_are_no_touches_after_a_knock(table):
+    def lit(frame):
+        for centre in ((90, 70), (150, 170), (200, 100)):
+            frame = cv2.add(frame, cv2.GaussianBlur(cv2.circle(0 * frame, centre, 4, 110, -1), (0, 0), 0.8))
+        return frame
+
+    frames = table.frames
+    table.frames = lambda t: [lit(each) for each in frames(t)]
+    whole = calibration_of(table)
+    views = [{"thumbnail": encode_thumbnail(thumbnail_of(each))} for each in table.frames(0)]
+    cameras = [each.model_copy(update=view) for each, view in zip(whole.cameras, views, strict=True)]
+
+    standing, result = watch(
+        table,
+        lambda frame, t: knocked(frame, 9 - 7j),
+        4,
+        calibration=whole.model_copy(update={"cameras": cameras}),
+    )
+
+    assert list(standing.realigned_mm) == [0] and result.endings() == []
+
+
 def test_a_finger_stays_down_through_a_small_correction(table):
     table.press((100, 100), 0.9).hold(6).lift()
 

@@ -36,6 +36,7 @@ class Alignment:
         self._scale = max(probes.pitch_mm / PITCH_MM, 1)
         self._recent: deque[Survey] = deque(maxlen=SURVEYS)
         self._lost_at = math.inf
+        self._place: Array | None = None  # where it was last seen
         self.off_mm = 0.0
         self.unsettled = False  # whether to look again soon
         self.in_place = False  # whether the last picture vouched for it
@@ -44,13 +45,13 @@ class Alignment:
         """Return a new correction, if one is due."""
         now = survey(self.landmarks, self.probes, self.landmarks.detail(small, span_px), in_use)
         off_mm, self.in_place = self.probes.apart_mm(now.correction, in_use), False
-        if now.agreeing < LIKELY_SHARE * max(now.in_view, FEWEST):
+        if not _is_likely(now):
             self._recent.clear()
             self._lost_at = min(self._lost_at, t)
             self.unsettled = t - self._lost_at < LOST_S
             self.off_mm = self.off_mm if self.unsettled else math.inf
             return None
-        self._lost_at = math.inf
+        self._lost_at, self._place = math.inf, now.correction
         if off_mm < SMALLEST_MM * self._scale or now.certainty < CERTAIN or now.unmoved > now.agreeing:
             self._recent.clear()
             self.off_mm, self.unsettled = 0, False
@@ -71,6 +72,15 @@ class Alignment:
         self.off_mm = off_mm * (off_mm + now.doubt_mm > HARMFUL_MM * self._scale)
         return None
 
+    def jump_mm(self, small: Array, span_px: Array, in_use: Array) -> float:
+        """Return how far it has clearly moved since it was last seen."""
+        before = in_use if self._place is None else self._place
+        now = survey(self.landmarks, self.probes, self.landmarks.detail(small, span_px), before)
+        if not _is_likely(now) or now.certainty < CERTAIN or now.unmoved > now.agreeing:
+            return 0
+        self._place = now.correction
+        return self.probes.apart_mm(now.correction, before) - now.doubt_mm
+
     def _is_sure(self, one: Survey) -> bool:
         return (
             one.agreeing >= max(SURE_SHARE * one.in_view, SURE_COUNT)
@@ -78,3 +88,7 @@ class Alignment:
             and one.unmoved <= DISSENT * one.agreeing
             and one.doubt_mm < MOST_DOUBT_MM * self._scale
         )
+
+
+def _is_likely(one: Survey) -> bool:
+    return one.agreeing >= LIKELY_SHARE * max(one.in_view, FEWEST)

@@ -13,6 +13,7 @@ from tracker.geometry.rig import Rig
 from tracker.geometry.view import OVERHANG_MM
 from tracker.types import Array, Concern, Observation, Size, Standing, Track
 from tracker.watch.alignment import FEWEST, Alignment
+from tracker.watch.jolts import Jolts
 from tracker.watch.landmarks import Landmarks
 from tracker.watch.light import Light
 from tracker.watch.overlap import Overlap
@@ -31,7 +32,7 @@ class _Camera:
         mount, config = rig.views[index].mount, rig.config
         empty, mapping = mount.empty_view(), (rig.mounts[index] if rig.mounts else mount).mapping
         self.size: Size = thumbnail_size(mapping.size) if empty is None else empty.shape[::-1]
-        self.light, self.due = Light(empty), due
+        self.light, self.jolts, self.due = Light(empty), Jolts(), due
         self.alignment: Alignment | None = None
         self.probes = Probes(mapping, config.surface)
         self.detecting_with = rig.corrections.get(index, NO_CORRECTION)
@@ -49,6 +50,18 @@ class Watch:
         self._rig, self._overlap = rig, Overlap(rig)
         self._cameras: dict[int, _Camera] = {}
         self.standing = Standing()
+
+    def knocked(self, pictures: Sequence[Array | None], observations: Sequence[Observation]) -> list[int]:
+        """Return the cameras that have just moved so far that their contacts are the scene itself."""
+        knocked = []
+        for each in observations:
+            camera, picture = self._cameras.get(index := each.camera), pictures[each.camera]
+            if not (camera and camera.alignment and picture is not None and camera.jolts.suspects(each)):
+                continue
+            if camera.alignment.jump_mm(_shrunk(picture, camera.size), *self._placing(index)) > OVERHANG_MM:
+                camera.due = each.t + ALERT_S
+                knocked.append(index)
+        return knocked
 
     def look(
         self, pictures: Sequence[Array | None], observations: Sequence[Observation], tracks: Sequence[Track]
@@ -76,12 +89,11 @@ class Watch:
 
     def _look_at(self, index: int, picture: Array, t: float) -> bool:
         camera, rig, far = self._cameras[index], self._rig, False
-        view, small = rig.views[index], _shrunk(picture, camera.size)
+        small = _shrunk(picture, camera.size)
         camera.light.judge(small)
         unsettled = camera.light.unsettled
         if (alignment := camera.alignment) and not (unsettled or camera.light.fault):
-            span_px = np.array(view.frame_size) * (view.scale // view.shrink)
-            correction = alignment.judge(small, span_px, rig.corrections.get(index, NO_CORRECTION), t)
+            correction = alignment.judge(small, *self._placing(index), t)
             unsettled = alignment.unsettled
             if correction is not None:
                 rig.realign(index, correction)
@@ -93,6 +105,13 @@ class Watch:
             camera.cut_off = self._cut_off(index) if index in rig.corrections else 0
         camera.due = t + (ALERT_S if unsettled else CALM_S)
         return far
+
+    def _placing(self, index: int) -> tuple[Array, Array]:
+        """Return what its picture spans, in pixels of the full frame, and the correction in use."""
+        view = self._rig.views[index]
+        return np.array(view.frame_size) * (view.scale // view.shrink), self._rig.corrections.get(
+            index, NO_CORRECTION
+        )
 
     def _cut_off(self, index: int) -> float:
         """Return the share of the surface that has left this camera's view, and is in no other."""

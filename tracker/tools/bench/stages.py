@@ -12,13 +12,13 @@ def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figure
     """Return mean milliseconds a frame. `profile` is where the OpenCL back end leaves its events."""
     spent: dict[str, float] = defaultdict(float)
 
-    def watch(owner: object, name: str) -> None:
+    def watch(owner: object, name: str, stage: str = "") -> None:
         method = getattr(owner, name)
 
         def watched(*arguments: object) -> object:
             start = time.perf_counter()
             result = method(*arguments)
-            spent[name] += (time.perf_counter() - start) * 1000 / frames
+            spent[stage or name] += (time.perf_counter() - start) * 1000 / frames
             return result
 
         setattr(owner, name, watched)
@@ -30,6 +30,8 @@ def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figure
     watch(pipeline.follower, "follow")
     watch(pipeline.detector, "learn")
     watch(pipeline.smoother, "smooth")
+    watch(pipeline.watch, "knocked", "watch")
+    watch(pipeline.watch, "look", "watch")
     watch(subject, "encode")
     if profile:
         profile.clear()

@@ -1,0 +1,29 @@
+"""When to suspect a knock at once. Each lamp's reflection is then in a new place, and looks like a finger."""
+
+import math
+
+import numpy as np
+
+from tracker.types import Observation
+
+CHANGE_NOISES = 6  # noise alone stays within 5
+SHARE = 0.005  # of the picture
+BURST, PERIOD_S = 3, 4  # a knock takes a few frames. Over time, this is all that busy hands can cost
+
+
+class Jolts:
+    """One camera's. A suspicion is cheap, and only says when to survey."""
+
+    def __init__(self) -> None:
+        self._fingers, self._spent_until = 0, -math.inf
+
+    def suspects(self, now: Observation) -> bool:
+        """Whether a contact has come while parts of the picture are darker. A hand only adds light."""
+        before, self._fingers = self._fingers, sum(each.score > 0 for each in now.contacts)
+        if self._fingers <= before or self._spent_until - now.t > (BURST - 1) * PERIOD_S:
+            return False
+        levels, per_grey, _, _, noise_grey, _ = now.glow
+        if np.mean(levels < np.median(levels) - CHANGE_NOISES * noise_grey * per_grey) < SHARE:
+            return False
+        self._spent_until = max(self._spent_until, now.t) + PERIOD_S
+        return True
