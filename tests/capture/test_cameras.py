@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from support.commands import twintouch
 from support.sending import free_port
-from support.webcam import AUTO, MANUAL, Webcam
+from support.webcam import AUTO, EXPOSURE, MANUAL, Webcam
 
 from tracker.capture.cameras import open_grabber, ribbon, v4l2
 from tracker.capture.cameras.node import Mode
@@ -70,6 +70,15 @@ def test_controls_are_set_again_once_it_streams_and_whenever_they_change(webcam,
     camera.read()
 
     assert camera._node.get(AUTO) == MANUAL and "went over to automatic exposure" in caplog.text
+
+
+def test_controls_are_left_as_they_were_found(webcam):
+    camera = open_grabber(webcam[0])
+    camera.read()
+    assert (camera._node.get(AUTO), camera._node.get(EXPOSURE)) == (MANUAL, 40)
+    camera.close()
+
+    assert (camera._node.get(AUTO), camera._node.get(EXPOSURE)) == (3, 300)
 
 
 def test_lost_frames_are_counted_by_their_sequence_and_a_wrong_size_is_named(webcam):

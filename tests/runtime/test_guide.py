@@ -8,7 +8,8 @@ import pytest
 from support.commands import eventually, twintouch
 from support.tables import calibration_of, knocked, small_table
 
-from tracker.calibration.file import load_calibration
+from tracker.calibration.corrections import Correction, load_corrections, no_corrections, save_corrections
+from tracker.calibration.file import load_calibration, save_calibration
 from tracker.calibration.keeping import Keeper
 from tracker.calibration.targets import Grid
 from tracker.config import Config
@@ -89,7 +90,7 @@ def test_a_pass_with_a_step_back_and_a_skip_sends_no_touch_and_applies_at_once(p
     assert person.error_mm((60, 60), (400, 200)) < 1
 
 
-def test_the_table_alone_skips_and_goes_back(person):
+def test_the_table_alone_skips_goes_back_and_cancels(person):
     two, targets = [(100, 150), (130, 150)], []
     person.start(GRID)
     person.hold(seconds=2.5)  # one finger is a press, however long
@@ -98,6 +99,10 @@ def test_the_table_alone_skips_and_goes_back(person):
         person.hold(*fingers, seconds=3.5)
 
     assert [*targets, person.guide.target] == [1, 2, 1, 0] and not person.guide.session.presses
+    person.hold(*two, (115, 120), seconds=1)  # let go too early
+    assert person.guide.target == 0
+    person.hold(*two, (100, 120), (130, 120), seconds=2)
+    assert person.guide.phase == "cancelled"
 
 
 @pytest.mark.parametrize(("realign", "touches"), [(True, 4), (False, 16)])
@@ -109,6 +114,47 @@ def test_one_camera_is_realigned_or_redone_and_the_other_is_kept(person, realign
     assert person.finish() <= touches + 4 * (not realign) and person.guide.phase == "done"
     assert load_calibration(person.path).cameras[1] == before.cameras[1]
     assert person.error_mm((30, 30), (30, 235), (130, 130)) < 1
+
+
+def test_a_redone_camera_that_is_a_whole_column_off_is_refused(person):
+    person.start(Grid(), ["2"])
+    order, targets_mm = person.guide.session.plan.order, person.guide.session.targets_mm
+    for target in order[1:]:  # the first touch was too short, and nobody noticed
+        person.hold(targets_mm[target])
+    person.guide.skip()
+    person.finish()
+
+    assert person.guide.phase == "failed" and "on other targets" in person.guide.messages[0]
+
+
+def test_a_pass_that_skips_half_of_the_surface_is_refused(person):
+    person.start(Grid(9, 4))
+    while person.guide.target is not None:
+        person.hold() if person.guide.target < 18 else person.guide.skip()
+    person.finish()
+
+    assert "Only 18 of the 36 targets" in person.guide.messages[0] and not person.path.exists()
+
+
+def test_the_other_cameras_keep_their_corrections(person):
+    before = person.loop.snapshot.calibration
+    save_calibration(before, person.path)
+    moves = [
+        Correction(camera=n, matrix=np.eye(3).tolist(), moved_mm=n, at="2020-01-01T00:00Z") for n in (1, 2)
+    ]
+    save_corrections(no_corrections(before).model_copy(update={"cameras": tuple(moves)}), person.path)
+    person.start(GRID, ["1"], realign=True)
+    person.finish()
+
+    assert load_corrections(load_calibration(person.path), person.path).cameras == (moves[1],)
+
+
+def test_a_reload_ends_a_pass(person):
+    person.start(GRID)
+    person.loop.use(Config(camera=[{"gain": 3}, {}]), None)
+    person.wait(0.1)
+
+    assert person.guide.phase == "failed" and "reloaded" in person.guide.messages[0]
 
 
 def test_a_slip_among_the_four_touches_is_refused_with_its_cause_and_no_figure(person):

@@ -81,11 +81,11 @@ def test_a_finger_stays_down_through_a_small_correction(table):
 
 def test_corrections_do_not_add_up_and_end_when_the_camera_is_back(table):
     def wander(frame, t):
-        return knocked(frame, [3, 3j, -4, 0][int(t / 4)])
+        return knocked(frame, [3, 3j, -4, 0][int(t / 5)])
 
-    at_once = watch(table, lambda frame, t: knocked(frame, -4), 4)[0].realigned_mm
-    assert at_once and watch(table, wander, 11.9)[0].realigned_mm == pytest.approx(at_once, abs=0.5)
-    assert watch(table, wander, 15.9)[0] == ((), {0, 1}, {})
+    at_once = watch(table, lambda frame, t: knocked(frame, -4), 5)[0].realigned_mm
+    assert at_once and watch(table, wander, 14.9)[0].realigned_mm == pytest.approx(at_once, abs=0.5)
+    assert watch(table, wander, 19.9)[0] == ((), {0, 1}, {})
 
 
 def test_it_is_only_reported_if_the_config_says_so(table):

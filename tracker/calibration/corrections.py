@@ -62,3 +62,13 @@ def save_corrections(corrections: Corrections, calibration_path: Path) -> None:
     write_atomically(
         corrections_path(calibration_path), corrections.model_dump_json(indent=1).encode() + b"\n"
     )
+
+
+def carry_corrections(before: Calibration, after: Calibration, calibration_path: Path) -> None:
+    """Keep those of the cameras that a new calibration has left as they were."""
+    kept = {
+        n + 1 for n, (old, new) in enumerate(zip(before.cameras, after.cameras, strict=False)) if old == new
+    }
+    stored = load_corrections(before, calibration_path)
+    if cameras := tuple(each for each in stored.cameras if each.camera in kept):
+        save_corrections(no_corrections(after).model_copy(update={"cameras": cameras}), calibration_path)

@@ -1,10 +1,12 @@
 """What becomes of a finished calibration: it is saved, or set aside for its faults."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from tracker.calibration.corrections import carry_corrections
 from tracker.calibration.file import Calibration, load_calibration, save_calibration
 from tracker.calibration.solve import Result
 from tracker.config import Config
@@ -55,8 +57,10 @@ class Keeper:
             return []
         target = path.with_name(f"{path.stem}-rejected{path.suffix}") if faults else path
         picture = target.with_name(f"{target.stem}-errors.png")
-        save_calibration(result.calibration, target)
         write_atomically(picture, self.draw(result))
+        with contextlib.suppress(InputError):  # there are none to keep, or the daemon will find them again
+            carry_corrections(load_calibration(target), result.calibration, target)
+        save_calibration(result.calibration, target)
         if faults:
             fate = "unchanged" if replaces else "not written"
             remedy = f"{path} is {fate}. See {picture}; to use this result anyway, rename {target}."

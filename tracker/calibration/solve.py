@@ -11,7 +11,7 @@ import numpy as np
 from tracker.calibration.file import Calibration, CameraCalibration
 from tracker.calibration.fit import Fit, fit_camera, rough_mapping, spans_area, tolerance_mm
 from tracker.calibration.lens_file import load_lens
-from tracker.calibration.pairing import pair
+from tracker.calibration.pairing import ENOUGH, pair
 from tracker.calibration.plan import Plan, fewest_for
 from tracker.calibration.presses import EmptyView, Press, Spot, faintest
 from tracker.calibration.realign import FEWEST_TO_REALIGN, fit_movement
@@ -53,6 +53,9 @@ class Solver:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._config, self._grid = plan, plan.config, plan.grid
         self._targets_mm = plan.grid.targets_mm(plan.config.surface)
+        self._cell_mm = min(
+            math.dist(self._targets_mm[0], self._targets_mm[n]) for n in (1, plan.grid.columns)
+        )
         self._lenses = {
             index: load_lens(Path(each.lens), index)
             for index, each in enumerate(plan.config.camera)
@@ -65,7 +68,7 @@ class Solver:
         by_target, sure = self._paired(presses, guided)
         cameras = dict(enumerate(plan.earlier.cameras if plan.earlier else ()))
         left_out: dict[int, float] = {}
-        errors_mm, faults, seen = {}, [], set(by_target if plan.earlier else ())
+        errors_mm, faults, seen = {}, self._slips(by_target), set(by_target if plan.earlier else ())
         for camera in plan.cameras:
             if camera not in views:
                 raise InputError(f'Camera "{self._config.camera_name(camera)}" sent no whole frame.')
@@ -90,6 +93,28 @@ class Solver:
         calibration = Calibration(version=2 if warped else 1, surface=surface, cameras=fitted)
         missed = {self._targets_mm[index]: mm for index, mm in left_out.items()}
         return Result(calibration, notes, faults, gaps, missed, errors_mm)
+
+    def _slips(self, by_target: Mapping[int, Press]) -> list[str]:
+        """Say what is wrong with the pass as a whole. A fit can be perfect, and a whole column off."""
+        plan, all_mm = self._plan, self._targets_mm
+        if len(by_target) < ENOUGH * len(plan.order):
+            return [
+                f"Only {len(by_target)} of the {len(plan.order)} targets were touched. Too much is a guess."
+            ]
+        kept = {
+            n: each
+            for n, each in enumerate(plan.earlier.cameras if plan.earlier else ())
+            if n not in plan.cameras
+        }
+        off_mm = [
+            math.dist(kept[camera].mapping.to_mm(spot.x_px, spot.y_px), all_mm[target])
+            for target, press in by_target.items()
+            for camera, spot in press.spots.items()
+            if camera in kept
+        ]
+        if off_mm and np.median(off_mm) > self._cell_mm / 2:
+            return ["The other cameras saw these touches on other targets. Touch each when it is asked for."]
+        return []
 
     def _notes(self, left_out: Mapping[int, float], seen: set[int]) -> list[str]:
         name = self._grid.name
@@ -157,7 +182,7 @@ class Solver:
             if fewest <= len(vouched) < len(spots):
                 mapping = rough_mapping(size, _pixels(vouched), all_mm[list(vouched)], known)
                 off_mm = np.hypot(*(np.array(mapping.to_mm(*_pixels(spots).T)) - all_mm[list(spots)].T))
-                near = off_mm < ASTRAY * min(math.dist(all_mm[0], all_mm[n]) for n in (1, self._grid.columns))
+                near = off_mm < ASTRAY * self._cell_mm
                 spots = dict(itertools.compress(spots.items(), near)) | vouched
             if len(spots) < fewest or not spans_area(all_mm[list(spots)]):
                 raise InputError(

@@ -81,6 +81,7 @@ def _calibrate_live(
     with open_live(settings.config) as cameras:
         loop = make_loop(settings, len(cameras.feeds))
         desk = Desk(Station(loop, settings, keeper.path, cameras), keeper)
+        desk.station.no_output = "This command only calibrates. To send the touches, start `twintouch run`."
         Terminal(loop, guide := desk.guide)
         with page_at(web, desk.station, desk):
             stop_on_signals(loop)

@@ -28,7 +28,7 @@ class Terminal:
         guide = self._guide
         if guide.phase == "touching" and self._phase != "touching":
             _say("Hold one finger on each target for half a second, then lift it.")
-            _say("To skip a target, hold two fingers anywhere for two seconds. To go back one, hold three.")
+            _say("Hold two fingers for two seconds to skip a target, three to go back, or four to cancel.")
             _say("Or type s to skip, b to go back or c to cancel, and Enter.")
             self._start_listening()
         self._phase = guide.phase

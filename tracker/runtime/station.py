@@ -20,6 +20,8 @@ UNCALIBRATED = "There is no calibration, so the touches are not in their places.
 class Station:
     """Change it on the loop's thread. With no path for a calibration, nothing is stored."""
 
+    no_output = NO_OUTPUT
+
     def __init__(
         self,
         loop: Loop,
@@ -67,7 +69,9 @@ class Station:
     def _judged(self) -> Health:
         uncalibrated = None if self.settings.calibration else UNCALIBRATED
         return health_of(
-            self.loop, self.feeds, [uncalibrated, None if self.settings.config.output.targets else NO_OUTPUT]
+            self.loop,
+            self.feeds,
+            [uncalibrated, None if self.settings.config.output.targets else self.no_output],
         )
 
     def _apply(self, settings: Settings) -> None:

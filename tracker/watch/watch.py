@@ -19,7 +19,7 @@ from tracker.watch.light import Light
 from tracker.watch.overlap import Overlap
 
 FIRST_S = 0.4  # a camera's first frames are often dark
-CALM_S = 2  # between looks. With the looks that confirm it, a knock is corrected in under 3 s
+CALM_S = 3  # between looks. With the looks that confirm it, a knock is corrected in under 4 s
 ALERT_S = 0.3
 CUT_OFF = 0.004  # of the surface: a few cells along an edge come and go with any correction
 SAMPLES = 4  # along each side of a small picture's pixel. To read all of a large frame takes too long

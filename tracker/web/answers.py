@@ -40,7 +40,12 @@ def camera_answer(index: int, still: Still, layer: Layer, meter: Meter | None) -
         return answer | {"blur_mm": blur_mm(still)}
     if meter == "light":
         return answer | {"contrast": contrast(still), "white": white_share(still)}
-    return answer | {"lamps": [still.upright_region(each) for each in lamps(still)]} if meter else answer
+    if meter == "lamps":
+        return answer | {
+            "lamps": [still.upright_region(each) for each in lamps(still)],
+            "white": white_share(still),
+        }
+    return answer
 
 
 def desk_answer(desk: Desk) -> Answer:

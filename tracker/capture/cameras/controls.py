@@ -36,6 +36,7 @@ class Controls:
 
     def __init__(self, node: Node) -> None:
         self._node, self._held = node, dict[int, tuple[int, str]]()
+        self._found: dict[int, int | None] = {}  # each that was set, as it was before
         self.ranges = {
             key: (limits[0] * each.unit, limits[1] * each.unit)
             for key, each in CONTROLS.items()
@@ -61,7 +62,16 @@ class Controls:
             None,
         )
 
+    def restore(self) -> None:
+        """They outlive the opening, so one that is no longer set would keep our last value."""
+        for number, value in reversed(self._found.items()):
+            with contextlib.suppress(OSError):
+                if value is not None:
+                    self._node.set(number, value)
+
     def _hold(self, number: int, value: int, name: str) -> int | None:
+        if number not in self._found:
+            self._found[number] = self._read(number)
         with contextlib.suppress(OSError):
             self._node.set(number, value)
         if (got := self._read(number)) is not None:

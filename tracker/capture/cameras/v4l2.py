@@ -72,6 +72,7 @@ class V4L2Camera(Grabber):
             self._compare(key, f"{wanted:g}", "no such control" if got is None else f"{got:g}")
 
     def close(self) -> None:
+        self._controls.restore()
         self._node.close()
 
     def _set_up(self) -> None:

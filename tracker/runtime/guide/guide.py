@@ -20,7 +20,7 @@ LONGEST_PAUSE_S = 300  # the table is dead meanwhile
 SKIP_S = 12  # a target that takes no press for this long is on a bracket, or in a lamp's reflection
 LOST_S = 1  # without a frame
 CHORD_S = 1.5  # three times a press, so that a knuckle beside the finger is no command
-CHORDS = {2: "skip", 3: "back"}
+CHORDS = {2: "skip", 3: "back", 4: "cancel"}  # by the number of fingers: the method that they call
 
 Phase = Literal["idle", "touching", "fitting", "done", "failed", "cancelled"]
 
@@ -58,7 +58,7 @@ class Guide:
         if unknown := [name for name in names if name not in known]:
             raise InputError(f'There is no camera "{unknown[0]}". The cameras are: {", ".join(known)}.')
         plan, earlier = whole_pass(now.config, grid, now.cameras), now.calibration
-        if names or realign:
+        if realign or set() < set(names) < set(known):
             earlier = earlier or self._keeper.stored()
             rig_of(now.config, earlier).expect(now.cameras)
             cameras = [index for index, name in enumerate(known) if name in (names or known)]
@@ -72,6 +72,7 @@ class Guide:
         self._keeper.check()
         now = self._loop.snapshot
         self.session, self.result = Session(plan, now.backend, LIVE_HOLD_S, guided=True), None
+        self._config = now.config
         self._t, self._seen_at = now.update.t, dict.fromkeys(plan.cameras, now.update.t)
         self.screen, self.pause = Screen(screen, self._t) if screen else None, None
         self._loop.relearn()
@@ -103,6 +104,8 @@ class Guide:
 
     def _process(self, frame_set: FrameSet) -> None:
         self._t = max(frame_set.times)
+        if self._loop.snapshot.config != self._config:
+            self._enter("failed", ["The config was reloaded during the pass. Nothing is saved."])
         if self.phase != "touching":
             return
         session, notes = self.session, len(self.session.notes)
@@ -110,6 +113,8 @@ class Guide:
             self.pause = pause
             self._enter("touching")
         session.shown = NEVER if pause else self.screen.shown(session.target) if self.screen else ALWAYS
+        if (chord := session.finder.chord).fingers > 2 and chord.seconds > LIVE_HOLD_S / 2:
+            session.disregard()  # two might be a finger and its knuckle
         if session.process(frame_set):
             if self.screen:
                 self.screen.settle()
@@ -130,10 +135,7 @@ class Guide:
         if self._chord_taken or self.pause or seconds < CHORD_S or fingers not in CHORDS:
             return False
         self._chord_taken = True
-        if CHORDS[fingers] == "skip":
-            self.skip()
-        else:
-            self.back()
+        getattr(self, CHORDS[fingers])()
         return True
 
     def _mind_the_time(self) -> None:
@@ -160,6 +162,8 @@ class Guide:
             outcome = session.finish()
         except InputError as error:
             outcome = error
+        except ValueError:  # no solution, or one that is not finite
+            outcome = InputError("No mapping fits these touches. Check the grid, and their order.")
         self._loop.ask(lambda: self._conclude(session, outcome))
 
     def _conclude(self, session: Session, outcome: Result | InputError) -> None:

@@ -27,7 +27,7 @@ class Session:
         self.step = 0  # how far along the plan's order it is
         self.notes: list[str] = []
         self.shown = ALWAYS  # when the present target is known to have been in its place
-        self._t, self._moved_at = 0.0, -math.inf
+        self._t, self._counts_from = 0.0, -math.inf
 
     @property
     def complete(self) -> bool:
@@ -44,10 +44,15 @@ class Session:
         return self._add(self.finder.process(frame_set))
 
     def move(self, steps: int) -> None:
-        """Skip or go back. A press that has begun was aimed at another target, and will not count."""
-        self.step, self._moved_at = max(self.step + steps, 0), self._t
+        """Skip or go back. A press that has begun was aimed at another target."""
+        self.step = max(self.step + steps, 0)
+        self.disregard()
         if self.presses and not self.complete and self.presses[-1].asked == self.target:
             self.presses.pop()
+
+    def disregard(self) -> None:
+        """Count no press that has begun."""
+        self._counts_from = self._t
 
     def finish(self) -> Result:
         if not self._guided:
@@ -56,7 +61,7 @@ class Session:
         return result._replace(notes=self.notes + result.notes)
 
     def _add(self, press: Press | None) -> bool:
-        if press is None or press.start <= self._moved_at:
+        if press is None or press.start <= self._counts_from:
             return False
         if press.strength < faintest(each.strength for each in self.presses):
             return False

@@ -33,6 +33,7 @@ class LightFinder:
     def start(self) -> None:
         station, t = self._station, self._station.loop.snapshot.update.t
         self._before = self._trial = station.settings.adjustments
+        self._written = station.settings.written
         self._searches, self._polarities, self._deadline = {}, set(), t + GIVE_UP_S
         for index, camera in enumerate(station.settings.config.camera):
             if station.sharing(index)[0] == index:
@@ -49,6 +50,8 @@ class LightFinder:
         if not self.running or t < self._due:
             return
         try:
+            if self._station.settings.written is not self._written:
+                raise InputError("The config was reloaded.")
             if t > self._deadline:
                 raise InputError(f"No finger was seen by {self._waiting()}. Check the lamps and the lens.")
             self._look()

@@ -13,7 +13,6 @@ LONGEST_PX, SMOOTHING_PX = 640, 1
 WIDER = 1.3  # than its share of the surface is what a camera usually sees
 STEEPEST = 99.95  # the percentile of the slopes from which they are edges
 EDGE = 6  # times the median slope: noise alone stays under 4
-LARGEST_LAMP = 0.1  # of the picture. More is too much light, and no lamp
 HALO_FINGERS = 1
 MOST_LAMPS = 8
 
@@ -49,8 +48,6 @@ def lamps(still: Still) -> list[Region]:
     """Return a box around each white patch of the background that is not ignored. No finger shows there."""
     view, size = still.view, np.array(still.view.size)
     white = (still.background >= WHITE) & view.watched
-    if white.mean() > LARGEST_LAMP:
-        return []
     halo = np.ones((2 * round(HALO_FINGERS * view.finger_px) + 1,) * 2, np.uint8)
     boxes = cv2.connectedComponentsWithStats(cv2.dilate(white.view(np.uint8), halo))[2][1:]
     return [

@@ -4,11 +4,13 @@ import { cards, fingertips } from "./cameras.js";
 import { say } from "./kit.js";
 
 const SHARP = 0.25; // of a fingertip: with more, two that touch run together
-const SMOOTHING = 0.3;
+const SHOWN = 3; // readings in the figure. The verdict takes the best of more: a hand's own edges are soft
+const JUDGED = 25;
 
 const touched = new Set();
 const overlapping = new Set();
 const blurs = new Map();
+const least = (index, count) => Math.min(...(blurs.get(index) ?? []).slice(-count));
 
 export function aim({ names, desk }, cameras) {
   if (!cameras.some((each) => "blur_mm" in each)) return cards.every(({ live }) => live) ? null : lost(names);
@@ -19,11 +21,10 @@ export function aim({ names, desk }, cameras) {
     if (seeing.length > 1 && seeing.every((each) => fingertips(each) === 1)) overlapping.add(camera.index);
   }
   for (const { index, blur_mm } of cameras) {
-    const before = blurs.get(index) ?? blur_mm;
-    if (blur_mm !== null) blurs.set(index, before + SMOOTHING * (blur_mm - before));
+    if (blur_mm !== null) blurs.set(index, [...(blurs.get(index) ?? []), blur_mm].slice(-JUDGED));
     const gauge = cards[index].part(".focus");
-    gauge.control.value = blur_mm === null ? 0 : enough_mm / (enough_mm + blurs.get(index));
-    say(gauge.lastChild, blur_mm === null ? "no edge in view" : `${blurs.get(index).toFixed(1)} mm of blur`);
+    gauge.control.value = blur_mm === null ? 0 : enough_mm / (enough_mm + least(index, SHOWN));
+    say(gauge.lastChild, blur_mm === null ? "no edge in view" : `${least(index, SHOWN).toFixed(1)} mm of blur`);
   }
 
   const first = (wrong) => names.find((_, index) => wrong(index));
@@ -31,7 +32,7 @@ export function aim({ names, desk }, cameras) {
   if (!cards.every(({ live }) => live)) return lost(names);
   if ((name = first((index) => !touched.has(index)))) return ["fair", `Camera ${name} has seen no finger yet. If it is dark or white, do Light first.`];
   if (names.length > 1 && (name = first((index) => !overlapping.has(index)))) return ["fair", `Put one finger where camera ${name} and its neighbour both see it.`];
-  if ((name = first((index) => !(blurs.get(index) <= enough_mm)))) return ["fair", `Focus camera ${name}, to ${enough_mm.toFixed(1)} mm of blur or less.`];
+  if ((name = first((index) => least(index, JUDGED) > enough_mm))) return ["fair", `Focus camera ${name}, to ${enough_mm.toFixed(1)} mm of blur or less.`];
   return ["good", names.length > 1 ? "The cameras overlap, and are in focus." : "The camera is in focus."];
 }
 

@@ -6,8 +6,9 @@ import { byId, say } from "./kit.js";
 import { command } from "./line.js";
 
 const CLEAR = 20; // times the noise. A candidate needs 5, and a light or fast touch has a third of a press
-const TOO_WHITE = 0.1; // of the picture
+export const TOO_WHITE = 0.1; // of the picture
 const HOLD_MS = 1500; // the meter keeps its peak, so that a lifting finger does not pull it down
+const FORGET_MS = 30000;
 const SHORTEST_MS = 0.1;
 
 const readings = new Map();
@@ -21,7 +22,7 @@ export function light({ names, desk }, cameras) {
   byId("polarity").disabled = searching;
   if (document.activeElement !== byId("polarity")) byId("polarity").value = desk.polarity;
   cards.forEach((card) => showSliders(card, desk.cameras[card.index]));
-  for (const camera of cameras.filter((each) => "white" in each)) measure(camera, desk);
+  for (const camera of cameras.filter((each) => "contrast" in each)) measure(camera, desk);
 
   if (!cards.every(({ live }) => live)) return lost(names);
   if (searching) return ["fair", "Finding the light."];
@@ -37,7 +38,9 @@ export function light({ names, desk }, cameras) {
 function measure({ index, contrast, white }, { polarity, cameras }) {
   const [settings, now] = [JSON.stringify([polarity, cameras[index].values]), performance.now()];
   const reading = readings.get(index)?.settings === settings ? readings.get(index) : { settings, contrast: 0 };
-  if (contrast > reading.contrast || (contrast && now - reading.at > HOLD_MS)) Object.assign(reading, { contrast, at: now });
+  if (contrast > reading.contrast || now - reading.at > (contrast ? HOLD_MS : FORGET_MS)) {
+    Object.assign(reading, { contrast: contrast ?? 0, at: now });
+  }
   readings.set(index, { ...reading, white });
   const gauge = cards[index].part(".contrast");
   gauge.control.value = reading.contrast;

@@ -3,6 +3,7 @@
 import { lost } from "./aim.js";
 import { cards } from "./cameras.js";
 import { counted, element, fill } from "./kit.js";
+import { TOO_WHITE } from "./light.js";
 import { command } from "./line.js";
 
 const SMALLEST = 0.01; // of the picture: less is a click
@@ -12,6 +13,8 @@ export function mask({ names }, cameras) {
   for (const camera of measured) offer(cards[camera.index], camera);
   if (!cards.every(({ live }) => live)) return lost(names);
   if (measured.length < names.length) return null;
+  const washed = measured.find(({ white }) => white > TOO_WHITE);
+  if (washed) return ["bad", `Much of camera ${washed.name}'s picture is white. Shade it, or go back to Light.`];
   const lit = measured.find(({ lamps }) => lamps.length);
   if (lit) return ["fair", `Camera ${lit.name} sees ${counted(lit.lamps.length, "white spot")}, outlined in dashes.`];
   return ["good", "No lamp is left in view."];

@@ -8,8 +8,8 @@ import { touchColour } from "./surface.js";
 
 const MOST_STROKES = 60;
 const MOST_POINTS = 600;
-const HINT = "Hold a finger in the ring until it is full. Hold two fingers to skip it, or three to go back.";
-const CHORDS = { skip: "Keep holding to skip.", back: "Keep holding to go back." };
+const HINT = "Hold a finger in the ring until it is full. Two fingers skip it, three go back, and four cancel.";
+const CHORDS = { skip: "Keep holding to skip.", back: "Keep holding to go back.", cancel: "Keep holding to cancel." };
 
 // A window's name outlives a reload, and needs no storage.
 if (!window.name.startsWith("twintouch ")) window.name = `twintouch ${Math.random().toString(36).slice(2)}`;
@@ -57,7 +57,7 @@ export function showStage(table) {
   drawn = null;
   if (!mode) return;
   const pen = new Pen(byId("targets"));
-  const { heading, messages, buttons, high } = mode === "pass" ? showPass(pen, table.calibration) : showDrawing(pen, table);
+  const { heading, messages, buttons, high } = mode === "pass" ? showPass(pen, table.calibration, table.health) : showDrawing(pen, table);
   byId("target").hidden = drawn === null;
   say(byId("step"), heading);
   fill(byId("messages"), messages, (text) => element("p", prose(text)));
@@ -65,9 +65,9 @@ export function showStage(table) {
   for (const button of byId("guide").querySelectorAll("button")) button.hidden = !buttons.includes(button.id);
 }
 
-function showPass(pen, { phase, target, targets, order, held, pause, chord, messages, screen: shownOn }) {
+function showPass(pen, { phase, target, targets, order, held, pause, chord, messages, screen: shownOn }, health) {
   const paused = (why, ...buttons) => ({ heading: "Paused", messages: [why], buttons });
-  if (isSilent()) return paused("The tracker does not answer. Wait: no touch counts now.");
+  if (isSilent() || health.silent) return paused("The tracker does not answer. Wait: no touch counts now.");
   if (phase === "fitting") return { heading: "Fitting", messages: [], buttons: ["cancel"] };
   const heading = `Target ${order.indexOf(target) + 1} of ${order.length}`;
   if (shownOn !== window.name) {
@@ -114,6 +114,7 @@ function goFullScreen() {
 function enter(next) {
   mode = next;
   strokes.clear();
+  if (mode === "pass") crossed = false;
   byId("stage").hidden = !mode;
   byId("page").hidden = Boolean(mode);
   byId(mode ? "step" : "step-title").focus();
