@@ -71,10 +71,11 @@ def test_the_reflections_of_lamps_are_no_touches_after_a_knock(table):
     assert list(standing.realigned_mm) == [0] and result.endings() == []
 
 
-def test_a_finger_stays_down_through_a_small_correction(table):
+@pytest.mark.parametrize("shift", [2, 7])
+def test_a_finger_stays_down_through_a_correction(table, shift):
     table.press((100, 100), 0.9).hold(6).lift()
 
-    standing, result = watch(table, lambda frame, t: knocked(frame, 2))
+    standing, result = watch(table, lambda frame, t: knocked(frame, shift))
 
     assert standing.realigned_mm and result.endings() == ["lift"] and result.errors_mm(1)[-1] < 1
 
@@ -110,10 +111,10 @@ def test_a_part_of_the_surface_that_has_left_the_view(table):
     ],
 )
 def test_a_camera_that_cannot_be_put_right_is_named_and_forgiven(table, kind, spoil):
-    standing, _ = watch(table, spoil)
+    standing, _ = watch(table, spoil, 9)
 
     assert kinds(standing) == [(kind, (0,))] and not standing.realigned_mm
-    assert not watch(table, lambda frame, t: spoil(frame, t) if t < 8 else frame, 11)[0].concerns
+    assert not watch(table, lambda frame, t: spoil(frame, t) if t < 9 else frame, 13)[0].concerns
 
 
 def test_a_dark_table_that_takes_a_tap_is_not_blind(table):

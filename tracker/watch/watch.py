@@ -19,8 +19,9 @@ from tracker.watch.light import Light
 from tracker.watch.overlap import Overlap
 
 FIRST_S = 0.4  # a camera's first frames are often dark
-CALM_S = 3  # between looks. With the looks that confirm it, a knock is corrected in under 4 s
+CALM_S = 3.5  # between looks. With the looks that confirm it, a knock is corrected in under 5 s
 ALERT_S = 0.3
+PATIENCE_S = 5  # for the fingers to lift, before a realigned camera starts afresh and cancels them
 CUT_OFF = 0.004  # of the surface: a few cells along an edge come and go with any correction
 SAMPLES = 4  # along each side of a small picture's pixel. To read all of a large frame takes too long
 
@@ -36,6 +37,7 @@ class _Camera:
         self.alignment: Alignment | None = None
         self.probes = Probes(mapping, config.surface)
         self.detecting_with = rig.corrections.get(index, NO_CORRECTION)
+        self.relearn_by = math.inf
         self.cut_off: float | None = None
         if empty is not None:
             landmarks = Landmarks(empty, mapping, config.surface, config.camera_at(index))
@@ -76,10 +78,16 @@ class Watch:
         for index, t, *_ in observations:
             if index not in self._cameras:
                 self._cameras[index] = _Camera(self._rig, index, t + FIRST_S)
-            if t >= self._cameras[index].due and (picture := pictures[index]) is not None:
-                far = self._look_at(index, picture, t)
+            camera = self._cameras[index]
+            if camera.relearn_by < math.inf and (
+                t > camera.relearn_by or all(index not in track.cameras for track in tracks)
+            ):
+                camera.relearn_by = math.inf
+                return [index]
+            if t >= camera.due and (picture := pictures[index]) is not None:
+                self._look_at(index, picture, t)
                 self._judge()
-                return [index] * far  # the next camera's turn is in the next frame set, so that none is slow
+                break  # the next camera's turn is in the next frame set, so that none is slow
         return []
 
     def forget(self, index: int) -> None:
@@ -87,8 +95,8 @@ class Watch:
         self._overlap.forget(index)
         self._judge()
 
-    def _look_at(self, index: int, picture: Array, t: float) -> bool:
-        camera, rig, far = self._cameras[index], self._rig, False
+    def _look_at(self, index: int, picture: Array, t: float) -> None:
+        camera, rig = self._cameras[index], self._rig
         small = _shrunk(picture, camera.size)
         camera.light.judge(small)
         unsettled = camera.light.unsettled
@@ -99,12 +107,11 @@ class Watch:
                 rig.realign(index, correction)
                 self._overlap.forget(index)
                 camera.cut_off = None
-                if far := camera.probes.apart_mm(correction, camera.detecting_with) > OVERHANG_MM:
-                    camera.detecting_with = correction
+                if camera.probes.apart_mm(correction, camera.detecting_with) > OVERHANG_MM:
+                    camera.detecting_with, camera.relearn_by = correction, t + PATIENCE_S
         if camera.cut_off is None:
             camera.cut_off = self._cut_off(index) if index in rig.corrections else 0
-        camera.due = t + (ALERT_S if unsettled else CALM_S)
-        return far
+        camera.due = t + (ALERT_S if unsettled or camera.light.fault else CALM_S)
 
     def _placing(self, index: int) -> tuple[Array, Array]:
         """Return what its picture spans, in pixels of the full frame, and the correction in use."""

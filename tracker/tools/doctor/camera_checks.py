@@ -23,7 +23,7 @@ from tracker.tools.doctor.finding import Finding
 from tracker.tools.doctor.hardware import Hardware
 from tracker.types import MAX_CAMERAS, Frame, FrameSet, Standing
 
-WATCH_S = 8
+WATCH_S = 10
 SLOW_SHARE = 0.85  # of the rate that was asked for
 
 
