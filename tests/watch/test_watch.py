@@ -144,8 +144,9 @@ def sun(t):
         lambda frame, t: cv2.add(frame, sun(t)),
         lambda frame, t: knocked(frame, 3 * math.sin(9 * t)),
         lambda frame, t: cv2.multiply(frame, 2) if t > 3 else frame,
+        lambda frame, t: cv2.add(frame, np.uint8(12 + 12 * np.sin(np.mgrid[:240, :320][0] / 4 + 37 * t))),
     ],
-    ids=["the display", "sun", "a shaken table", "a brighter lamp"],
+    ids=["the display", "sun", "a shaken table", "a brighter lamp", "rolling bands"],
 )
 def test_hands_and_light_are_no_knock(table, spoil):
     table.palm((100, 100), 1).slide((180, 150), 30)

@@ -43,7 +43,7 @@ class Alignment:
 
     def judge(self, small: Array, span_px: Array, in_use: Array, t: float) -> Array | None:
         """Return a new correction, if one is due."""
-        now = survey(self.landmarks, self.probes, self.landmarks.detail(small, span_px), in_use)
+        now = survey(self.landmarks, self.probes, small, span_px, in_use)
         off_mm, self.in_place = self.probes.apart_mm(now.correction, in_use), False
         if not _is_likely(now):
             self._recent.clear()
@@ -75,7 +75,7 @@ class Alignment:
     def jump_mm(self, small: Array, span_px: Array, in_use: Array) -> float:
         """Return how far it has clearly moved since it was last seen."""
         before = in_use if self._place is None else self._place
-        now = survey(self.landmarks, self.probes, self.landmarks.detail(small, span_px), before)
+        now = survey(self.landmarks, self.probes, small, span_px, before)
         if not _is_likely(now) or now.certainty < CERTAIN or now.unmoved > now.agreeing:
             return 0
         self._place = now.correction

@@ -60,6 +60,7 @@ class Landmarks:
         # A smooth scene shows only when it is shrunk further, but is then placed less well.
         self._halvings = max(range(len(levels)), key=lambda n: choices[n][1].sum() / 2**n)
         (self._points, self.weights), self._floor = choices[self._halvings], floors[self._halvings]
+        self._stored_band = _band(levels[self._halvings])
         self._stored = self.detail(empty, self._span_px).levels
         self.overlap = max(WINDOW / _cell(self._stored), 1) ** 2  # how many landmarks share a pixel
         if len(self._points):
@@ -70,12 +71,14 @@ class Landmarks:
         shares = self._points[chosen] / self._stored.shape[::-1]
         return 12 * math.sqrt(abs(np.linalg.det(np.cov(shares.T, aweights=self.weights[chosen], bias=True))))
 
-    def detail(self, small: Array, span_px: Array) -> Detail:
-        """`small` has the size of the stored view."""
+    def detail(self, small: Array, span_px: Array, banded: bool = False) -> Detail:
+        """`small` has the size of the stored view. `banded` leaves out what a whole row has gained."""
         picture = small.astype(np.float32)
         for _ in range(self._halvings):
             picture = _halved(picture)
         band = _band(picture)
+        if banded:
+            band -= np.median(band - self._stored_band, axis=1, keepdims=True)
         contrast = cv2.sqrt(cv2.blur(band * band, (WINDOW, WINDOW)) + np.float32(4 * self._floor**2))
         return Detail(cv2.addWeighted(band / contrast, 40, band, 0, 128, dtype=cv2.CV_8U), span_px)
 

@@ -12,6 +12,7 @@ AGREES = 3.5  # standard errors within which a landmark agrees with a movement
 CERTAIN = 5  # and from which a movement is no chance
 LEAST_SCATTER = 0.5  # a few landmarks can agree better than they deserve
 ENOUGH = 0.6  # of the landmarks: with these found nearby, no wider search is made
+BANDED = 1.25  # times as many must agree without the bands: their removal also hides a level edge's move
 REACHES = (20, 6, 3, 3)  # the robust fit narrows to these misses in turn
 ROUNDS = 2  # a roll is found from the middle outwards
 
@@ -28,7 +29,16 @@ class Survey(NamedTuple):
     unmoved: float = 0  # the weight of those that side with the correction in use instead
 
 
-def survey(landmarks: Landmarks, probes: Probes, detail: Detail, in_use: Array) -> Survey:
+def survey(landmarks: Landmarks, probes: Probes, small: Array, span_px: Array, in_use: Array) -> Survey:
+    """A dimmed lamp draws rolling bands, which drag the landmarks along. So a poor survey is made again."""
+    plain = _surveyed(landmarks, probes, landmarks.detail(small, span_px), in_use)
+    if plain.agreeing >= ENOUGH * plain.in_view:
+        return plain
+    banded = _surveyed(landmarks, probes, landmarks.detail(small, span_px, banded=True), in_use)
+    return banded if banded.agreeing > BANDED * plain.agreeing else plain
+
+
+def _surveyed(landmarks: Landmarks, probes: Probes, detail: Detail, in_use: Array) -> Survey:
     def fitted(seen: Sightings, start: Array | None) -> Survey:
         return _fitted(seen, start, in_use, landmarks, probes)
 
