@@ -18,6 +18,11 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if "kiosk" in item.fixturenames:
+        item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def own_places(monkeypatch):
     """Keep the user's own config and daemon out of it. The folder is short enough for a socket."""

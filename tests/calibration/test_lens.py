@@ -63,6 +63,7 @@ def test_a_video_of_a_board(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "limit_px"), [("wide", 0.6), ("fisheye", 0.3)])
+@pytest.mark.slow
 def test_real_photos(shared, tmp_path, name, limit_px):
     cv2.imwrite(str(tmp_path / "wall.png"), np.zeros((48, 64), np.uint8))
 

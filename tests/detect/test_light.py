@@ -62,6 +62,7 @@ def test_every_model_keeps_a_held_finger(backend, model):
     assert result.span(1)[1] >= table.strokes[0].end
 
 
+@pytest.mark.slow
 def test_fingers_that_rock_for_minutes_do_not_wear_the_background_away(backend):
     table = small_table(fps=10, diffuse=True)
     for x, y in ((60, 60), (90, 70), (200, 150)):

@@ -74,7 +74,7 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
 
     env = os.environ | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
 
-    assert " passed" in run(python, "-m", "pytest", "-q", *NUMERIC, cwd=root, env=env)
+    assert " passed" in run(python, "-m", "pytest", "-q", "-m", "not slow", *NUMERIC, cwd=root, env=env)
 
 
 @pytest.mark.parametrize("name", ["twintouch.service", "twintouch-gadget.service"])

@@ -216,7 +216,7 @@ def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest, vivid
     def cameras_are(*states):
         guest.run(f"{python} -S /run/share/status > /share/status.json")
         cameras = json.loads((guest.share / "status.json").read_text())["cameras"]
-        return [(each["ok"], each["fps"] > 0) for each in cameras] == [(state, state) for state in states]
+        return [(each["live"], each["fps"] > 0) for each in cameras] == [(state, state) for state in states]
 
     try:
         eventually(lambda: "Tracking on OpenCV" in log.read_text(), 400)

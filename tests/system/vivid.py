@@ -71,4 +71,5 @@ with opened(format="GREY", gain=77) as camera:
     for _ in range(25):
         camera.read()
     seen["controls"] = [outside.get(v4l2.V4L2_CID_AUTOGAIN), outside.get(v4l2.V4L2_CID_GAIN), heard]
+outside.set(TEXT, 0)  # with no clock in it, the picture would look frozen to the next test
 print(json.dumps(seen))
