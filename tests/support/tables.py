@@ -29,7 +29,11 @@ def knocked(frame, shift_px, degrees=0):
 
 
 def calibration_of(table):
-    key = table._diffuse, *(camera.to_px(np.array(1 + 1j)).item() for camera in table._cameras)
+    key = (
+        table._diffuse,
+        table.polarity,
+        *(camera.to_px(np.array(1 + 1j)).item() for camera in table._cameras),
+    )
     if key not in _calibrations:
         _calibrations[key] = exact_calibration(table)
     return _calibrations[key]
