@@ -17,6 +17,7 @@ Health = dict[str, Any]
 VERSION = version("twintouch")
 GARBLED_FRAMES = 10  # in a row. A busy USB bus loses a packet now and then
 SILENT_S = 1  # the loop turns 25 times a second even with no frames
+CALIBRATING = "It is being calibrated, and sends no touches meanwhile."
 NO_OUTPUT = "The touches go nowhere. Give --output, or set output.targets in the config."
 
 
@@ -34,8 +35,10 @@ def health_of(
     ]
     down = {index for index, feed in enumerate(feeds) if feed.problem}  # what it last saw is old news
     concerns = [each for each in now.standing.concerns if not swapped and down.isdisjoint(each.cameras)]
+    silence = _silence(now)
     problems = [
-        _silence(now),
+        silence,
+        CALIBRATING if now.diverted and not silence else None,
         *faults,
         swapped,
         *(concern_text(each, now.config) for each in concerns),
@@ -47,7 +50,7 @@ def health_of(
     return {
         "degraded": any(problems),
         "problems": [problem for problem in dict.fromkeys(problems) if problem],
-        "silent": time.monotonic() - now.turned_at > SILENT_S,
+        "silent": bool(silence),
         "version": VERSION,
         "device": now.backend.name,
         "calibrated": now.calibration is not None,
@@ -84,7 +87,7 @@ def health_of(
 def _silence(now: Snapshot) -> str | None:
     if (silent_s := time.monotonic() - now.turned_at) > SILENT_S:
         return f"The tracker has been silent for {silent_s:.0f} s. If that lasts, restart it."
-    return "It is being calibrated, and sends no touches meanwhile." if now.diverted else None
+    return None
 
 
 def _unheard(outputs: Sequence[OutputFigures]) -> str | None:
