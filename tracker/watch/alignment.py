@@ -19,6 +19,7 @@ SURE_SHARE = 0.45  # of those in view, to correct. Hands and things hide some
 LIKELY_SHARE = 0.2  # and to report. By chance, under a tenth agree
 DISSENT = 0.1  # of those that agree. If more have not moved, it may be the display's picture that has
 SURVEYS = 3  # in a row must agree: a shaken table and a scrolling picture never do
+MOST_SURVEYS = 12  # in quick succession, so that such a table is not surveyed all day
 LOST_S = 4
 
 # In millimetres, for pixels of up to PITCH_MM, and in proportion for larger ones.
@@ -35,7 +36,7 @@ class Alignment:
         self.landmarks, self.probes, self._correcting = landmarks, probes, correcting
         self._scale = max(probes.pitch_mm / PITCH_MM, 1)
         self._recent: deque[Survey] = deque(maxlen=SURVEYS)
-        self._lost_at = math.inf
+        self._lost_at, self._scattered = math.inf, 0  # surveys in a row that came to no verdict
         self._place: Array | None = None  # where it was last seen
         self.off_mm = 0.0
         self.unsettled = False  # whether to look again soon
@@ -54,15 +55,17 @@ class Alignment:
         self._lost_at, self._place = math.inf, now.correction
         if off_mm < SMALLEST_MM * self._scale or now.certainty < CERTAIN or now.unmoved > now.agreeing:
             self._recent.clear()
-            self.off_mm, self.unsettled = 0, False
+            self.off_mm, self.unsettled, self._scattered = 0, False, 0
             self.in_place = now.doubt_mm < MOST_DOUBT_MM * self._scale
             return None
         self._recent.append(now)
         middle = np.mean([each.correction for each in self._recent], axis=0)
-        self.unsettled = len(self._recent) < SURVEYS
         scatter_mm = max(self.probes.apart_mm(each.correction, middle) for each in self._recent)
-        if self.unsettled or scatter_mm > off_mm / 2:
+        if len(self._recent) < SURVEYS or scatter_mm > off_mm / 2:
+            self._scattered += 1
+            self.unsettled = len(self._recent) < SURVEYS or self._scattered < MOST_SURVEYS
             return None
+        self._scattered, self.unsettled = 0, False
         steady = scatter_mm < MOST_DOUBT_MM * self._scale
         if self._correcting and steady and all(map(self._is_sure, self._recent)):
             self._recent.clear()
