@@ -52,11 +52,12 @@ class Pipeline:
                 observations = [each for each in observations if each.camera != camera]
             tracks = self.follower.follow(observations, pictures, times)
             self.detector.learn(self.follower.keep_out)
+            for camera in self.watch.look(pictures, observations, tracks):
+                self.relearn(camera)
+                self.detector.start_from(camera, pictures[camera], times[camera])
         except DeviceError as error:
             self.detector.give_up_device(error)
             return Trace(damaged, [], [], [], self.finish())
-        for camera in self.watch.look(pictures, observations, tracks):
-            self.relearn(camera)
         return Trace(damaged, detections, observations, tracks, self.smoother.smooth(tracks))
 
     def relearn(self, camera: int) -> None:

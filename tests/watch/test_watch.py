@@ -80,6 +80,21 @@ def test_a_finger_stays_down_through_a_correction(table, shift):
     assert standing.realigned_mm and result.endings() == ["lift"] and result.errors_mm(1)[-1] < 1
 
 
+@pytest.mark.parametrize("frames_later", range(1, 6))
+def test_a_finger_that_lands_just_after_a_correction_is_not_taken_for_the_background(frames_later):
+    table, landing = small_table(fps=30), math.inf
+    pipeline = pipeline_for(table)
+    for n in range(50):
+        if n == landing:
+            table.press((40, 100), t=0)
+        first, second = table.frames(0)
+        touches = pipeline.process(FrameSet([knocked(first, 8), second], [n / 30] * 2)).touches
+        if pipeline.watch.standing.realigned_mm:
+            landing = min(landing, n + frames_later)
+
+    assert [pytest.approx((each.x * 470, each.y * 265), abs=1) for each in touches] == [(40, 100)]
+
+
 def test_corrections_do_not_add_up_and_end_when_the_camera_is_back(table):
     def wander(frame, t):
         return knocked(frame, [3, 3j, -4, 0][int(t / 5)])

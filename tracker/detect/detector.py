@@ -24,13 +24,17 @@ class Detector:
         submitted = []
         for index, frame in enumerate(pictures):
             if frame is not None:
-                if index not in self._cameras:
-                    self._cameras[index] = CameraDetector(
-                        index, self._rig.views[index], self._rig.config, self.backend
-                    )
-                self._cameras[index].submit(frame)
+                self._camera(index).submit(frame)
                 submitted.append(index)
         return [self._cameras[index].collect(times[index]) for index in submitted]
+
+    def start_from(self, index: int, picture: Array | None, t: float) -> None:
+        """Begin a new background with a picture that is known to have no finger. The next may have one."""
+        if picture is not None:
+            camera = self._camera(index)
+            camera.submit(picture)
+            camera.collect(t)
+            camera.learn(KeepOut([], []))
 
     def learn(self, keep_out: Mapping[int, KeepOut]) -> None:
         """Let each of these cameras learn its background from its last frame."""
@@ -55,3 +59,10 @@ class Detector:
 
     def close(self) -> None:
         self._cameras.clear()
+
+    def _camera(self, index: int) -> CameraDetector:
+        if index not in self._cameras:
+            self._cameras[index] = CameraDetector(
+                index, self._rig.views[index], self._rig.config, self.backend
+            )
+        return self._cameras[index]
