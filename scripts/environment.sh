@@ -4,11 +4,15 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 venv=$root/.venv
 unset PYTHONDONTWRITEBYTECODE # the tests start Python hundreds of times
 
+built_from() {
+    cat "$root/pyproject.toml" "$root/setup.py" "$root"/tracker/touches/*.py "$root"/tracker/touches/*.pxd
+}
+
 # provide EXTRA: install twintouch, with this extra of pyproject.toml, if any.
 provide() {
     stamp=$venv/installed-${1:-base}
-    cmp -s "$root/pyproject.toml" "$stamp" && return
-    echo "Installing into $venv. This is needed once." >&2
+    built_from | cmp -s - "$stamp" && return
+    echo "Installing into $venv. This is needed once, and when what is compiled changes." >&2
     python=${PYTHON:-$(command -v python3.11 || echo python3)}
     if ! "$python" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
         echo "twintouch needs Python 3.11 or later, with venv. On Debian: sudo apt install python3-venv" >&2
@@ -19,5 +23,5 @@ provide() {
         *) "$python" -m venv "$venv" ;;
     esac
     "$venv/bin/pip" install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
-    cp "$root/pyproject.toml" "$stamp"
+    built_from >"$stamp"
 }

@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+import re
 
 import cv2
 import numpy as np
@@ -137,5 +138,6 @@ def test_what_the_stages_hand_on_can_be_stored_and_compared(table):
     traces = [pipeline.process(FrameSet(frames, [t, t])) for frames, t in itertools.islice(table.shots(), 45)]
     before = pickle.dumps(traces[39])
 
-    assert traces[39].tracks and b"tracker.detect" not in before and b"tracker.touches" not in before
+    assert traces[39].tracks and not re.search(rb"tracker\.(detect|touches\.(?!data))", before)
+    assert pickle.loads(before).tracks == traces[39].tracks
     assert repr(pickle.loads(before)) == repr(traces[39])

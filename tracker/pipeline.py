@@ -15,10 +15,11 @@ from tracker.detect.detector import Detector
 from tracker.errors import DeviceError
 from tracker.geometry.rig import Rig
 from tracker.support.clock import SteadyClock, one_for_each
+from tracker.touches.data import Observation, Track
 from tracker.touches.follower import Follower
 from tracker.touches.locator import Locator
 from tracker.touches.smoother import Smoother
-from tracker.types import Detection, Frame, FrameSet, Observation, Touch, Track
+from tracker.types import Detection, Frame, FrameSet, Touch
 from tracker.watch.watch import Watch
 
 

@@ -1,6 +1,7 @@
 """What the stages hand to one another. It is all plain data: it can be printed, compared and stored.
 
 A point is a complex number, x + yj, so that distance is `abs(a - b)`. Names carry the unit.
+Contacts and tracks are in `touches/data.py`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -68,38 +69,6 @@ class Detection(NamedTuple):
     t: float
     candidates: Array  # of CANDIDATE
     glow: Glow
-
-
-class Contact(NamedTuple):
-    """A candidate, placed on the surface."""
-
-    candidate: Candidate
-    centre_mm: complex
-    trust: float  # 0 to 1: how well this camera places it
-    score: float  # log odds that it is a fingertip
-
-
-class Observation(NamedTuple):
-    """One camera's contacts in one frame."""
-
-    camera: int
-    t: float
-    contacts: Sequence[Contact]
-    glow: Glow
-
-
-class Track(NamedTuple):
-    """One finger as all the cameras have followed it, before smoothing."""
-
-    id: int
-    state: State
-    position_mm: complex
-    t: float  # when it was there
-    velocity_mm_s: complex
-    spread_mm2: float  # its outline, as a candidate has it
-    stretch_mm2: complex
-    cameras: tuple[int, ...]
-    cancelled: bool
 
 
 class KeepOut(NamedTuple):

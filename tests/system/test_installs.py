@@ -15,6 +15,7 @@ NUMERIC = [
     *(f"tests/{name}" for name in ("calibration", "capture", "detect", "touches", "watch", "released")),
     *("tests/test_pipeline.py", "tests/runtime/test_setup.py", "tests/cli/test_replay.py"),
 ]
+NO_COMPILER = os.environ | {"CC": "no-such-compiler"}
 
 
 def run(*command, **options):
@@ -23,12 +24,23 @@ def run(*command, **options):
     return done.stdout + done.stderr
 
 
+def sources(root, folder):
+    built = shutil.ignore_patterns(".*", "*.egg-info", "build", "compiled_*")
+    return shutil.copytree(root, folder / "source", ignore=built)
+
+
+def is_compiled(python, cwd):
+    return (
+        run(python, "-c", "from tracker.touches import compiled; print(compiled.in_use())", cwd=cwd)
+        == "True\n"
+    )
+
+
 @pytest.fixture(scope="module")
 def programs(root, tmp_path_factory):
     """Those of a fresh environment, with a wheel of the source in it."""
     folder = tmp_path_factory.mktemp("wheel")
-    shutil.copytree(root, folder / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info"))
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, folder / "source")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, sources(root, folder))
     run(sys.executable, "-m", "venv", folder / "venv")
     run(folder / "venv/bin/pip", "install", "--no-compile", *folder.glob("*.whl"))
     return folder / "venv/bin"
@@ -42,6 +54,7 @@ def demo(programs, folder, **env):
 
 def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(programs, tmp_path):
     (empty := tmp_path / "empty").mkdir()
+    assert is_compiled(programs / "python", empty)
     assert re.search(r"Device +OpenCL", demo(programs, empty, OCL_ICD_VENDORS=str(empty)))  # pip's own PoCL
 
     hidden = {"OCL_ICD_VENDORS": str(empty), "XDG_CACHE_HOME": str(tmp_path / "cache")}
@@ -53,22 +66,26 @@ def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(programs, tmp_p
     assert re.search("Using OpenCV, since .*no OpenCL driver", demo(programs, empty, **hidden))
 
 
-def test_an_install_from_git(programs, root, tmp_path):
+def test_an_install_from_git_with_no_compiler(programs, root, tmp_path):
     if not (root / ".git").exists():
         pytest.skip("this is not a git checkout")
     run(programs / "pip", "uninstall", "-y", "twintouch")
-    run(programs / "pip", "install", "--no-compile", f"git+file://{root}")
+    run(programs / "pip", "install", "--no-compile", f"git+file://{root}", env=NO_COMPILER)
 
+    assert not is_compiled(programs / "python", tmp_path)
     assert re.search(r"Device +OpenCL", demo(programs, tmp_path))
 
 
 def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
+    """It also runs the sources of what is otherwise compiled."""
+    root = sources(root, tmp_path)
     run("/usr/bin/python3", "-m", "venv", "--system-site-packages", tmp_path)
     python = tmp_path / "bin/python"
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
     wanted = [each for each in project["dependencies"] if ";" not in each]  # Debian has those with a marker
     run(python, "-m", "pip", "install", "--no-compile", *wanted, *project["optional-dependencies"]["test"])
-    run(python, "-m", "pip", "install", "--no-deps", "--editable", root)
+    run(python, "-m", "pip", "install", "--no-deps", "--editable", root, env=NO_COMPILER)
+    assert not is_compiled(python, root)
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 

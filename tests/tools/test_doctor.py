@@ -121,3 +121,10 @@ def test_init_finds_the_cameras_among_a_pi_4s_codecs_and_splits_a_stereo_module(
         ("video2", (0, 0.5)),
         ("video2", (0.5, 1)),
     ]
+
+
+@pytest.mark.parametrize("in_use", [False, True])
+def test_an_install_with_no_compiler_is_named(tmp_path, monkeypatch, in_use):
+    monkeypatch.setattr("tracker.touches.compiled.in_use", lambda: in_use)
+
+    assert ("Install gcc" in findings(None, Hardware(tmp_path))) != in_use

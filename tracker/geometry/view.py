@@ -80,7 +80,9 @@ class View:
             _on_surface(x_mm, y_mm, self.surface, OVERHANG_MM),
             firmness,
         )
-        self._places = np.asarray(np.rec.fromarrays(columns, np.dtype("c8, c8, c8, f4, ?, f4")))
+        # For each pixel: its place, a step across and a step down, the trust there, whether it is on the
+        # surface, and a usual finger's firmness.
+        self.places = np.asarray(np.rec.fromarrays(columns, np.dtype("c8, c8, c8, f4, ?, f4")))
 
     def to_frame(self, working_px: Number) -> Number:
         """Turn a working coordinate into one of the full-sized frame."""
@@ -92,19 +94,6 @@ class View:
     def point_mm(self, point_px: Array) -> Array:
         x_mm, y_mm = self.to_mm(point_px.real, point_px.imag)
         return np.asarray(x_mm + 1j * y_mm)
-
-    def place(self, point_px: complex) -> tuple[complex, float, bool, float]:
-        """Return `point_mm`, the trust there, whether it is on the surface, and a finger's firmness."""
-        x, y, (width, height) = round(point_px.real), round(point_px.imag), self.size
-        if not (0 <= x < width and 0 <= y < height):
-            x, y = min(max(x, 0), width - 1), min(max(y, 0), height - 1)
-        place_mm, across_mm, down_mm, trust, on_surface, firmness = self._places.item(y, x)
-        return (
-            place_mm + (point_px.real - x) * across_mm + (point_px.imag - y) * down_mm,
-            trust,
-            on_surface,
-            firmness,
-        )
 
     @cached_property
     def coverage(self) -> Array:

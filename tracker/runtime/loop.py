@@ -19,7 +19,8 @@ from tracker.runtime.concerns import changes
 from tracker.runtime.snapshot import Damage, Figures, OutputFigures, Snapshot
 from tracker.runtime.stills import Still, take_stills
 from tracker.support.meters import Durations, Rate
-from tracker.types import Array, Frame, FrameSet, Observation, Standing, Touch
+from tracker.touches.data import Observation
+from tracker.types import Array, Frame, FrameSet, Standing, Touch
 
 log = logging.getLogger(__name__)
 

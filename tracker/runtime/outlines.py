@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 
 from tracker.geometry.view import View
-from tracker.types import Array, Contact
+from tracker.touches.data import Contact
+from tracker.types import Array
 
 PALM = "palm or object"
 MOST_OUTLINES = 48

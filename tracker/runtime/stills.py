@@ -16,7 +16,8 @@ from tracker.detect.binarize.layout import GREY
 from tracker.geometry.view import View
 from tracker.pipeline import Pipeline
 from tracker.runtime.outlines import Outline, outlines_of
-from tracker.types import Array, Frame, Observation, Size
+from tracker.touches.data import Observation
+from tracker.types import Array, Frame, Size
 
 Layer = Literal["raw", "background", "mask"]
 

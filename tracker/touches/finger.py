@@ -1,25 +1,33 @@
 """One finger over time, as all the cameras see it."""
 
 import math
-from dataclasses import dataclass
 
-from tracker.types import Candidate, Contact
+from tracker.touches.data import Contact
 
 FRESH_S = 0.05  # a sighting that is older than the newest by more has no say in the place
 FADED, FADING_S = 0.7, 0.08  # a lifting finger falls below this share of its strength, for about this long
 STIR_MM = 3
+NEVER = -math.inf
 
 
-@dataclass(slots=True)
 class Sighting:
     """The last that one camera saw of a finger."""
 
-    contact: Contact
-    t: float
-    velocity_mm_s: complex | None  # from this camera by itself, since the cameras' disagreement is no motion
-    firm: Candidate  # as it was before it began to fade
-    firm_at: float
-    misses: int = 0  # its frames since then
+    def __init__(self, contact: Contact, t: float) -> None:
+        self.contact, self.t = contact, t
+        self.misses = 0  # its frames since then
+        # From this camera by itself, since the cameras' disagreement is no motion.
+        self.velocity_mm_s, self.has_velocity = 0j, False
+        self.firm, self.firm_at = contact.candidate, t  # as it was before it began to fade
+
+    def renew(self, contact: Contact, t: float) -> None:
+        self.velocity_mm_s, self.has_velocity = (
+            (contact.centre_mm - self.contact.centre_mm) / (t - self.t),
+            True,
+        )
+        self.contact, self.t, self.misses = contact, t, 0
+        if contact.candidate.strength > FADED * self.firm.strength or t - self.firm_at > FADING_S:
+            self.firm, self.firm_at = contact.candidate, t
 
 
 class Finger:
@@ -27,9 +35,9 @@ class Finger:
 
     def __init__(self, camera: int, contact: Contact, t: float, evidence: float) -> None:
         self.id, self.evidence = 0, evidence  # it gets an id once its frames add up to enough log odds
-        self.sightings = {camera: Sighting(contact, t, None, contact.candidate, t)}
+        self.sightings = {camera: Sighting(contact, t)}
         self.position_mm, self.t, self.trust = contact.centre_mm, t, contact.trust
-        self.velocity_mm_s: complex | None = None
+        self.velocity_mm_s, self.has_velocity = 0j, False
         self.cameras: tuple[int, ...] = (camera,)
         self.best = contact.candidate  # as the most trusted camera sees it
         self.seen = True
@@ -37,54 +45,46 @@ class Finger:
         self.rest_mm, self.rest_since = contact.centre_mm, t
 
     def sighted(self, camera: int, contact: Contact, t: float) -> None:
-        if last := self.sightings.get(camera):
-            last.velocity_mm_s = (contact.centre_mm - last.contact.centre_mm) / (t - last.t)
-            last.contact, last.t, last.misses = contact, t, 0
-            if contact.candidate.strength > FADED * last.firm.strength or t - last.firm_at > FADING_S:
-                last.firm, last.firm_at = contact.candidate, t
+        if (last := self.sightings.get(camera)) is not None:
+            last.renew(contact, t)
         else:
-            self.sightings[camera] = Sighting(contact, t, None, contact.candidate, t)
+            self.sightings[camera] = Sighting(contact, t)
 
     def merge(self) -> None:
         """Make one finger of what the cameras see."""
-        seeing, newest = {}, -math.inf
-        for camera, each in self.sightings.items():
-            if not each.misses:
-                seeing[camera], last = each, each
-                if each.t > newest:
-                    newest = each.t
-        self.seen = bool(seeing)
+        newest, missed = NEVER, False
+        for each in self.sightings.values():
+            if each.misses:
+                missed = True
+            elif each.t > newest:
+                newest = each.t
+        self.seen = newest > NEVER
         if newest < self.t:
             return
-        if len(seeing) == 1:
-            self.best, self.position_mm, self.trust, _ = last.contact
-            self.cameras, self.t = tuple(seeing), newest
-            if last.velocity_mm_s is not None:
-                self.velocity_mm_s = last.velocity_mm_s
-        else:
-            self._average(seeing, newest)
-        self.sightings, self.hidden = seeing, False  # a camera that misses it has handed it over
+        if missed:  # a camera that misses it has handed it over
+            self.sightings = {camera: last for camera, last in self.sightings.items() if not last.misses}
+        self._average(newest)
+        self.hidden = False
         if abs(self.position_mm - self.rest_mm) > STIR_MM:
             self.rest_mm, self.rest_since = self.position_mm, self.t
 
-    def _average(self, seeing: dict[int, Sighting], t: float) -> None:
+    def _average(self, t: float) -> None:
         """Weigh the cameras by trust, each brought forward to the newest moment."""
         cameras, place_mm, velocity = [], 0j, 0j
-        total = moving = age_s = most = 0.0
-        for camera, each in seeing.items():
+        total, moving, age_s, most = 0.0, 0.0, 0.0, 0.0
+        for camera, each in self.sightings.items():
             if t - each.t < FRESH_S:
-                candidate, centre_mm, trust, _ = each.contact
+                trust = each.contact.trust
                 cameras.append(camera)
-                place_mm, age_s, total = (
-                    place_mm + centre_mm * trust,
-                    age_s + (t - each.t) * trust,
-                    total + trust,
-                )
-                if each.velocity_mm_s is not None:
+                total += trust
+                place_mm += each.contact.centre_mm * trust
+                age_s += (t - each.t) * trust
+                if each.has_velocity:
                     velocity, moving = velocity + each.velocity_mm_s * trust, moving + trust
                 if trust > most:
-                    self.best, most = candidate, trust
+                    self.best, most = each.contact.candidate, trust
         if moving:
-            self.velocity_mm_s = velocity / moving
-        self.position_mm = (place_mm + (self.velocity_mm_s or 0) * age_s) / total
-        self.t, self.trust, self.cameras = t, total, tuple(sorted(cameras))
+            self.velocity_mm_s, self.has_velocity = velocity / moving, True
+        cameras.sort()
+        self.position_mm = (place_mm + self.velocity_mm_s * age_s) / total
+        self.t, self.trust, self.cameras = t, total, tuple(cameras)

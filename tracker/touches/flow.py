@@ -39,11 +39,15 @@ class FlowCue:
             if (last := finger.sightings.get(camera)) and not last.misses:
                 centre = last.contact.candidate.centre_px
                 at = ((centre.real + 0.5) * scale - 0.5, (centre.imag + 0.5) * scale - 0.5)
-                pitch_mm = abs(view.place(centre + 1)[0] - view.place(centre)[0]) + 1e-6
+                pitch_mm = abs(_place_mm(view, centre + 1) - _place_mm(view, centre)) + 1e-6
                 side = min(round(2 * REACH_MM / pitch_mm * scale), max(frame.shape))
                 if (shift := _shift(_patch(before, at, side), _patch(frame, at, side))) is not None:
-                    places_mm[index] = view.place(centre + shift * side / PATCH_PX / scale)[0]
+                    places_mm[index] = _place_mm(view, centre + shift * side / PATCH_PX / scale)
         return places_mm
+
+
+def _place_mm(view: View, point_px: complex) -> complex:
+    return complex(*view.to_mm(point_px.real, point_px.imag))
 
 
 def _patch(frame: Array, centre: tuple[float, float], side: int) -> Array:

@@ -5,13 +5,14 @@ import math
 from collections.abc import Iterator, Sequence
 
 from tracker.geometry.rig import Rig
+from tracker.touches.data import Contact, Observation, Track
 from tracker.touches.finger import Finger
 from tracker.touches.flow import FlowCue
 from tracker.touches.locator import KEEP
 from tracker.touches.matching import FUSED_MM, match, share_fused
-from tracker.touches.motion import predict
+from tracker.touches.motion import Forecast
 from tracker.touches.vanishing import is_hidden
-from tracker.types import Array, KeepOut, Observation, State, Track
+from tracker.types import Array, KeepOut, State
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ class Follower:
         self.keep_out: dict[int, KeepOut] = {}  # for the cameras of the last frame set
 
     def follow(
-        self, observations: Sequence[Observation], pictures: Sequence[Array | None], times: Sequence[float]
+        self, observations: list[Observation], pictures: Sequence[Array | None], times: Sequence[float]
     ) -> list[Track]:
         self._now, self.keep_out = max(self._now, *times), {}
         for each in observations:
@@ -48,7 +49,7 @@ class Follower:
             self._frames[each.camera] = each.t, each.t - before
             self.keep_out[each.camera] = KeepOut([], [])
             if each.contacts or self._fingers or self._flow:
-                self._see(each, self._expected_mm(each, pictures[each.camera]))
+                self._see(each, self._expected(each, pictures[each.camera]))
         for camera, (t, step_s) in self._frames.items():
             if self._now - t >= SILENCE_S and self._now - t >= SILENCE_FRAMES * step_s:
                 self.drop(camera)
@@ -57,60 +58,61 @@ class Follower:
     def forget(self) -> None:
         self._fingers = []
 
-    def _expected_mm(self, observation: Observation, picture: Array | None) -> list[complex]:
-        camera, t = observation.camera, observation.t
-        expected_mm = [predict(each.position_mm, each.velocity_mm_s, t - each.t) for each in self._fingers]
+    def _expected(self, observation: Observation, picture: Array | None) -> list[Forecast]:
+        expected: list[Forecast] = [
+            Forecast(each, observation.camera, observation.t) for each in self._fingers
+        ]
         if self._flow and picture is not None:
-            for row, place_mm in self._flow.measure(
-                camera, picture, self._rig.views[camera], self._fingers
-            ).items():
-                expected_mm[row] = place_mm
-        return expected_mm
+            view = self._rig.views[observation.camera]
+            for row, place_mm in self._flow.measure(observation.camera, picture, view, self._fingers).items():
+                expected[row].place_mm = place_mm
+        return expected
 
-    def _see(self, observation: Observation, expected_mm: list[complex]) -> None:
+    def _see(self, observation: Observation, expected: list[Forecast]) -> None:
         """Take in one camera's contacts."""
-        fingers, (camera, t, contacts, _) = self._fingers, observation
-        contacts = [each for each in contacts if each.score > KEEP]
-        pairs = match(fingers, expected_mm, contacts, camera, t) if contacts else {}
-        found = {row: contacts[column] for row, column in pairs.items()}
-        for row, finger in enumerate(fingers):
-            if row not in found and (last := finger.sightings.get(camera)):
+        fingers, camera, t = self._fingers, observation.camera, observation.t
+        contacts: list[Contact] = [each for each in observation.contacts if each.score > KEEP]
+        pairs = match(expected, contacts) if contacts else {}
+        found: dict[int, Contact] = {row: contacts[column] for row, column in pairs.items()}
+        for row in range(len(fingers)):
+            finger = fingers[row]
+            if (last := finger.sightings.get(camera)) is not None and row not in found:
                 if not last.misses:
-                    share_fused(row, expected_mm, found)
+                    share_fused(row, expected, found)
                 last.misses += 1
                 if last.contact.trust > SAY * finger.trust:
                     finger.hidden |= is_hidden(last, observation)
-        weight = min(self._frames[camera][1] / GLANCE_S, 1)
+        weight: float = min(self._frames[camera][1] / GLANCE_S, 1)
         for row, contact in found.items():
-            fingers[row].sighted(camera, contact, t)
-            fingers[row].evidence += weight * (contact.score - START)
+            finger = fingers[row]
+            finger.sighted(camera, contact, t)
+            finger.evidence += weight * (contact.score - START)
         if len(pairs) < len(contacts):
             taken = set(pairs.values())
-            spare = (
-                each for column, each in enumerate(contacts) if column not in taken and each.score > START
-            )
-            fingers += [Finger(camera, contact, t, contact.score - START) for contact in spare]
+            for column, contact in enumerate(contacts):
+                if column not in taken and contact.score > START:
+                    fingers.append(Finger(camera, contact, t, contact.score - START))
 
     def _is_part_of_another(self, new: Finger) -> bool:
         """A broad pad has several peaks, and all the more where a picture's rim cuts it."""
-        return any(
-            abs(new.position_mm - other.position_mm)
-            < max(FUSED_MM[0], min(math.sqrt(2 * other.best.spread * self._finger_mm2), FUSED_MM[1]))
-            for other in self._fingers
-            if other.seen and (other.id or (other.trust, other.evidence) > (new.trust, new.evidence))
-        )
+        for other in self._fingers:
+            if other.seen and (other.id or (other.trust, other.evidence) > (new.trust, new.evidence)):
+                pad_mm = math.sqrt(2 * other.best.spread * self._finger_mm2)
+                if abs(new.position_mm - other.position_mm) < max(FUSED_MM[0], min(pad_mm, FUSED_MM[1])):
+                    return True
+        return False
 
     def drop(self, camera: int) -> None:
         """Forget what a stalled camera saw. Another may have seen the lift since."""
         for finger in self._fingers:
             if finger.sightings.pop(camera, None):
-                finger.hidden |= not any(
-                    each.contact.trust > WITNESS_TRUST for each in finger.sightings.values()
-                )
+                finger.hidden |= not [
+                    each for each in finger.sightings.values() if each.contact.trust > WITNESS_TRUST
+                ]
 
     def _step(self) -> list[Track]:
         tracks, living = [], []
-        stale_since = self._now - self._rig.config.background.absorb_after_s
+        stale_since: float = self._now - self._rig.config.background.absorb_after_s
         for finger in self._fingers:
             finger.merge()
         for finger in self._fingers:
@@ -121,20 +123,20 @@ class Follower:
             if not finger.id:
                 if finger.seen and finger.evidence >= DOWN:
                     finger.id = next(self._ids)
-                    tracks.append(self._track(finger, "down"))
+                    tracks.append(self._track(finger, "down", False))
                 elif not finger.seen or finger.evidence < 0 or stale:
                     continue
             elif stale or (not finger.seen and self._has_gone(finger)):
-                tracks.append(self._track(finger, "up", cancelled=stale or finger.hidden))
+                tracks.append(self._track(finger, "up", stale or finger.hidden))
                 continue
             else:
-                tracks.append(self._track(finger, "move"))
+                tracks.append(self._track(finger, "move", False))
             living.append(finger)
         self._fingers = living
         return tracks
 
     def _has_gone(self, finger: Finger) -> bool:
-        misses = max((each.misses for each in finger.sightings.values()), default=0)
+        misses = max([each.misses for each in finger.sightings.values()], default=0)
         return self._now - finger.t > (LIFT_S if misses > 1 else SLOW_LIFT_S)
 
     def _keep_out(self, finger: Finger, stale: bool) -> None:
@@ -147,9 +149,19 @@ class Follower:
                 *(finger.position_mm.real, finger.position_mm.imag, self._now - finger.rest_since),
             )
 
-    def _track(self, finger: Finger, state: State, cancelled: bool = False) -> Track:
-        outline = finger.best.spread * self._finger_mm2, finger.best.stretch * self._finger_mm2
-        velocity = finger.velocity_mm_s or 0j
+    def _track(self, finger: Finger, state: State, cancelled: bool) -> Track:
+        spread_mm2, stretch_mm2 = (
+            finger.best.spread * self._finger_mm2,
+            finger.best.stretch * self._finger_mm2,
+        )
         return Track(
-            finger.id, state, finger.position_mm, finger.t, velocity, *outline, finger.cameras, cancelled
+            finger.id,
+            state,
+            finger.position_mm,
+            finger.t,
+            finger.velocity_mm_s,
+            spread_mm2,
+            stretch_mm2,
+            finger.cameras,
+            cancelled,
         )

@@ -1,17 +1,18 @@
 """The second stage: candidates in pixels in, scored contacts in surface millimetres out."""
 
 import math
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
-from operator import attrgetter
 
 import numpy as np
 
 from tracker.config import KEEP_SHARE
 from tracker.geometry.rig import Rig
+from tracker.geometry.view import View
+from tracker.touches.data import Contact, Observation
+from tracker.touches.twins import without_twins
 from tracker.touches.usual_finger import UsualFinger
-from tracker.types import Array, Candidate, Contact, Detection, Observation
+from tracker.types import Array, Candidate, Detection
 
 # Levels of the score, in log odds.
 KEEP = -3.0  # a touch lasts while it stays above this
@@ -19,9 +20,6 @@ HOPELESS = -8.0  # below this, a candidate is not even shown
 UNPROVEN = 1.0  # what it loses while the rig's usual finger is unknown
 
 CURVE_STEP = 0.02  # in logs of brightness
-TWIN_FINGERS = 0.6  # two peaks that are pulled this near are one contact
-TWIN_WIDTHS = 0.5  # and so are two within this share of its width
-WIDEST_FINGERS = 3  # no contact that is followed is wider
 
 
 class Locator:
@@ -29,7 +27,8 @@ class Locator:
 
     def __init__(self, rig: Rig, brightness: Array | None) -> None:
         """`brightness` is the scorer's curve. With none, a candidate's shape alone counts."""
-        self._rig, self._detection = rig, rig.config.detection
+        detection = rig.config.detection
+        self._rig, self._finger_mm, self._threshold = rig, detection.finger_mm, detection.threshold or 0
         self._usual: dict[int, UsualFinger] = defaultdict(UsualFinger)
         self._penalties: list[float] = []  # for each step by which a candidate is dimmer than the brightest
         if brightness is not None:
@@ -43,53 +42,41 @@ class Locator:
 
     def _contacts(self, detection: Detection) -> list[Contact]:
         view, usual, contacts = self._rig.views[detection.camera], self._usual[detection.camera], []
-        for candidate in map(Candidate._make, detection.candidates.tolist()):
+        for row in detection.candidates.tolist():
+            candidate = tuple.__new__(Candidate, row)  # `_make` would take as long as all the rest
             if candidate.likeness > HOPELESS or candidate.palm > 0:
-                centre_mm, trust, on_surface, firmness = view.place(candidate.centre_px)
-                score = self._score(candidate, usual.firmness if view.finger_grey is None else firmness)
-                contacts.append(Contact(candidate, centre_mm, trust, score if on_surface else -math.inf))
+                contacts.append(self._placed(candidate, view, usual))
         if view.finger_grey is None:
             usual.learn(contacts, detection.t)
-        return self._without_twins(contacts) if len(contacts) > 1 else contacts
+        return without_twins(contacts, KEEP, self._finger_mm) if len(contacts) > 1 else contacts
 
-    def _score(self, candidate: Candidate, usual: float | None) -> float:
-        if threshold := self._detection.threshold:
-            lack = (1 - candidate.strength / threshold) / (1 - KEEP_SHARE)
+    def _placed(self, candidate: Candidate, view: View, usual: UsualFinger) -> Contact:
+        """Look its nearest pixel up, and go the rest of the way in a straight line."""
+        point_px: complex = candidate.centre_px
+        x, y = _nearest(point_px.real, view.size[0]), _nearest(point_px.imag, view.size[1])
+        place_mm: complex
+        across_mm: complex
+        down_mm: complex
+        place_mm, across_mm, down_mm, trust, on_surface, firmness = view.places.item(int(y), int(x))
+        centre_mm = place_mm + (point_px.real - x) * across_mm + (point_px.imag - y) * down_mm
+        if not on_surface:
+            return Contact(candidate, centre_mm, trust, -math.inf)
+        score = self._score(candidate, usual.firmness if view.finger_grey is None else firmness)
+        return Contact(candidate, centre_mm, trust, score)
+
+    def _score(self, candidate: Candidate, usual: float) -> float:
+        if self._threshold:
+            lack = (1 - candidate.strength / self._threshold) / (1 - KEEP_SHARE)
             return candidate.shape if lack <= 0 else min(candidate.shape, KEEP * lack)
         if not self._penalties:
             return candidate.shape
-        if usual is None:
+        if math.isnan(usual):
             return candidate.shape - UNPROVEN
-        steps = int((self._brightest - candidate.firmness + usual) / CURVE_STEP)
-        return candidate.likeness + self._penalties[min(max(steps, 0), len(self._penalties) - 1)]
-
-    def _without_twins(self, contacts: list[Contact]) -> list[Contact]:
-        """A broad contact has several peaks, each of which has been pulled to its middle."""
-        groups: list[list[Contact]] = []  # from left to right
-        lefts: list[float] = []
-        finger_mm = self._detection.finger_mm
-        farthest_mm = TWIN_WIDTHS * WIDEST_FINGERS * finger_mm
-        for contact in sorted(contacts, key=attrgetter("score"), reverse=True):
-            centre_mm = contact.centre_mm
-            x_mm = centre_mm.real
-            near = groups[bisect(lefts, x_mm - farthest_mm) : bisect(lefts, x_mm + farthest_mm)]
-            for group in near if contact.score > KEEP else ():
-                if (apart_mm := abs(group[0].centre_mm - centre_mm)) < farthest_mm:
-                    width = max(_width(contact.candidate), _width(group[0].candidate))
-                    if apart_mm < max(TWIN_WIDTHS * width, TWIN_FINGERS) * finger_mm:
-                        group.append(contact)
-                        break
-            else:
-                groups.insert(place := bisect(lefts, x_mm), [contact])
-                lefts.insert(place, x_mm)
-        return [_joined(group) if len(group) > 1 else group[0] for group in groups]
+        ratio: float = candidate.firmness - usual
+        steps = _nearest((self._brightest - ratio) / CURVE_STEP - 0.5, len(self._penalties))
+        return candidate.likeness + self._penalties[int(steps)]
 
 
-def _width(candidate: Candidate) -> float:
-    return math.sqrt(8 * candidate.spread)
-
-
-def _joined(twins: list[Contact]) -> Contact:
-    weights = [each.candidate.strength**2 / (1 + math.exp(-each.score)) for each in twins]
-    centre_mm = sum(weight * each.centre_mm for weight, each in zip(weights, twins, strict=True))
-    return twins[0]._replace(centre_mm=centre_mm / sum(weights))
+def _nearest(place: float, count: float) -> float:
+    """Return the nearest of this many indices."""
+    return min(max(place + 0.5, 0.0), count - 1) // 1

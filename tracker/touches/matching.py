@@ -1,62 +1,73 @@
 """Which of a camera's contacts continues which finger."""
 
 import math
-from bisect import bisect
-from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from tracker.touches import motion
-from tracker.touches.finger import Finger
-from tracker.types import Contact
+from tracker.touches.data import Contact
+from tracker.touches.motion import Forecast
 
 FUSED_MM = (8, 16)  # fingers this far apart may show as one contact; nearer, it is one finger
 ANY_PAIR = 100  # in logs: more than any cost, so that as many are paired as can be
 
 
-def match(
-    fingers: Sequence[Finger],
-    expected_mm: Sequence[complex],
-    contacts: Sequence[Contact],
-    camera: int,
-    t: float,
-) -> dict[int, int]:
-    """Return the likeliest pairs: the index of a contact for the index of each finger that has one."""
-    across = sorted([(each.centre_mm.real, column) for column, each in enumerate(contacts)])
-    lefts, doubts, alone = [x_mm for x_mm, _ in across], {}, (camera,)
-    for row, finger in enumerate(fingers):
-        expected, velocity = expected_mm[row], finger.velocity_mm_s
-        aside_mm2, ahead_mm2 = motion.variances_mm2(velocity, t - finger.t)
-        reach_mm, x_mm = motion.GATE * math.sqrt(ahead_mm2 + motion.WORST_PLACING_MM2), expected.real
-        for _, column in across[bisect(lefts, x_mm - reach_mm) : bisect(lefts, x_mm + reach_mm)]:
-            off_mm = contacts[column].centre_mm - expected
-            if (apart_mm := abs(off_mm)) < reach_mm:
-                variance_mm2 = ahead_mm2 if motion.is_ahead(off_mm, velocity) else aside_mm2
-                if finger.cameras != alone:
-                    variance_mm2 += motion.handover_mm2(min(finger.trust, contacts[column].trust))
-                if (surprise := apart_mm * apart_mm / variance_mm2) < motion.GATE**2:
-                    doubts[row, column] = surprise, variance_mm2
-    pairs = dict(doubts.keys())
-    if len(set(pairs.values())) == len(doubts):  # none is contested
-        return pairs
-    gains = np.zeros((len(fingers), len(contacts)))
-    for (row, column), (surprise, variance_mm2) in doubts.items():
+def match(expected: list[Forecast], contacts: list[Contact]) -> dict[int, int]:
+    """Return the likeliest pairs: the index of a contact for the index of each finger that has one.
+
+    The contacts run from left to right.
+    """
+    likely, pairs = [], {}
+    for row in range(len(expected)):
+        forecast = expected[row]
+        for column in range(
+            _first_beyond(contacts, forecast.place_mm.real - forecast.reach_mm), len(contacts)
+        ):
+            contact = contacts[column]
+            if (off_mm := contact.centre_mm - forecast.place_mm).real >= forecast.reach_mm:
+                break
+            if (apart_mm := abs(off_mm)) < forecast.reach_mm:
+                variance_mm2 = forecast.variance_mm2(contact)
+                if forecast.admits(surprise := apart_mm**2 / variance_mm2):
+                    likely.append((row, column, surprise, variance_mm2))
+                    pairs[row] = column
+    return pairs if len(set(pairs.values())) == len(likely) else _settled(likely, contacts)
+
+
+def _first_beyond(contacts: list[Contact], x_mm: float) -> int:
+    """It is `bisect`, whose calls of a key would cost more than all the rest."""
+    low, high = 0, len(contacts)
+    while low < high:
+        middle = (low + high) // 2
+        if contacts[middle].centre_mm.real <= x_mm:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def _settled(likely: list[tuple[int, int, float, float]], contacts: list[Contact]) -> dict[int, int]:
+    """Choose among pairs that share a finger or a contact."""
+    gains = np.zeros((likely[-1][0] + 1, len(contacts)))
+    for row, column, surprise, variance_mm2 in likely:
         # The logs of the normal density, and of the chance that the contact is a fingertip at all.
         gains[row, column] = ANY_PAIR - surprise / 2 - math.log(variance_mm2) + min(contacts[column].score, 0)
-    best = np.transpose(linear_sum_assignment(gains, maximize=True)).tolist()
-    return {row: column for row, column in best if (row, column) in doubts}
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    paired = gains[rows, columns] > 0
+    return dict(zip(rows[paired].tolist(), columns[paired].tolist(), strict=True))
 
 
-def share_fused(row: int, expected_mm: Sequence[complex], found: dict[int, Contact]) -> None:
+def share_fused(row: int, expected: list[Forecast], found: dict[int, Contact]) -> None:
     """If a contact stands midway between this finger and another, give each its part of it.
 
     If one of the two had lifted, the contact would stand where the other is expected.
     """
     for other, contact in found.items():
-        half = (expected_mm[row] - expected_mm[other]) / 2
-        off_middle = abs(contact.centre_mm - expected_mm[other] - half)
-        if FUSED_MM[0] < 2 * abs(half) < FUSED_MM[1] and off_middle < abs(half) / 2:
+        half = (expected[row].place_mm - expected[other].place_mm) / 2
+        off_middle = abs(contact.centre_mm - expected[other].place_mm - half)
+        if off_middle < abs(half) / 2 and FUSED_MM[0] < 2 * abs(half) < FUSED_MM[1]:
             for index, way in ((row, half), (other, -half)):
-                found[index] = contact._replace(centre_mm=contact.centre_mm + way, trust=contact.trust / 100)
+                found[index] = Contact(
+                    contact.candidate, contact.centre_mm + way, contact.trust / 100, contact.score
+                )
             return

@@ -4,6 +4,9 @@ It goes on at its last velocity. The doubt is a normal distribution, and sums al
 there: the cameras' errors, their timing, and the hand's own acceleration.
 """
 
+from tracker.touches.data import Contact
+from tracker.touches.finger import Finger
+
 PLACING_MM = 2.0  # a pad rolls and flattens, and a calibration is not perfect
 WORST_PLACING_MM2 = 8.0**2  # at the rim of a picture, or outside the calibrated region
 TIMING_S = 0.004  # cameras expose at different moments, and need not say so
@@ -17,36 +20,36 @@ HORIZON_S = 0.15  # no prediction reaches farther
 GATE = 3.0  # deviations. Beyond this, a lift and a new touch explain a contact better
 
 
-def predict(position_mm: complex, velocity_mm_s: complex | None, elapsed_s: float) -> complex:
-    return (
-        position_mm + velocity_mm_s * (elapsed_s if elapsed_s < HORIZON_S else HORIZON_S)
-        if velocity_mm_s
-        else position_mm
-    )
+class Forecast:
+    """Where one camera should find one finger."""
 
+    def __init__(self, finger: Finger, camera: int, t: float) -> None:
+        self._finger, elapsed_s = finger, t - finger.t
+        self._shared = len(finger.cameras) > 1 or finger.cameras[0] != camera
+        self.place_mm = finger.position_mm + finger.velocity_mm_s * min(elapsed_s, HORIZON_S)
+        brief_s, self._speed = min(elapsed_s, SLOWEST_S), abs(finger.velocity_mm_s)
+        if finger.has_velocity:
+            drifting_mm = self._speed * (TIMING_S + abs(elapsed_s) / 5)
+        else:
+            drifting_mm = LANDING_MM_S * (TIMING_S / 2 + abs(brief_s))
+        self._steady_mm2 = PLACING_MM**2 + drifting_mm**2
+        self._accelerating_mm = ACCELERATION_MM_S2 * brief_s**2
+        # No contact that is farther than this passes the gate.
+        self.reach_mm = GATE * (self._steady_mm2 + self._accelerating_mm**2 + WORST_PLACING_MM2) ** 0.5
 
-def variances_mm2(velocity_mm_s: complex | None, elapsed_s: float) -> tuple[float, float]:
-    """Return the doubt to the sides of the prediction and, no smaller, that ahead of it."""
-    brief_s = elapsed_s if elapsed_s < SLOWEST_S else SLOWEST_S
-    accelerating = ACCELERATION_MM_S2 * brief_s * brief_s
-    if velocity_mm_s is None:
-        drifting, aside, ahead = LANDING_MM_S * (TIMING_S / 2 + abs(brief_s)), accelerating, accelerating
-    else:
-        speed = abs(velocity_mm_s)
-        drifting = speed * (TIMING_S + abs(elapsed_s) / 5)
-        # From rest, a finger goes a t² / 2. On the move, its velocity is half a frame old too: twice that.
-        aside = accelerating * (1 - 0.5 / (1 + speed * speed / MOVING_MM_S**2))
-        ahead = accelerating * (1 - 0.5 / (1 + speed * speed / STIRRING_MM_S**2))
-    either = PLACING_MM * PLACING_MM + drifting * drifting
-    return either + aside * aside, either + ahead * ahead
+    def variance_mm2(self, contact: Contact) -> float:
+        """Return the doubt in the direction of this contact."""
+        finger, accelerating_mm = self._finger, self._accelerating_mm
+        if finger.has_velocity:
+            along = (contact.centre_mm - self.place_mm) * finger.velocity_mm_s.conjugate()
+            brisk_mm_s = STIRRING_MM_S if along.real > AHEAD * abs(along) else MOVING_MM_S
+            # From rest, a finger goes a t² / 2. On the move, its velocity is half a frame old: twice that.
+            accelerating_mm *= 1 - 0.5 / (1 + (self._speed / brisk_mm_s) ** 2)
+        variance_mm2 = self._steady_mm2 + accelerating_mm**2
+        if self._shared:  # cameras disagree, as far as they are unsure
+            variance_mm2 += min(PLACING_MM**2 / 4 / min(finger.trust, contact.trust), WORST_PLACING_MM2)
+        return variance_mm2
 
-
-def is_ahead(off_mm: complex, velocity_mm_s: complex | None) -> bool:
-    """`off_mm` goes from the prediction to a contact."""
-    along = off_mm / velocity_mm_s if velocity_mm_s else 0j
-    return along.real > AHEAD * abs(along)
-
-
-def handover_mm2(trust: float) -> float:
-    """Return what is added between two cameras, by the lesser of their trusts."""
-    return min(PLACING_MM**2 / 4 / trust, WORST_PLACING_MM2)
+    def admits(self, surprise: float) -> bool:
+        """`surprise` is a contact's squared distance, in variances."""
+        return surprise < GATE**2

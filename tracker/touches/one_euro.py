@@ -2,11 +2,11 @@
 
 import math
 
+TURN = math.tau
+
 
 class OneEuro:
     """Filters a point. Both axes share one cutoff, so a diagonal stroke does not bend."""
-
-    __slots__ = ("_beta", "_min_cutoff_hz", "_speed_cutoff_hz", "_t", "_velocity", "value")
 
     def __init__(
         self, value: complex, t: float, min_cutoff_hz: float, beta: float, speed_cutoff_hz: float = 1
@@ -18,7 +18,7 @@ class OneEuro:
         elapsed_s = t - self._t
         if elapsed_s <= 0:
             return
-        step, turn = value - self.value, math.tau * elapsed_s
+        step, turn = value - self.value, TURN * elapsed_s
         self._velocity += (step / elapsed_s - self._velocity) / (1 + 1 / (turn * self._speed_cutoff_hz))
         self.value += step / (1 + 1 / (turn * (self._min_cutoff_hz + self._beta * abs(self._velocity))))
         self._t = t

@@ -1,28 +1,25 @@
 """The last stage: tracks in millimetres in, steady touches from 0 to 1 out."""
 
-import cmath
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from tracker.config import Config
+from tracker.touches.data import Track
 from tracker.touches.one_euro import OneEuro
-from tracker.types import Touch, Track
+from tracker.types import Touch
 
 CREEP_MM_S = 50  # slower motion is mostly noise, and is predicted less
 SETTLE_MM_S = 25  # a lead that has overshot goes back no faster: Android starts a fling at 50 dp a second
 OUTLINE_S = 0.05  # the memory of a contact's size and angle
+DEGREES = math.degrees(1)
 
 
-@dataclass(slots=True)
 class _Smoothed:
     """What is remembered of one track."""
 
-    track: Track
-    place: OneEuro
-    spread_mm2: float
-    stretch_mm2: complex
-    lead_mm: complex = 0j
+    def __init__(self, track: Track, place: OneEuro) -> None:
+        self.track, self.place, self.lead_mm = track, place, 0j
+        self.spread_mm2, self.stretch_mm2 = track.spread_mm2, track.stretch_mm2
 
 
 class Smoother:
@@ -34,19 +31,20 @@ class Smoother:
         self._width_mm, self._height_mm = config.surface.width_mm, config.surface.height_mm
         self._down: dict[int, _Smoothed] = {}
 
-    def smooth(self, tracks: Sequence[Track]) -> list[Touch]:
+    def smooth(self, tracks: list[Track]) -> list[Touch]:
         touches = []
         for track in tracks:
             if track.state == "down":
-                place = OneEuro(track.position_mm, track.t, *self._cutoffs)
-                self._down[track.id] = _Smoothed(track, place, track.spread_mm2, track.stretch_mm2)
-            smoothed = self._down.pop(track.id) if track.state == "up" else self._down[track.id]
+                self._down[track.id] = _Smoothed(track, OneEuro(track.position_mm, track.t, *self._cutoffs))
+            smoothed = self._down[track.id]
+            if track.state == "up":
+                del self._down[track.id]
             self._update(smoothed, track)
             touches.append(self._touch(smoothed))
         return touches
 
     def cancel_all(self) -> list[Touch]:
-        return self.smooth([each.track._replace(state="up", cancelled=True) for each in self._down.values()])
+        return self.smooth([replace(each.track, state="up", cancelled=True) for each in self._down.values()])
 
     def _update(self, smoothed: _Smoothed, track: Track) -> None:
         elapsed_s, before_mm, smoothed.track = track.t - smoothed.track.t, smoothed.place.value, track
@@ -65,12 +63,12 @@ class Smoother:
 
     def _touch(self, smoothed: _Smoothed) -> Touch:
         track, point_mm = smoothed.track, smoothed.place.value + smoothed.lead_mm
-        x, y = point_mm.real / self._width_mm, point_mm.imag / self._height_mm
-        if not (0 <= x <= 1 and 0 <= y <= 1):
-            x, y = min(max(x, 0.0), 1.0), min(max(y, 0.0), 1.0)
-        touch = Touch(track.id, track.state, x, y, track.cameras, track.cancelled)
-        difference, turn = cmath.polar(smoothed.stretch_mm2)
-        touch.major_mm = math.sqrt(8 * (smoothed.spread_mm2 + difference))  # an ellipse is 4 deviations long
-        touch.minor_mm = math.sqrt(8 * abs(smoothed.spread_mm2 - difference))
-        touch.angle = (math.degrees(turn) / 2 + 180) % 180
+        x = min(max(point_mm.real / self._width_mm, 0.0), 1.0)
+        y = min(max(point_mm.imag / self._height_mm, 0.0), 1.0)
+        touch = tuple.__new__(Touch, (track.id, track.state, x, y, track.cameras, track.cancelled))
+        stretch, difference = smoothed.stretch_mm2, abs(smoothed.stretch_mm2)
+        touch.major_mm = (8 * abs(smoothed.spread_mm2 + difference)) ** 0.5  # an ellipse is 4 deviations long
+        touch.minor_mm = (8 * abs(smoothed.spread_mm2 - difference)) ** 0.5
+        turn: float = math.atan2(stretch.imag, stretch.real)
+        touch.angle = (turn * DEGREES / 2 + 180) % 180
         return touch

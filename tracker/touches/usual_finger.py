@@ -5,7 +5,7 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from tracker.types import Contact
+from tracker.touches.data import Contact
 
 SURE = 2  # log odds, by shape alone. Brightness has no say, so a wrong start cannot lock real fingers out
 PERIOD_S = 0.1
@@ -17,10 +17,10 @@ DOUBT = 0.25  # in logs: one figure stands for the whole picture, whose corners 
 
 
 class UsualFinger:
-    """`firmness` is the log of its strength, or None while nothing is known."""
+    """`firmness` is the log of its strength, or NaN while nothing is known."""
 
     def __init__(self) -> None:
-        self.firmness: float | None = None
+        self.firmness = math.nan
         self._cells: dict[tuple[float, float], float] = {}
         self._learnt_at = -math.inf
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tracker.touches.data import Observation
 from tracker.touches.finger import Sighting
-from tracker.types import Observation
 
 COVER_SHARE = 0.8  # where a tip was, this much of its brightness all round is a palm
 PALM = -1  # log odds. A click by a palm is worse than a lost one by a very flat thumb
@@ -20,7 +20,7 @@ def is_hidden(sighting: Sighting, observation: Observation) -> bool:
     covered = around.size and around.min() > COVER_SHARE * max(firm.height, firm.strength)
     spread = (
         other.palm > PALM and other.height > COVER_SHARE * firm.height
-        for other, *_ in observation.contacts
+        for other in (each.candidate for each in observation.contacts)
         if abs(other.centre_px - last.centre_px) < spacing
     )
     return upset or bool(covered) or last.palm > PALM or any(spread)

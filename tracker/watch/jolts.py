@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tracker.types import Observation
+from tracker.touches.data import Observation
 
 CHANGE_NOISES = 6  # noise alone stays within 5
 SHARE = 0.005  # of the picture

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from tracker.geometry.rig import Rig
-from tracker.types import Observation, Track
+from tracker.touches.data import Observation, Track
 
 SETTLED_S = 0.06  # after a finger lands, each camera has seen it
 SLOW_MM_S = 60  # the cameras are not in step, so they differ on a faster one

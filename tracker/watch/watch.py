@@ -11,7 +11,8 @@ from tracker.geometry.mapping import unseen
 from tracker.geometry.mount import thumbnail_size
 from tracker.geometry.rig import Rig
 from tracker.geometry.view import OVERHANG_MM
-from tracker.types import Array, Concern, Observation, Size, Standing, Track
+from tracker.touches.data import Observation, Track
+from tracker.types import Array, Concern, Size, Standing
 from tracker.watch.alignment import FEWEST, Alignment
 from tracker.watch.jolts import Jolts
 from tracker.watch.landmarks import Landmarks
@@ -75,7 +76,8 @@ class Watch:
             for index in track.cameras if track.state == "up" and not track.cancelled else ():
                 if camera := self._cameras.get(index):
                     camera.light.saw_a_tap()
-        for index, t, *_ in observations:
+        for each in observations:
+            index, t = each.camera, each.t
             if index not in self._cameras:
                 self._cameras[index] = _Camera(self._rig, index, t + FIRST_S)
             camera = self._cameras[index]

@@ -1,5 +1,6 @@
 """Finding the moments when a finger rests on the surface, before anything is known of the cameras."""
 
+import cmath
 import math
 from typing import NamedTuple
 
@@ -13,8 +14,9 @@ from tracker.geometry.mount import thumbnail_of
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.support.frames import full_size, size_of
+from tracker.touches.data import Contact
 from tracker.touches.locator import Locator
-from tracker.types import Array, Contact, Frame, FrameSet
+from tracker.types import Array, Frame, FrameSet
 
 VIEW_SHARE = 2  # a camera usually sees about twice its share of the surface's area
 STILL_MM = 2.5
@@ -118,7 +120,7 @@ class _Watcher:
             return []
         if not trace.touches and t >= self._view_due:
             self._keep_view(frame, t)
-        self.resting_s, contacts = 0.0, {each.centre_mm: each for each in trace.observations[0].contacts}
+        self.resting_s, contacts = 0.0, trace.observations[0].contacts
         for track in trace.tracks:
             place_mm, since = self._rests.pop(track.id, (math.inf, t))
             trail = self._trails.pop(track.id, [])
@@ -130,8 +132,8 @@ class _Watcher:
             self._rests[track.id] = place_mm, since
             if t - since <= LONGEST_S:
                 self.resting_s, self._trails[track.id] = max(self.resting_s, t - since), trail
-                if (contact := contacts.get(track.position_mm)) and (spot := self._spot(contact)):
-                    trail.append((t, spot))
+                own = (each for each in contacts if cmath.isclose(each.centre_mm, track.position_mm))
+                trail += [(t, spot) for spot in map(self._spot, own) if spot]
         self.chord = self._chord(t)
         return ended
 

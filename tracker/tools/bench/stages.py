@@ -2,37 +2,51 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from tracker.tools.bench.subject import Subject
 from tracker.tools.bench.timing import Figures
 
+# The pipeline's parts, their methods, and what each is reported as.
+STAGES = {
+    "decoder": {"decode": "decode"},
+    "detector": {"detect": "detect", "learn": "learn"},
+    "locator": {"locate": "locate"},
+    "follower": {"follow": "follow"},
+    "smoother": {"smooth": "smooth"},
+    "watch": {"knocked": "watch", "look": "watch"},
+}
+
+
+class _Stopwatch:
+    """Stands in for a stage, and times some of its methods, each under a name."""
+
+    def __init__(self, stage: object, spent_s: dict[str, float], **names: str) -> None:
+        self._stage = stage
+        for method, name in names.items():
+            setattr(self, method, _timed(getattr(stage, method), spent_s, name))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stage, name)
+
+
+def _timed(work: Callable[..., object], spent_s: dict[str, float], name: str) -> Callable[..., object]:
+    def timed(*arguments: object) -> object:
+        start = time.perf_counter()
+        result = work(*arguments)
+        spent_s[name] += time.perf_counter() - start
+        return result
+
+    return timed
+
 
 def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figures:
     """Return mean milliseconds a frame. `profile` is where the OpenCL back end leaves its events."""
-    spent: dict[str, float] = defaultdict(float)
-
-    def watch(owner: object, name: str, stage: str = "") -> None:
-        method = getattr(owner, name)
-
-        def watched(*arguments: object) -> object:
-            start = time.perf_counter()
-            result = method(*arguments)
-            spent[stage or name] += (time.perf_counter() - start) * 1000 / frames
-            return result
-
-        setattr(owner, name, watched)
-
-    pipeline = subject.pipeline
-    watch(pipeline.decoder, "decode")
-    watch(pipeline.detector, "detect")
-    watch(pipeline.locator, "locate")
-    watch(pipeline.follower, "follow")
-    watch(pipeline.detector, "learn")
-    watch(pipeline.smoother, "smooth")
-    watch(pipeline.watch, "knocked", "watch")
-    watch(pipeline.watch, "look", "watch")
-    watch(subject, "encode")
+    spent_s: dict[str, float] = defaultdict(float)
+    for stage, names in STAGES.items():
+        setattr(subject.pipeline, stage, _Stopwatch(getattr(subject.pipeline, stage), spent_s, **names))
+    vars(subject)["encode"] = _timed(subject.encode, spent_s, "encode")
     if profile:
         profile.clear()
     for frame_set in subject.next(frames):
@@ -44,7 +58,7 @@ def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figure
         device[name] += (event.profile.end - event.profile.start) / 1e6 / frames
         moved["download" if name == "download" else "upload"] += size / frames
     return {
-        "stages_ms": _rounded(spent, 3),
+        "stages_ms": {name: round(1000 * each / frames, 3) for name, each in spent_s.items()},
         "device_ms": _rounded(device, 3),
         "bytes": _rounded(moved, None) if profile else {},
     }

@@ -18,6 +18,7 @@ from tracker.runtime.settings import Flags
 from tracker.tools.doctor.camera_checks import examine_cameras
 from tracker.tools.doctor.finding import Finding
 from tracker.tools.doctor.hardware import DEBUG_UART, Hardware
+from tracker.touches import compiled
 
 FINGERS = 10
 BAUD_RATES = (115_200, 230_400, 460_800, 921_600)
@@ -41,6 +42,9 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
     yield from _daemon(flags)
     yield from examine_cameras(config, calibration, hardware)
     yield from _opencl(hardware)
+    if not compiled.in_use():
+        remedy = "Install gcc and python3-dev, and then twintouch again."
+        yield Finding("Speed", "warning", f"Fingers are followed by uncompiled, slower code. {remedy}")
     yield from _outputs(config, hardware)
     yield from _ports(config, hardware)
     if not config.output.targets or any(

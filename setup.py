@@ -1,0 +1,55 @@
+"""Compiles the work that is done for each finger. All else about the build is in pyproject.toml."""
+
+import os
+import runpy
+import shutil
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+PACKAGE = Path("tracker/touches")
+FOLDER = PACKAGE / runpy.run_path(str(PACKAGE / "compiled.py"))["FOLDER"].name
+SOURCES = sorted(each.with_suffix(".py") for each in PACKAGE.glob("*.pxd"))
+
+# Higher levels take longer to build, and gain nothing. Cython's own complex numbers are inlined.
+OPTIONS = ["-O1", "-g0", "-DCYTHON_CCOMPLEX=0"]
+DIRECTIVES = {"infer_types": True, "cpow": True}
+
+
+class AllOrNone(build_ext):
+    """Compiled modules reach into each other, and so work only together. With none, their sources run."""
+
+    def run(self) -> None:
+        if self.editable_mode and all(
+            Path(self.get_ext_fullpath(each.name)).exists() for each in self.extensions
+        ):
+            return
+        for outdated in PACKAGE.glob("compiled_*"):
+            shutil.rmtree(outdated)
+        try:
+            from Cython.Build import cythonize
+
+            in_c = cythonize(
+                list(map(str, SOURCES)), build_dir=self.build_temp, compiler_directives=DIRECTIVES
+            )
+            for extension, translated in zip(self.extensions, in_c, strict=True):
+                extension.sources = translated.sources
+            if self.editable_mode:
+                FOLDER.mkdir()
+            self.parallel = os.cpu_count()
+            super().run()
+        except Exception as error:  # no compiler, no headers, or an older Cython
+            self.warn(f"twintouch is not compiled, and will be slower: {error}")
+            for folder in (FOLDER, self.build_lib / FOLDER):
+                shutil.rmtree(folder, ignore_errors=True)
+            self.extensions = []
+
+
+setup(
+    ext_modules=[
+        Extension(".".join([*FOLDER.parts, each.stem]), [str(each)], extra_compile_args=OPTIONS)
+        for each in SOURCES
+    ],
+    cmdclass={"build_ext": AllOrNone},
+)

@@ -1,0 +1,20 @@
+cdef class Contact:
+    cdef public object candidate
+    cdef public double complex centre_mm
+    cdef public double trust, score
+
+cdef class Observation:
+    cdef public object camera
+    cdef public double t
+    cdef public list[Contact] contacts
+    cdef public object glow
+
+cdef class Track:
+    cdef public object id, state
+    cdef public double complex position_mm
+    cdef public double t
+    cdef public double complex velocity_mm_s
+    cdef public double spread_mm2
+    cdef public double complex stretch_mm2
+    cdef public tuple cameras
+    cdef public bint cancelled

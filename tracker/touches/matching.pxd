@@ -1,0 +1,2 @@
+from tracker.touches.data cimport Contact
+from tracker.touches.motion cimport Forecast

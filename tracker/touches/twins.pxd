@@ -1,0 +1,3 @@
+from tracker.touches.data cimport Contact
+
+cdef double TWIN_FINGERS, TWIN_WIDTHS, WIDEST_FINGERS
