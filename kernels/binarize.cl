@@ -26,6 +26,17 @@ HELPER ushortv shrink_8(__global const uchar *at, int pitch) {
     return ((ushortv)(a.even + a.odd, b.even + b.odd) + (ushort)2) >> (ushort)2;
 }
 
+// The vector that starts `by` lanes later, if the first and last of its `count` pixels go on for ever.
+HELPER ushortv slid(ushortv value, int by, int count) {
+    union { ushortv all[3]; ushort each[3 * LANES]; } row;
+    row.all[1] = value;
+    const ushortv last = row.each[LANES + count - 1];
+    row.all[0] = value.s0;
+    row.all[1] = LANE < (short)count ? value : last;
+    row.all[2] = last;
+    return load_own(row.each + LANES + within(by, -LANES, LANES));
+}
+
 // Shrinks the frame into its padded plane. Dark fingers are made bright by `invert`.
 // The frame's buffer has one vector to spare, for pictures narrower than that.
 __kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
@@ -41,10 +52,7 @@ __kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const
             case 4: value = shrink_4(at, pitch); break;
             default: value = shrink_8(at, pitch);
         }
-        if (wanted < 0 || wanted + LANES > width) {
-            const shortv column = within(LANE + (short)wanted, (shortv)0, (shortv)((short)(width - 1)));
-            value = shuffle(value, to(ushort, column - (short)start));
-        }
+        if (wanted < 0 || wanted + LANES > width) value = slid(value, wanted - start, smaller(width, LANES));
         save(to(uchar, value ^ (ushort)invert), small + y * stride + x);
     }
 }

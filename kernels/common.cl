@@ -26,14 +26,18 @@ typedef JOIN(float, LANES) floatv;
         *(__global loose_##type *)at = value; \
     }
 ACCESS(uchar) ACCESS(short) ACCESS(ushort) ACCESS(int) ACCESS(uint)
+#define load_own(pointer) (*(const loose_ushort *)(pointer))
 #define load_pairs(bytes) load((__global const ushort *)(bytes))
 #define load_quads(bytes) load((__global const uint *)(bytes))
 #define to(type, value) __builtin_convertvector(value, type##16)
+#define to_16(type, value) to(type, value)
 #define some(mask) (as_ulong2(to(char, mask)).x | as_ulong2(to(char, mask)).y)
 #else
 #define load(pointer) JOIN(vload, LANES)(0, pointer)
+#define load_own load
 #define save(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
 #define to(type, value) JOIN(convert_##type, LANES)(value)
+#define to_16(type, value) convert_##type##16(value)
 #define some(mask) any(mask)
 #if LANES == 4
 #define load_pairs(bytes) as_ushort4(vload8(0, bytes))

@@ -29,26 +29,32 @@ typedef struct {
     int stride;
 } Star;
 
-// It rounds the place to 1/32 pixel and the result to a whole number, as cv2.remap does.
-HELPER float between(__global const short *plane, int stride, float x, float y) {
-    const int column = (int)(32 * x + 0.5f), row = (int)(32 * y + 0.5f), across = column & 31, down = row & 31;
-    __global const short *at = plane + (row >> 5) * stride + (column >> 5);
-    const int upper = 32 * at[0] + across * (at[1] - at[0]);
-    const int lower = 32 * at[stride] + across * (at[stride + 1] - at[stride]);
-    return (32 * upper + down * (lower - upper) + 512) >> 10;
-}
+typedef union { int16 all; int each[16]; } Places;
+typedef union { short16 all; short each[16]; } Pixels;
+
+// Between four pixels, from a place in 1/32 pixel. It rounds to a whole number, as cv2.remap does.
+#define MIXED(a, b, share) (32 * (a) + ((share) & 31) * ((b) - (a)))
+#define BILINEAR(a, b, c, d, column, row) ((MIXED(MIXED(a, b, column), MIXED(c, d, column), row) + 512) >> 10)
 
 HELPER float middle_of(__global const short *plane, const Star *star) {
-    return between(plane, star->stride, star->centre.x, star->centre.y);
+    const int column = (int)(32 * star->centre.x + 0.5f), row = (int)(32 * star->centre.y + 0.5f);
+    __global const short *at = plane + (row >> 5) * star->stride + (column >> 5);
+    return BILINEAR(at[0], at[1], at[star->stride], at[star->stride + 1], column, row);
 }
 
 HELPER float16 ring_of(__global const short *plane, const Star *star, int ring) {
     const float16 x = star->centre.x + RINGS[ring] * star->x, y = star->centre.y + RINGS[ring] * star->y;
-    const Lanes across = {within(x, (float16)3, (float16)star->last.x)};
-    const Lanes down = {within(y, (float16)3, (float16)star->last.y)};
-    Lanes values;
-    for (int n = 0; n < 16; n++) values.each[n] = between(plane, star->stride, across.each[n], down.each[n]);
-    return values.all;
+    const int16 column = to_16(int, 32 * within(x, (float16)3, (float16)star->last.x) + 0.5f);
+    const int16 row = to_16(int, 32 * within(y, (float16)3, (float16)star->last.y) + 0.5f);
+    const Places places = {(row >> 5) * star->stride + (column >> 5)};
+    Pixels a, b, c, d;
+    for (int n = 0; n < 16; n++) {
+        __global const short *upper = plane + places.each[n], *lower = upper + star->stride;
+        a.each[n] = upper[0], b.each[n] = upper[1], c.each[n] = lower[0], d.each[n] = lower[1];
+    }
+    const int16 mixed =
+        BILINEAR(to_16(int, a.all), to_16(int, b.all), to_16(int, c.all), to_16(int, d.all), column, row);
+    return to_16(float, mixed);
 }
 
 HELPER void put_figures(float16 ring, float *at) {
