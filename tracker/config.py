@@ -139,6 +139,9 @@ class Camera(Record):
         return {key: value for key in CONTROLS if (value := getattr(self, key)) is not None}
 
 
+_UNLISTED = Camera()
+
+
 class Output(Record):
     """`[output]`: where touches go."""
 
@@ -183,7 +186,7 @@ class Config(Record):
         return whole.model_copy(update=size)
 
     def camera_at(self, index: int) -> Camera:
-        return self.camera[index] if index < len(self.camera) else Camera()
+        return self.camera[index] if index < len(self.camera) else _UNLISTED
 
     def camera_name(self, index: int) -> str:
         return self.camera_at(index).name or str(index + 1)

@@ -1,7 +1,7 @@
 """What the stages hand to one another. It is all plain data: it can be printed, compared and stored.
 
 A point is a complex number, x + yj, so that distance is `abs(a - b)`. Names carry the unit.
-Contacts and tracks are in `touches/data.py`.
+Candidates, contacts and tracks are in `touches/data.py`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -28,26 +28,10 @@ class FrameSet(NamedTuple):
     dropped: Sequence[int] = ()  # live: for each camera, the frames lost since its last one
 
 
-class Candidate(NamedTuple):
-    """A possible fingertip in one camera's working picture.
-
-    Its outline is kept as second moments, since those can be averaged. They are in fingertip widths squared.
-    """
-
-    centre_px: complex
-    stretch: complex  # the difference of the variances along its axes, at twice the longer one's angle
-    spread: float  # their sum
-    strength: float  # grey levels by which it stands out in its flattest direction
-    height: float  # grey levels above the background
-    firmness: float  # the log of the strength that a usual fingertip, pressed as hard, would have
-    shape: float  # log odds that it is a fingertip, if nothing is known of the rig's fingers
-    likeness: float  # the same, if it is as firm as they are
-    palm: float  # log odds that it is part of a contact that is wider than a thumb
-
-
-# A table of candidates, as `kernels/contours.cl` writes it.
+# A table of possible fingertips, as `kernels/contours.cl` writes it. A row is a `Candidate`.
 CANDIDATE = np.dtype(
-    [(name, {complex: "c8", float: "f4"}[kind]) for name, kind in Candidate.__annotations__.items()]
+    [(name, "c8") for name in ("centre_px", "stretch")]
+    + [(name, "f4") for name in ("spread", "strength", "height", "firmness", "shape", "likeness", "palm")]
 )
 
 

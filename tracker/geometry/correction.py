@@ -21,6 +21,8 @@ WAYS = np.array(
         [[0, 1, 0], [1, 0, 0], [0, 0, 0]],  # shear
     ]
 )
+_ROWS = WAYS.reshape(len(WAYS), -1).astype(float)
+_AMOUNTS = _ROWS / (_ROWS**2).sum(axis=1, keepdims=True)
 HARD_KNOCK = np.full(len(WAYS), 0.02)  # where a fit starts from
 
 
@@ -35,7 +37,12 @@ def usual_amounts(amounts: Array) -> Array:
 
 
 def amounts_of(correction: Array) -> Array:
-    return np.asarray(np.tensordot(WAYS, correction - NO_CORRECTION) / (WAYS**2).sum(axis=(1, 2)))
+    return np.asarray(_AMOUNTS @ (correction - NO_CORRECTION).ravel())
+
+
+def movement_of(amounts: Array) -> Array:
+    """Return what these amounts add to a correction. Given rows of them, it returns one for each."""
+    return np.asarray(amounts @ _ROWS).reshape(*amounts.shape[:-1], 3, 3)
 
 
 class Probes:
@@ -53,7 +60,7 @@ class Probes:
 
     def places_mm(self, correction: Array) -> Array:
         """Given several corrections, it returns a row for each."""
-        x, y, depth = np.moveaxis(self._homography @ correction @ self._rays, -2, 0)
+        x, y, depth = (self._homography @ correction @ self._rays).swapaxes(-2, 0)
         return np.asarray((x + 1j * y) / np.maximum(depth, 1e-9))
 
     def apart_mm(self, one: Array, other: Array) -> float:

@@ -1,5 +1,9 @@
+cdef class Candidate:
+    cdef public double complex centre_px, stretch
+    cdef public double spread, strength, height, firmness, shape, likeness, palm
+
 cdef class Contact:
-    cdef public object candidate
+    cdef public Candidate candidate
     cdef public double complex centre_mm
     cdef public double trust, score
 

@@ -2,7 +2,25 @@
 
 from dataclasses import dataclass
 
-from tracker.types import Candidate, Glow, State
+from tracker.types import Glow, State
+
+
+@dataclass
+class Candidate:
+    """A possible fingertip in one camera's working picture.
+
+    Its outline is kept as second moments, since those can be averaged. They are in fingertip widths squared.
+    """
+
+    centre_px: complex
+    stretch: complex  # the difference of the variances along its axes, at twice the longer one's angle
+    spread: float  # their sum
+    strength: float  # grey levels by which it stands out in its flattest direction
+    height: float  # grey levels above the background
+    firmness: float  # the log of the strength that a usual fingertip, pressed as hard, would have
+    shape: float  # log odds that it is a fingertip, if nothing is known of the rig's fingers
+    likeness: float  # the same, if it is as firm as they are
+    palm: float  # log odds that it is part of a contact that is wider than a thumb
 
 
 @dataclass

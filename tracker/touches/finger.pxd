@@ -1,10 +1,10 @@
-from tracker.touches.data cimport Contact
+from tracker.touches.data cimport Candidate, Contact
 
 cdef double FRESH_S, FADED, FADING_S, STIR_MM, NEVER
 
 cdef class Sighting:
     cdef readonly Contact contact
-    cdef readonly object firm
+    cdef readonly Candidate firm
     cdef readonly int misses
     cdef double t, firm_at
     cdef double complex velocity_mm_s
@@ -14,7 +14,8 @@ cdef class Sighting:
 
 cdef class Finger:
     cdef readonly dict[object, Sighting] sightings
-    cdef object id, best
+    cdef object id
+    cdef Candidate best
     cdef tuple cameras
     cdef double evidence, t, trust, rest_since
     cdef double complex position_mm, velocity_mm_s, rest_mm

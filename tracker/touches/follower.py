@@ -71,7 +71,8 @@ class Follower:
     def _see(self, observation: Observation, expected: list[Forecast]) -> None:
         """Take in one camera's contacts."""
         fingers, camera, t = self._fingers, observation.camera, observation.t
-        contacts: list[Contact] = [each for each in observation.contacts if each.score > KEEP]
+        keep: float = KEEP
+        contacts: list[Contact] = [each for each in observation.contacts if each.score > keep]
         pairs = match(expected, contacts) if contacts else {}
         found: dict[int, Contact] = {row: contacts[column] for row, column in pairs.items()}
         for row in range(len(fingers)):

@@ -1,6 +1,6 @@
-from tracker.touches.data cimport Contact, Observation
+from tracker.touches.data cimport Candidate, Contact, Observation
 
-cdef double CURVE_STEP
+cdef double HOPELESS, UNPROVEN, CURVE_STEP
 
 cdef class Locator:
     cdef object _rig, _usual, _finger_mm
@@ -8,7 +8,7 @@ cdef class Locator:
     cdef double _threshold, _brightest
 
     cdef list _contacts(self, detection)
-    cdef Contact _placed(self, candidate, view, usual)
-    cdef double _score(self, candidate, double usual)
+    cdef Contact _placed(self, Candidate candidate, double x, double y, place, usual)
+    cdef double _score(self, Candidate candidate, double usual)
 
 cdef double _nearest(double place, double count)

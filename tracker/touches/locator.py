@@ -3,16 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from tracker.config import KEEP_SHARE
 from tracker.geometry.rig import Rig
-from tracker.geometry.view import View
-from tracker.touches.data import Contact, Observation
+from tracker.touches.data import Candidate, Contact, Observation
 from tracker.touches.twins import without_twins
-from tracker.touches.usual_finger import UsualFinger
-from tracker.types import Array, Candidate, Detection
+from tracker.touches.usual_finger import UNKNOWN, UsualFinger
+from tracker.types import Array, Detection
 
 # Levels of the score, in log odds.
 KEEP = -3.0  # a touch lasts while it stays above this
@@ -41,28 +41,29 @@ class Locator:
         return [Observation(each.camera, each.t, self._contacts(each), each.glow) for each in detections]
 
     def _contacts(self, detection: Detection) -> list[Contact]:
-        view, usual, contacts = self._rig.views[detection.camera], self._usual[detection.camera], []
+        view, contacts = self._rig.views[detection.camera], []
+        usual = self._usual[detection.camera] if view.finger_grey is None else None
+        look_up, (width, height) = view.places.item, view.size
         for row in detection.candidates.tolist():
-            candidate = tuple.__new__(Candidate, row)  # `_make` would take as long as all the rest
+            candidate = Candidate(*row)
             if candidate.likeness > HOPELESS or candidate.palm > 0:
-                contacts.append(self._placed(candidate, view, usual))
-        if view.finger_grey is None:
+                x, y = _nearest(candidate.centre_px.real, width), _nearest(candidate.centre_px.imag, height)
+                contacts.append(self._placed(candidate, x, y, look_up(int(y * width + x)), usual))
+        if usual:
             usual.learn(contacts, detection.t)
         return without_twins(contacts, KEEP, self._finger_mm) if len(contacts) > 1 else contacts
 
-    def _placed(self, candidate: Candidate, view: View, usual: UsualFinger) -> Contact:
-        """Look its nearest pixel up, and go the rest of the way in a straight line."""
-        point_px: complex = candidate.centre_px
-        x, y = _nearest(point_px.real, view.size[0]), _nearest(point_px.imag, view.size[1])
+    def _placed(
+        self, candidate: Candidate, x: float, y: float, place: Any, usual: UsualFinger | None
+    ) -> Contact:
+        """`place` is what the view knows of the pixel (x, y). The rest of the way is a straight line."""
         place_mm: complex
         across_mm: complex
         down_mm: complex
-        place_mm, across_mm, down_mm, trust, on_surface, firmness = view.places.item(int(y), int(x))
-        centre_mm = place_mm + (point_px.real - x) * across_mm + (point_px.imag - y) * down_mm
-        if not on_surface:
-            return Contact(candidate, centre_mm, trust, -math.inf)
-        score = self._score(candidate, usual.firmness if view.finger_grey is None else firmness)
-        return Contact(candidate, centre_mm, trust, score)
+        place_mm, across_mm, down_mm, trust, on_surface, firmness = place
+        place_mm += (candidate.centre_px.real - x) * across_mm + (candidate.centre_px.imag - y) * down_mm
+        score = self._score(candidate, usual.firmness if usual else firmness) if on_surface else -math.inf
+        return Contact(candidate, place_mm, trust, score)
 
     def _score(self, candidate: Candidate, usual: float) -> float:
         if self._threshold:
@@ -70,9 +71,9 @@ class Locator:
             return candidate.shape if lack <= 0 else min(candidate.shape, KEEP * lack)
         if not self._penalties:
             return candidate.shape
-        if math.isnan(usual):
+        if usual == UNKNOWN:
             return candidate.shape - UNPROVEN
-        ratio: float = candidate.firmness - usual
+        ratio = candidate.firmness - usual
         steps = _nearest((self._brightest - ratio) / CURVE_STEP - 0.5, len(self._penalties))
         return candidate.likeness + self._penalties[int(steps)]
 

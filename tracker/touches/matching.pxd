@@ -1,2 +1,7 @@
+cimport cython
+
 from tracker.touches.data cimport Contact
 from tracker.touches.motion cimport Forecast
+
+@cython.locals(low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t)
+cdef Py_ssize_t _first_beyond(list[Contact] contacts, double x_mm)

@@ -1,7 +1,5 @@
 """Which of a camera's contacts continues which finger."""
 
-import math
-
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
@@ -20,18 +18,12 @@ def match(expected: list[Forecast], contacts: list[Contact]) -> dict[int, int]:
     likely, pairs = [], {}
     for row in range(len(expected)):
         forecast = expected[row]
-        for column in range(
-            _first_beyond(contacts, forecast.place_mm.real - forecast.reach_mm), len(contacts)
-        ):
-            contact = contacts[column]
-            if (off_mm := contact.centre_mm - forecast.place_mm).real >= forecast.reach_mm:
-                break
-            if (apart_mm := abs(off_mm)) < forecast.reach_mm:
-                variance_mm2 = forecast.variance_mm2(contact)
-                if forecast.admits(surprise := apart_mm**2 / variance_mm2):
-                    likely.append((row, column, surprise, variance_mm2))
-                    pairs[row] = column
-    return pairs if len(set(pairs.values())) == len(likely) else _settled(likely, contacts)
+        first = _first_beyond(contacts, forecast.place_mm.real - forecast.reach_mm)
+        for column in range(first, _first_beyond(contacts, forecast.place_mm.real + forecast.reach_mm)):
+            if forecast.admits(contacts[column]):
+                likely.append((row, column))
+                pairs[row] = column
+    return pairs if len(set(pairs.values())) == len(likely) else _settled(likely, expected, contacts)
 
 
 def _first_beyond(contacts: list[Contact], x_mm: float) -> int:
@@ -46,12 +38,15 @@ def _first_beyond(contacts: list[Contact], x_mm: float) -> int:
     return low
 
 
-def _settled(likely: list[tuple[int, int, float, float]], contacts: list[Contact]) -> dict[int, int]:
+def _settled(
+    likely: list[tuple[int, int]], expected: list[Forecast], contacts: list[Contact]
+) -> dict[int, int]:
     """Choose among pairs that share a finger or a contact."""
-    gains = np.zeros((likely[-1][0] + 1, len(contacts)))
-    for row, column, surprise, variance_mm2 in likely:
-        # The logs of the normal density, and of the chance that the contact is a fingertip at all.
-        gains[row, column] = ANY_PAIR - surprise / 2 - math.log(variance_mm2) + min(contacts[column].score, 0)
+    gains = np.zeros((len(expected), len(contacts)))
+    for row, column in likely:
+        forecast, contact = expected[row], contacts[column]
+        # The score stands for the log of the chance that the contact is a fingertip at all.
+        gains[row, column] = ANY_PAIR + forecast.log_density(contact) + min(contact.score, 0)
     rows, columns = linear_sum_assignment(gains, maximize=True)
     paired = gains[rows, columns] > 0
     return dict(zip(rows[paired].tolist(), columns[paired].tolist(), strict=True))

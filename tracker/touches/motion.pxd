@@ -11,5 +11,6 @@ cdef class Forecast:
     cdef bint _shared
     cdef double _speed, _steady_mm2, _accelerating_mm
 
-    cdef double variance_mm2(self, Contact contact)
-    cdef bint admits(self, double surprise)
+    cdef bint admits(self, Contact contact)
+    cdef double log_density(self, Contact contact)
+    cdef double _variance_mm2(self, Contact contact)

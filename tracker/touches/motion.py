@@ -4,6 +4,8 @@ It goes on at its last velocity. The doubt is a normal distribution, and sums al
 there: the cameras' errors, their timing, and the hand's own acceleration.
 """
 
+import math
+
 from tracker.touches.data import Contact
 from tracker.touches.finger import Finger
 
@@ -37,7 +39,15 @@ class Forecast:
         # No contact that is farther than this passes the gate.
         self.reach_mm = GATE * (self._steady_mm2 + self._accelerating_mm**2 + WORST_PLACING_MM2) ** 0.5
 
-    def variance_mm2(self, contact: Contact) -> float:
+    def admits(self, contact: Contact) -> bool:
+        apart_mm = abs(contact.centre_mm - self.place_mm)
+        return apart_mm < self.reach_mm and apart_mm**2 < GATE**2 * self._variance_mm2(contact)
+
+    def log_density(self, contact: Contact) -> float:
+        variance_mm2 = self._variance_mm2(contact)
+        return -(abs(contact.centre_mm - self.place_mm) ** 2) / variance_mm2 / 2 - math.log(variance_mm2)
+
+    def _variance_mm2(self, contact: Contact) -> float:
         """Return the doubt in the direction of this contact."""
         finger, accelerating_mm = self._finger, self._accelerating_mm
         if finger.has_velocity:
@@ -49,7 +59,3 @@ class Forecast:
         if self._shared:  # cameras disagree, as far as they are unsure
             variance_mm2 += min(PLACING_MM**2 / 4 / min(finger.trust, contact.trust), WORST_PLACING_MM2)
         return variance_mm2
-
-    def admits(self, surprise: float) -> bool:
-        """`surprise` is a contact's squared distance, in variances."""
-        return surprise < GATE**2

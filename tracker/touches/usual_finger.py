@@ -14,13 +14,14 @@ MOST_CELLS = 48
 RISE, FALL = 0.5, 0.05  # how quickly a cell follows: a finger is dim while it lands and lifts
 SMUDGE = 0.4  # what is dimmer than this share of the touch before it, in its cell, is its fingerprint
 DOUBT = 0.25  # in logs: one figure stands for the whole picture, whose corners are dimmer
+UNKNOWN = math.inf
 
 
 class UsualFinger:
-    """`firmness` is the log of its strength, or NaN while nothing is known."""
+    """`firmness` is the log of its strength, or UNKNOWN."""
 
     def __init__(self) -> None:
-        self.firmness = math.nan
+        self.firmness = UNKNOWN
         self._cells: dict[tuple[float, float], float] = {}
         self._learnt_at = -math.inf
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from tracker.support.statistics import median
 from tracker.touches.data import Observation
 
 CHANGE_NOISES = 6  # noise alone stays within 5
@@ -19,11 +20,14 @@ class Jolts:
 
     def suspects(self, now: Observation) -> bool:
         """Whether a contact has come while parts of the picture are darker. A hand only adds light."""
-        before, self._fingers = self._fingers, sum(each.score > 0 for each in now.contacts)
+        before, self._fingers = self._fingers, len([each for each in now.contacts if each.score > 0])
         if self._fingers <= before or self._spent_until - now.t > (BURST - 1) * PERIOD_S:
             return False
         levels, per_grey, _, _, noise_grey, _ = now.glow
-        if np.mean(levels < np.median(levels) - CHANGE_NOISES * noise_grey * per_grey) < SHARE:
+        if (
+            np.count_nonzero(levels < median(levels) - CHANGE_NOISES * noise_grey * per_grey)
+            < SHARE * levels.size
+        ):
             return False
         self._spent_until = max(self._spent_until, now.t) + PERIOD_S
         return True

@@ -24,7 +24,7 @@ BEST = 0.99  # and beyond which interpolation limits its place, not noise
 NEARBY = 0.25  # of the surface. What lies farther out is the room, or the lens's own rim
 SMALLEST = 40  # pixels along the longer side
 
-_SQUARE = np.arange(WINDOW, dtype=np.float32) - WINDOW // 2
+_DOWN, _ACROSS = np.indices((WINDOW, WINDOW), np.float32).reshape(2, -1) - WINDOW // 2
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.01)
 
 
@@ -68,8 +68,10 @@ class Landmarks:
 
     def spread(self, chosen: Array) -> float:
         """Return how widely these lie: 1 is all over the picture, and 0 is on one line."""
-        shares = self._points[chosen] / self._stored.shape[::-1]
-        return 12 * math.sqrt(abs(np.linalg.det(np.cov(shares.T, aweights=self.weights[chosen], bias=True))))
+        weights = self.weights * chosen / (self.weights @ chosen)
+        off = self._points - weights @ self._points
+        (xx, xy), (_, yy) = (off.T * weights @ off).tolist()
+        return 12 * math.sqrt(abs(xx * yy - xy * xy)) / int(self._stored.size)
 
     def detail(self, small: Array, span_px: Array, banded: bool = False) -> Detail:
         """`small` has the size of the stored view. `banded` leaves out what a whole row has gained."""
@@ -189,7 +191,7 @@ def _band(picture: Array) -> Array:
 
 
 def _patches(picture: Array, points: Array) -> Array:
-    x, y = points[:, :1] + np.tile(_SQUARE, WINDOW), points[:, 1:] + np.repeat(_SQUARE, WINDOW)
+    x, y = points[:, :1] + _ACROSS, points[:, 1:] + _DOWN
     return np.asarray(cv2.remap(picture, x, y, cv2.INTER_LINEAR), np.float32)
 
 

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.geometry.correction import HARD_KNOCK, NO_CORRECTION, WAYS, Probes, amounts_of, usual_amounts
+from tracker.geometry.correction import (
+    HARD_KNOCK,
+    NO_CORRECTION,
+    WAYS,
+    Probes,
+    amounts_of,
+    movement_of,
+    usual_amounts,
+)
 from tracker.types import Array
 from tracker.watch.landmarks import Detail, Landmarks, Sightings
 
@@ -73,12 +81,12 @@ def _fitted(
         covariance = np.linalg.inv(evidence + np.diag(usual_amounts(amounts) ** -2))
         amounts = covariance @ (weighted @ -offsets)
         misses = np.where(seen.found, np.hypot(*(slopes @ amounts + offsets).reshape(-1, 2).T), np.inf)
-    correction, agreeing = NO_CORRECTION + np.tensordot(amounts, WAYS, 1), misses < AGREES
+    correction, agreeing = NO_CORRECTION + movement_of(amounts), misses < AGREES
     if not agreeing.any() or np.linalg.det(correction) < 0.5:
         return Survey(in_use, np.inf, 0, 0, 0, seen.in_view)
     # The gauges say which landmarks are better. How good they all are shows in their misses.
     scatter = max(float(np.sqrt(np.mean(misses[agreeing] ** 2))), LEAST_SCATTER)
-    errors = np.tensordot(np.linalg.cholesky(covariance).T * scatter, WAYS, 1)
+    errors = movement_of(np.linalg.cholesky(covariance).T * scatter)
     moved_mm = probes.places_mm(correction + errors) - probes.places_mm(correction)
     doubt_mm, change = np.sqrt((abs(moved_mm) ** 2).sum(axis=0).max()), amounts - amounts_of(in_use)
     certainty, weight = np.sqrt(change @ evidence @ change) / scatter, float(landmarks.weights @ agreeing)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from tracker.config import Background
-from tracker.detect.binarize.contract import FULL_RATE, HOLD, Binarizer
+from tracker.detect.binarize.contract import FULL_RATE, HOLD, NO_HOLDS, Binarizer
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
-from tracker.detect.binarize.thresholds import median
 from tracker.errors import InputError
+from tracker.support.statistics import median
 from tracker.types import Array
 
 SETTLE_FRAMES = 8  # every model starts as the plain mean of this many
@@ -55,6 +55,8 @@ class BackgroundModel:
         self._untouched = np.zeros(layout.probe_shape, np.int16)  # the background before any present touch
         self._last_seen, self._still_samples = np.zeros(layout.probe_shape, np.int32), 0
         self.samples = 0
+        cells = np.indices(layout.probe_shape)[..., None] + AROUND[:, None, None]
+        self._around = np.ravel_multi_index(tuple(cells), layout.probe_shape, "clip")
 
     @property
     def settling(self) -> bool:
@@ -76,7 +78,7 @@ class BackgroundModel:
             self._estimate(self._stale_rows.pop())
 
     def absorb(self, centres_px: Sequence[complex]) -> None:
-        holds = self._holds_at(centres_px)
+        holds, _ = self._holds_at(centres_px)
         holds["absorb"] = True
         self._binarizer.blend(holds, 0, 0, NEVER)
         if self._ring:
@@ -118,21 +120,25 @@ class BackgroundModel:
         self._last_seen, self._still_samples = seen, (self._still_samples + 1) * bool(still)
         return self._still_samples >= STILL_SAMPLES
 
-    def _holds_at(self, centres_px: Sequence[complex]) -> Array:
+    def _holds_at(self, centres_px: Sequence[complex]) -> tuple[Array, Array]:
+        """Return them also as rows of x and y in the window."""
         layout, points = self._layout, np.array(centres_px[:MAX_PEAKS], complex) - self._layout.origin
-        holds = np.zeros(len(points), HOLD)
-        holds["x"] = points.real.round().clip(0, layout.width - 1) + layout.margin
-        holds["y"] = points.imag.round().clip(0, layout.height - 1) + layout.margin
-        return holds
+        pixels = np.rint(points.view(float)).astype(int).reshape(-1, 2)
+        pixels = np.minimum(np.maximum(pixels, 0), (layout.width - 1, layout.height - 1))
+        holds = np.zeros(len(pixels), HOLD)
+        holds["x"], holds["y"] = pixels.T + layout.margin
+        return holds, pixels
 
     def _holds(self, probes: Array, held_px: Sequence[complex]) -> Array:
         """Under a finger the background follows its surroundings, so that it is still right at the lift."""
-        layout, holds, (_, differences, background) = self._layout, self._holds_at(held_px), probes
-        if not len(holds):
-            np.copyto(self._untouched, background)
-            return holds
-        corners = (np.array([holds["y"], holds["x"]]) - layout.margin) // layout.radius
-        around = np.ravel_multi_index(tuple(corners[..., None] + AROUND[:, None]), layout.probe_shape, "clip")
-        for name, plane in (("level", differences), ("light", differences + background - self._untouched)):
-            holds[name] = np.sort(plane.take(around))[:, 5:7].sum(axis=1) // 2
+        if not held_px:
+            np.copyto(self._untouched, probes[2])
+            return NO_HOLDS
+        holds, pixels = self._holds_at(held_px)
+        columns, rows = pixels.T // self._layout.radius
+        around = self._around[rows, columns]
+        values = probes[1:].reshape(2, -1).take(around, axis=1)
+        values[1] += values[0] - self._untouched.take(around)
+        values.sort()
+        holds["level"], holds["light"] = (values[..., 5] + values[..., 6]) // 2
         return holds

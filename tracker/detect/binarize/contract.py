@@ -29,6 +29,7 @@ class Findings(NamedTuple):
 # `light` is their brightness, which that aim then follows: a sum of differences would drift.
 # `absorb` asks for the opposite: take it into the background at once.
 HOLD = np.dtype([(name, np.int32) for name in ("x", "y", "level", "light", "absorb")])
+NO_HOLDS = np.empty(0, HOLD)
 
 
 class Pictures(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 import pyopencl as cl
 
 from tracker.detect.binarize.background import check_ring_fits
-from tracker.detect.binarize.contract import HOLD, Findings, Pictures
+from tracker.detect.binarize.contract import HOLD, NO_HOLDS, Findings, Pictures
 from tracker.detect.binarize.layout import MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.program import build, weights_of
 from tracker.detect.binarize.transfers import Upload, pinned
@@ -158,7 +158,7 @@ class OpenCLBinarizer:
 
     @_on_device
     def estimate(self, rows: range, steps: int) -> None:
-        self._set_pace((rows.start, rows.stop, steps), np.empty(0, HOLD))
+        self._set_pace((rows.start, rows.stop, steps), NO_HOLDS)
         self._estimate()
 
     @_on_device

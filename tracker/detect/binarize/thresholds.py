@@ -8,6 +8,7 @@ import numpy as np
 from tracker.config import KEEP_SHARE
 from tracker.detect.binarize.contract import Findings
 from tracker.detect.binarize.layout import GREY, NEVER, Layout
+from tracker.support.statistics import median
 from tracker.types import Array
 
 # A peak is a candidate above the higher of these two.
@@ -46,7 +47,9 @@ class Thresholds:
         """
         afresh, probes = young is not None, findings.probes
         loud = SURGE * self.noise
-        surge = findings.mean_sizes[0] > loud and median(np.abs(probes[0])) > loud
+        surge = (
+            findings.mean_sizes[0] > loud and 2 * np.count_nonzero(abs(probes[0]) > loud) >= probes[0].size
+        )
         if not (afresh or surge or t - self._measured_at >= PERIOD_S):
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
@@ -93,7 +96,3 @@ def is_blinded(probes: Array, dark: bool) -> bool:
     _, differences, background = probes
     usual, now = (255 * GREY - each if dark else each for each in (background, background + differences))
     return bool(2 * np.count_nonzero((now > 250 * GREY) | (now < usual // 4)) > now.size)
-
-
-def median(values: Array) -> float:
-    return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])

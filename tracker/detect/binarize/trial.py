@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 
-from tracker.detect.binarize.contract import FULL_RATE, HOLD
+from tracker.detect.binarize.contract import FULL_RATE, NO_HOLDS
 from tracker.detect.binarize.layout import GREY, NEVER, Layout
 from tracker.detect.binarize.opencl import OpenCLBackend
 from tracker.detect.binarize.opencv import OpenCVBackend
@@ -65,7 +65,7 @@ def _prove(number: int, patched: bool) -> None:
         for _ in range(2):  # this also leaves the compiled kernels in the driver's cache
             binarizer.submit(frame)
             binarizer.collect()
-            binarizer.blend(np.empty(0, HOLD), FULL_RATE // 2, 1 << 30, NEVER)
+            binarizer.blend(NO_HOLDS, FULL_RATE // 2, 1 << 30, NEVER)
         binarizer.submit(frame)
         results.append(binarizer.collect())
     ours, theirs = (each.candidates["height"] for each in results)
