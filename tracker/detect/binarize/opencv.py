@@ -45,7 +45,7 @@ class OpenCVBinarizer:
         self._stack = np.zeros((5, *shape), np.int16)
         self._response, self._difference, self._background, self._before, self._thresholds = self._stack
         self._thresholds.fill(NEVER)
-        self._smooth, self._step = np.zeros((2, *shape), np.int16)
+        self._smooth, self._earlier, self._step = np.zeros((3, *shape), np.int16)
         self._anchors, self._next_anchors = np.full((2, *shape), NEVER, np.int16)
         self._state, self._change = np.zeros((2, *shape), np.int32)
         self._ring = np.zeros((ring_samples, *shape), np.int16)
@@ -75,7 +75,7 @@ class OpenCVBinarizer:
         cv2.copyMakeBorder(frame, margin, margin, margin, right, cv2.BORDER_REPLICATE, self._small)
         if layout.dark:
             np.invert(self._small, out=self._small)
-        np.subtract(self._smooth, self._background, out=self._before)
+        self._smooth, self._earlier = self._earlier, self._smooth
         # Exact in floats; the delta makes ties round up, as the kernel's shift does.
         cv2.sepFilter2D(self._small, cv2.CV_16S, self._taps, self._taps / 8, self._smooth, delta=1 / 16)
         np.subtract(self._smooth, self._background, out=self._difference)
@@ -84,6 +84,7 @@ class OpenCVBinarizer:
             np.maximum(out, np.add(*pair, out=self._sum), out=out)
         np.subtract(self._centre, np.right_shift(out, 1, out=out), out=out)
         if 0 < len(peaks := self._find_peaks()) <= MAX_PEAKS:
+            np.subtract(self._earlier, self._background, out=self._before)
             self._scored = self._batch.add(self._reader.read(peaks))
         self._peaks = len(peaks)
 
@@ -95,6 +96,8 @@ class OpenCVBinarizer:
 
     def _find_peaks(self) -> Array:
         lit = np.greater(self._response, self._thresholds, out=self._mask).ravel().nonzero()[0]
+        if not len(lit):
+            return lit
         value, around = self._response.take(lit), self._response.take(lit + self._neighbours)
         around[:4] += 1  # of equal neighbours, the first in reading order is the peak
         return np.asarray(lit[value >= around.max(axis=0)])
@@ -105,7 +108,7 @@ class OpenCVBinarizer:
     def blend(self, holds: Array, rate: int, limit: int, heal: int) -> None:
         change, step = self._change, self._step_with(holds)
         np.multiply(step, rate, out=change, dtype=np.int32)
-        np.minimum(np.maximum(change, -limit, out=change), limit, out=change)
+        cv2.min(cv2.max(change, -limit, change), limit, change)
         self._state += change
         self._heal(holds, heal)
         for box in self._boxes(holds[holds["absorb"] > 0]):
