@@ -125,7 +125,7 @@ __kernel void respond(LAYOUT, __global const short *difference, const int diagon
 // three grids of probes, and a candidate for each peak in reading order.
 // `left` and `top` are where the planes begin in the working picture.
 __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, const int top,
-                     __global const float4 *axes, __global const float16 *weights, __global int *packet) {
+                     __global const float4 *axes, __global const floatv *weights, __global int *packet) {
     const int columns = (width + RADIUS - 1) / RADIUS, rows = (height + RADIUS - 1) / RADIUS;
     const int count = found[0], grid = rows * columns;
     __global short *probes = (__global short *)(packet + 3);
@@ -146,20 +146,25 @@ __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, 
         atomic_add(packet + 2, sizes.y);
     }
 
-    if (count > MAX_PEAKS) return;
+    TEAM Workings workings;
     __global Candidate *table = (__global Candidate *)(packet + 3 + (3 * grid + 1) / 2);
-    const int items = get_global_size(0) * get_global_size(1);
-    for (int slot = get_global_id(0) * get_global_size(1) + get_global_id(1); slot < count; slot += items) {
+    const int teams = get_num_groups(0) * get_num_groups(1), listed = count > MAX_PEAKS ? 0 : count;
+    for (int slot = get_group_id(1) * get_num_groups(0) + get_group_id(0); slot < listed; slot += teams) {
         const int i = found[1 + slot];
-        int rank = 0;
-        for (int other = 0; other < count; other++) rank += found[1 + other] < i;
-        Candidate candidate = candidate_at(SAME_LAYOUT, SAME_PLANES, i, axes[i], weights);
-        candidate.x += left;
-        candidate.y += top;
-        table[rank] = candidate;
+        Candidate candidate;
+        describe(SAME_LAYOUT, SAME_PLANES, i, axes[i], weights, &workings, &candidate);
+        if (MEMBER == 0) {
+            int rank = 0;
+            for (int other = 0; other < count; other++) rank += found[1 + other] < i;
+            candidate.x += left;
+            candidate.y += top;
+            table[rank] = candidate;
+        }
+        meet();
     }
 }
 
+#if LANES == 16
 // All four, for a single work item. On a CPU, waking threads for each costs more than they save,
 // and the cameras still run side by side.
 __kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
@@ -168,9 +173,10 @@ __kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, c
                          __global uchar *small, __global short *difference, __global short *before,
                          __global const short *background, __global short *response,
                          __global const short *thresholds, __global int *found, const int left, const int top,
-                         __global const float4 *axes, __global const float16 *weights, __global int *packet) {
+                         __global const float4 *axes, __global const floatv *weights, __global int *packet) {
     shrink(SAME_LAYOUT, frame, pitch, factor, invert, small, found, packet);
     subtract(SAME_LAYOUT, small, outer_tap, inner_tap, background, smooth, before, difference);
     respond(SAME_LAYOUT, difference, diagonal, thresholds, response, found);
     gather(SAME_LAYOUT, SAME_PLANES, found, left, top, axes, weights, packet);
 }
+#endif

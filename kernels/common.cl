@@ -61,6 +61,19 @@ ACCESS(uchar) ACCESS(short) ACCESS(ushort) ACCESS(int) ACCESS(uint)
     for (int y = (first_row) + get_global_id(1); y < (end_row); y += get_global_size(1)) \
         for (int x = get_global_id(0) * LANES; x < stride; x += get_global_size(0) * LANES)
 
+// A team works on one candidate. On a GPU it is a work group; on a CPU it is the one item.
+#if LANES == 16
+#define TEAM __private
+#define MEMBER 0
+#define MEMBERS 1
+#define meet()
+#else
+#define TEAM __local
+#define MEMBER (int)(get_local_id(1) * get_local_size(0) + get_local_id(0))
+#define MEMBERS (int)(get_local_size(0) * get_local_size(1))
+#define meet() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
 // Every kernel starts with these.
 #define LAYOUT const int width, const int height, const int stride, const int reach
 #define SAME_LAYOUT width, height, stride, reach

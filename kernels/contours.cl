@@ -5,12 +5,12 @@ typedef struct {  // CANDIDATE in types.py
     float x, y, stretch_x, stretch_y, spread, strength, height, firmness, shape, likeness, palm;
 } Candidate;
 
-typedef union { float16 all; float each[16]; } Lanes;
-
 __constant float RINGS[] = {RING_RADII};
 __constant int BACKGROUND_RINGS[] = {BACKGROUND_RING_LIST}, ARRIVAL_RINGS[] = {ARRIVAL_RING_LIST};
 #define COUNT(array) (int)(sizeof(array) / sizeof(array[0]))
-#define ROWS_OF_FIGURES (COUNT(RINGS) + COUNT(BACKGROUND_RINGS) + COUNT(ARRIVAL_RINGS))
+#define SCENERY_ROW COUNT(RINGS)
+#define ARRIVAL_ROW (SCENERY_ROW + COUNT(BACKGROUND_RINGS))
+#define ROWS_OF_FIGURES (ARRIVAL_ROW + COUNT(ARRIVAL_RINGS))
 
 #define size_of(value) larger(value, -(value))
 #define add(a, b) ((a) + (b))
@@ -57,7 +57,7 @@ HELPER float16 ring_of(__global const short *plane, const Star *star, int ring) 
     return to_16(float, mixed);
 }
 
-HELPER void put_figures(float16 ring, float *at) {
+HELPER void put_figures(float16 ring, TEAM float *at) {
     const float8 pairs = (ring.lo + ring.hi) * 0.5f;
     at[0] = sum_of_8(pairs) / 8;
     at[ROWS_OF_FIGURES] = least(ring);
@@ -81,45 +81,59 @@ HELPER float2 centroid_of_response(__global const short *peak, int stride, int r
     return sums.xy / sums.z;
 }
 
-// `weights` has a row for each input, then the biases. It is left at the next layer's.
-#define LAYER(in, inputs, out, vectors, lowest) \
-    for (int v = 0; v < vectors; v++) out[v].all = weights[inputs * vectors + v]; \
-    for (int n = 0; n < inputs; n++) \
-        _Pragma("unroll") for (int v = 0; v < vectors; v++) out[v].all += in * weights[n * vectors + v]; \
-    for (int v = 0; v < vectors; v++) out[v].all = larger(out[v].all, (float16)(lowest)); \
-    weights += (inputs + 1) * vectors;
-
-// Returns shape, likeness, palm, firmness and pull.
-HELPER float8 score(const float *features, __global const float16 *weights) {
-    Lanes first[FIRST / 16], second[SECOND / 16], third[1];
-    LAYER(features[n] / (1 + size_of(features[n]) / SQUASH), FEATURES, first, FIRST / 16, 0)
-    LAYER(first[n / 16].each[n % 16], FIRST, second, SECOND / 16, 0)
-    LAYER(second[n / 16].each[n % 16], SECOND, third, 1, -MAXFLOAT)
-    return third[0].all.lo;
+// One layer of the network. `weights` has a row for each input, then the biases. Returns the next layer's.
+HELPER __global const floatv *layer(TEAM const float *in, int inputs, TEAM floatv *out, int outputs,
+                                    __global const floatv *weights, float lowest) {
+    const int vectors = outputs / LANES;
+    for (int v = MEMBER; v < vectors; v += MEMBERS) {
+        floatv sums[4] = {weights[inputs * vectors + v], (floatv)0, (floatv)0, (floatv)0};  // none waits for another
+        _Pragma("unroll 8") for (int n = 0; n < inputs; n++) sums[n % 4] += in[n] * weights[n * vectors + v];
+        const floatv sum = sums[0] + sums[1] + sums[2] + sums[3];
+        out[v] = larger(sum, (floatv)lowest);
+    }
+    meet();
+    return weights + (inputs + 1) * vectors;
 }
+
+#define UNITS(count) union { floatv all[(count) / LANES]; float each[count]; }
+
+// What a team shares. The rings are those of the difference, then the background, then the last frame.
+typedef struct {
+    float16 rings[ROWS_OF_FIGURES];
+    UNITS(FIRST) first;
+    UNITS(SECOND) second;
+    UNITS(16) outputs;  // shape, likeness, palm, firmness and pull
+    float features[FEATURES];
+} Workings;
 
 #define PLANES \
     __global const uchar *small, __global const short *difference, __global const short *before, \
     __global const short *background, __global const short *response, __global const short *thresholds
 #define SAME_PLANES small, difference, before, background, response, thresholds
 
-// `i` is the peak's offset in the planes. `axes` is a fingertip's width along the surface's x and y.
-static Candidate candidate_at(LAYOUT, PLANES, int i, float4 axes, __global const float16 *weights) {
-    const Star star = {
-        (float2)(i % stride, i / stride) + centroid_of_response(response + i, stride, reach),
-        (float2)(stride - 4, ROWS - 4),
-        axes.s0 * COSINES + axes.s2 * SINES, axes.s1 * COSINES + axes.s3 * SINES, stride};
+HELPER void read_rings(PLANES, const Star *star, TEAM float16 *rings) {
+    for (int n = 1 + MEMBER; n < ROWS_OF_FIGURES; n += MEMBERS) {
+        __global const short *plane = n < SCENERY_ROW ? difference : n < ARRIVAL_ROW ? background : before;
+        int ring = n;
+        if (n >= ARRIVAL_ROW) ring = ARRIVAL_RINGS[n - ARRIVAL_ROW];
+        else if (n >= SCENERY_ROW) ring = BACKGROUND_RINGS[n - SCENERY_ROW];
+        rings[n] = ring_of(plane, star, ring);
+    }
+    meet();
+}
 
-    const float height_grey = middle_of(difference, &star);
-    float contrast = response[i], features[FEATURES], *row = features;
-    float16 light[COUNT(RINGS)];
-    for (int n = 1; n < COUNT(RINGS); n++) {
-        light[n] = ring_of(difference, &star, n);
+// Works out the features, and returns the contour. `i` is the peak's offset in the planes.
+HELPER float16 measure(LAYOUT, PLANES, int i, float4 axes, const Star *star, TEAM Workings *workings) {
+    TEAM const float16 *light = workings->rings;
+    TEAM float *features = workings->features, *row = features;
+    const float height_grey = middle_of(difference, star);
+    float contrast = response[i];
+    for (int n = 1; n < NEAR_RINGS; n++) {
         const float drop = height_grey - least_of_8(light[n].lo + light[n].hi) / 2;
-        if (n < NEAR_RINGS) contrast = larger(contrast, drop);
+        contrast = larger(contrast, drop);
     }
 
-    const float scale = 1 / contrast, scenery = middle_of(background, &star);
+    const float scale = 1 / contrast, scenery = middle_of(background, star);
     float16 whole = 0, inner = 0;
     for (int n = 1; n < COUNT(RINGS); n++) {
         const float16 fall = (light[n] - height_grey) * scale, outer = smaller(inner, fall);
@@ -129,19 +143,18 @@ static Candidate candidate_at(LAYOUT, PLANES, int i, float4 axes, __global const
         put_figures(fall, row++);
     }
     put_figures(whole, row++);
-    for (int n = 0; n < COUNT(BACKGROUND_RINGS); n++)
-        put_figures((ring_of(background, &star, BACKGROUND_RINGS[n]) - scenery) * scale, row++);
+    for (int n = 0; n < COUNT(BACKGROUND_RINGS); n++) put_figures((light[SCENERY_ROW + n] - scenery) * scale, row++);
     for (int n = 0; n < COUNT(ARRIVAL_RINGS); n++)
-        put_figures((light[ARRIVAL_RINGS[n]] - ring_of(before, &star, ARRIVAL_RINGS[n])) * scale, row++);
+        put_figures((light[ARRIVAL_RINGS[n]] - light[ARRIVAL_ROW + n]) * scale, row++);
 
     const float area = axes.s0 * axes.s3 - axes.s1 * axes.s2, finger_px = sqrt(size_of(area));
     const float grey = difference[i] + background[i];
     const float2 lopsided = centroid_of_contour(whole), inset = (float2)(i % stride, i / stride) - (float)MARGIN;
     const float2 border = smaller(inset, (float2)(width - 1, height - 1) - inset);
-    float *single = features + 5 * ROWS_OF_FIGURES;
+    TEAM float *single = features + 5 * ROWS_OF_FIGURES;
     *single++ = response[i] * scale;
     *single++ = sqrt(lopsided.x * lopsided.x + lopsided.y * lopsided.y);
-    *single++ = (height_grey - middle_of(before, &star)) * scale;
+    *single++ = (height_grey - middle_of(before, star)) * scale;
     *single++ = height_grey * scale;
     *single++ = log((float)response[i] / thresholds[i]);
     *single++ = log(contrast / (16 * GREY));
@@ -150,19 +163,43 @@ static Candidate candidate_at(LAYOUT, PLANES, int i, float4 axes, __global const
     *single++ = log(finger_px / 5);
     *single++ = reach / finger_px;
     *single = smaller(smaller(border.x, border.y) / finger_px, 2.0f);
+    for (int n = 0; n < FEATURES; n++) features[n] /= 1 + size_of(features[n]) / SQUASH;
+    return whole;
+}
 
-    const float8 outputs = score(features, weights);
-    const float pull = 1 / (1 + exp(-outputs.s4)), strength = (float)response[i] / GREY;
+HELPER Candidate candidate_of(float16 whole, TEAM const float *outputs, float2 peak, float4 axes, float strength,
+                              float height) {
+    const float pull = 1 / (1 + exp(-outputs[4]));
     const float16 symmetric = smaller(whole, (float16)(whole.hi, whole.lo));
     const float16 contour = symmetric + pull * (whole - symmetric), squares = contour * contour;
     const float16 shares = squares * squares / (2 * sum(squares));
-    const float2 middle = centroid_of_contour(contour);
-    const float2 centre = star.centre + pull * (lopsided.x * axes.lo + lopsided.y * axes.hi);
+    const float2 middle = centroid_of_contour(contour), lopsided = centroid_of_contour(whole);
+    const float2 centre = peak + pull * (lopsided.x * axes.lo + lopsided.y * axes.hi);
     const Candidate candidate = {
         centre.x, centre.y,
         sum(shares * (COSINES * COSINES - SINES * SINES)) - middle.x * middle.x + middle.y * middle.y,
         2 * (sum(shares * COSINES * SINES) - middle.x * middle.y),
         sum(shares) - middle.x * middle.x - middle.y * middle.y,
-        strength, height_grey / GREY, log(strength) + outputs.s3, outputs.s0, outputs.s1, outputs.s2};
+        strength, height, log(strength) + outputs[3], outputs[0], outputs[1], outputs[2]};
     return candidate;
+}
+
+// The whole team calls it, and its first member gets the answer.
+// `axes` is a fingertip's width along the surface's x and y.
+HELPER void describe(LAYOUT, PLANES, int i, float4 axes, __global const floatv *weights, TEAM Workings *workings,
+                     Candidate *answer) {
+    const Star star = {
+        (float2)(i % stride, i / stride) + centroid_of_response(response + i, stride, reach),
+        (float2)(stride - 4, ROWS - 4),
+        axes.s0 * COSINES + axes.s2 * SINES, axes.s1 * COSINES + axes.s3 * SINES, stride};
+    read_rings(SAME_PLANES, &star, workings->rings);
+    float16 whole = 0;
+    if (MEMBER == 0) whole = measure(SAME_LAYOUT, SAME_PLANES, i, axes, &star, workings);
+    meet();
+    weights = layer(workings->features, FEATURES, workings->first.all, FIRST, weights, 0);
+    weights = layer(workings->first.each, FIRST, workings->second.all, SECOND, weights, 0);
+    layer(workings->second.each, SECOND, workings->outputs.all, 16, weights, -MAXFLOAT);
+    if (MEMBER == 0)
+        *answer = candidate_of(whole, workings->outputs.each, star.centre, axes, (float)response[i] / GREY,
+                               middle_of(difference, &star) / GREY);
 }
