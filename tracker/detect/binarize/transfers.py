@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import cv2
 import numpy as np
 import pyopencl as cl
 
@@ -20,12 +21,17 @@ def pinned(queue: Any, shape: tuple[int, ...], kind: type) -> Array:
 
 
 class Upload:
-    """Copies the window of each frame, and no more, into a device's buffer."""
+    """Copies the window of each frame, and no more, into a device's buffer.
+
+    A large one is halved on its way to a graphics card: many cores do that sooner than one copies it.
+    """
 
     def __init__(self, queue: Any, layout: Layout, discrete: bool) -> None:
         self._queue, self._window = queue, layout.frame_window
-        (rows, columns), height = self._window, layout.height * layout.shrink
-        self.pitch = layout.width * layout.shrink
+        self._halves = discrete and layout.shrink > 2
+        self.shrink = layout.shrink >> self._halves  # what is left for the device
+        (rows, columns), height = self._window, layout.height * self.shrink
+        self.pitch = layout.width * self.shrink
         self.size = self.pitch * height
         self._stage = pinned(queue, (height, self.pitch), np.uint8) if discrete else None
         self._rectangle = {
@@ -41,5 +47,10 @@ class Upload:
         if self._stage is None:
             whole = np.ascontiguousarray(frame)
             return cl.enqueue_copy(self._queue, target, whole, is_blocking=False, **self._rectangle)
-        np.copyto(self._stage, frame[self._window])
+        if self._halves:
+            cv2.resize(
+                frame[self._window], self._stage.shape[::-1], self._stage, interpolation=cv2.INTER_AREA
+            )
+        else:
+            np.copyto(self._stage, frame[self._window])
         return cl.enqueue_copy(self._queue, target, self._stage, is_blocking=False)
