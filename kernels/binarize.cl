@@ -23,7 +23,7 @@ HELPER ushortv shrink_8(__global const uchar *at, int pitch) {
     __global const uchar *next = at + 4 * LANES;
     const ushortv a = shrink_4(at, pitch) + shrink_4(at + 4 * pitch, pitch);
     const ushortv b = shrink_4(next, pitch) + shrink_4(next + 4 * pitch, pitch);
-    return ((ushortv)(a.even + a.odd, b.even + b.odd) + (ushort)2) >> (ushort)2;
+    return (joined(a.even + a.odd, b.even + b.odd) + (ushort)2) >> (ushort)2;
 }
 
 // The vector that starts `by` lanes later, if the first and last of its `count` pixels go on for ever.
@@ -61,15 +61,6 @@ __kernel void shrink(LAYOUT, __global const uchar *frame, const int pitch, const
 #define ROW(at, n) to(ushort, load((at) + (n) * stride))
 #define BLUR_DOWN(at) BLUR(ROW(at, -2), ROW(at, -1), ROW(at, 0), ROW(at, 1), ROW(at, 2))
 
-// Between a vector and the one that starts four pixels later lie three more, which need no loading.
-#if LANES == 4
-#define BETWEEN(a, b) (ushort4)(a.s123, b.s0), (ushort4)(a.s23, b.s01), (ushort4)(a.s3, b.s012)
-#else
-#define BETWEEN(a, b) \
-    (ushort16)(a.s123, b.lo, b.s89ab, b.sc), (ushort16)(a.s23, b.lo, b.s89ab, b.scd), \
-    (ushort16)(a.s3, b.lo, b.s89ab, b.scde)
-#endif
-
 __kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap, const int inner_tap,
                        __global const short *background, __global short *smooth, __global short *before,
                        __global short *difference) {
@@ -77,8 +68,8 @@ __kernel void subtract(LAYOUT, __global const uchar *small, const int outer_tap,
     EACH_VECTOR(x, y, 3, ROWS - 3) {
         const int i = y * stride + x;
         const ushortv left = BLUR_DOWN(small + i - 2), right = BLUR_DOWN(small + i + 2);
-        const ushortv near[] = {BETWEEN(left, right)};
-        const shortv value = to(short, (BLUR(left, near[0], near[1], near[2], right) + (ushort)4) >> (ushort)3);
+        const ushortv sum = BLUR(left, later(left, right, 1), later(left, right, 2), later(left, right, 3), right);
+        const shortv value = to(short, (sum + (ushort)4) >> (ushort)3);
         const shortv usual = load(background + i);
         save(load(smooth + i) - usual, before + i);
         save(value, smooth + i);
@@ -125,7 +116,7 @@ __kernel void respond(LAYOUT, __global const short *difference, const int diagon
 // three grids of probes, and a candidate for each peak in reading order.
 // `left` and `top` are where the planes begin in the working picture.
 __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, const int top,
-                     __global const float4 *axes, __global const floatv *weights, __global int *packet) {
+                     __global const float4 *axes, __global const units *weights, __global int *packet) {
     const int columns = (width + RADIUS - 1) / RADIUS, rows = (height + RADIUS - 1) / RADIUS;
     const int count = found[0], grid = rows * columns;
     __global short *probes = (__global short *)(packet + 3);
@@ -164,7 +155,7 @@ __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, 
     }
 }
 
-#if LANES == 16
+#if CPU_SHAPE
 // All four, for a single work item. On a CPU, waking threads for each costs more than they save,
 // and the cameras still run side by side.
 __kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, const int factor,
@@ -173,7 +164,7 @@ __kernel void all_stages(LAYOUT, __global const uchar *frame, const int pitch, c
                          __global uchar *small, __global short *difference, __global short *before,
                          __global const short *background, __global short *response,
                          __global const short *thresholds, __global int *found, const int left, const int top,
-                         __global const float4 *axes, __global const floatv *weights, __global int *packet) {
+                         __global const float4 *axes, __global const units *weights, __global int *packet) {
     shrink(SAME_LAYOUT, frame, pitch, factor, invert, small, found, packet);
     subtract(SAME_LAYOUT, small, outer_tap, inner_tap, background, smooth, before, difference);
     respond(SAME_LAYOUT, difference, diagonal, thresholds, response, found);

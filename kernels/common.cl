@@ -1,78 +1,71 @@
-// OpenCL C 1.2. binarize/program.py defines LANES (4 or 16) and the other constants.
+// OpenCL C 1.2. binarize/program.py defines LANES (4 on a GPU, 32 on a CPU) and the other constants.
 //
 // Planes are padded pictures whose stride is a multiple of LANES (see binarize/layout.py).
 // Work items stride over the rows and their vectors, so the launch picks the shape:
 // one item for the whole picture on a CPU, one for each vector on a GPU.
 
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
 #define HELPER static inline __attribute__((always_inline))
 
-typedef JOIN(ushort, LANES) ushortv;
-typedef JOIN(short, LANES) shortv;
-typedef JOIN(int, LANES) intv;
-typedef JOIN(uint, LANES) uintv;
-typedef JOIN(float, LANES) floatv;
+#define CPU_SHAPE (LANES > 4)
 
-#if LANES == 16 && defined(__clang__)
+#if CPU_SHAPE
+// OpenCL's own vectors end at 16 lanes. Drivers for CPUs are built on clang, whose vectors do not.
+#define VECTOR(type) typedef type type##v __attribute__((ext_vector_type(LANES)));
+#else
+#define VECTOR(type) typedef type##4 type##v;
+#endif
+VECTOR(char) VECTOR(uchar) VECTOR(short) VECTOR(ushort) VECTOR(int) VECTOR(uint) VECTOR(float)
+
+// LANE counts the lanes. `joined` makes a vector of two halves.
+// `later` is the vector that starts n pixels after `a`, given `b`, which starts 4 after it.
+#if CPU_SHAPE
 // PoCL leaves built-in functions as calls on processors that it does not know exactly: four times slower.
 // There, one that takes 16 floats or ints also spoils its cached program, so no kernel calls one.
 #define ACCESS(type) \
-    typedef type##16 loose_##type __attribute__((aligned(1))); \
-    HELPER __attribute__((overloadable)) type##16 load(__global const type *at) { \
+    typedef type##v loose_##type __attribute__((aligned(1))); \
+    HELPER __attribute__((overloadable)) type##v load(__global const type *at) { \
         return *(__global const loose_##type *)at; \
     } \
-    HELPER __attribute__((overloadable)) void save(type##16 value, __global type *at) { \
+    HELPER __attribute__((overloadable)) void save(type##v value, __global type *at) { \
         *(__global loose_##type *)at = value; \
     }
 ACCESS(uchar) ACCESS(short) ACCESS(ushort) ACCESS(int) ACCESS(uint)
 #define load_own(pointer) (*(const loose_ushort *)(pointer))
 #define load_pairs(bytes) load((__global const ushort *)(bytes))
 #define load_quads(bytes) load((__global const uint *)(bytes))
-#define to(type, value) __builtin_convertvector(value, type##16)
-#define to_16(type, value) to(type, value)
-#define some(mask) (as_ulong2(to(char, mask)).x | as_ulong2(to(char, mask)).y)
+#define to(type, value) __builtin_convertvector(value, type##v)
+#define to_16(type, value) __builtin_convertvector(value, type##16)
+HELPER bool some(shortv mask) {
+    const ulong4 words = __builtin_astype(to(char, mask), ulong4);
+    return words.x | words.y | words.z | words.w;
+}
+#define FROM_4(n) (n), (n) + 1, (n) + 2, (n) + 3
+#define FROM_28(n) \
+    FROM_4(n), FROM_4(n + 4), FROM_4(n + 8), FROM_4(n + 12), FROM_4(n + 16), FROM_4(n + 20), FROM_4(n + 24)
+#define LANE (shortv){FROM_4(0), FROM_28(4)}
+#define joined(low, high) __builtin_shufflevector(low, high, FROM_4(0), FROM_28(4))
+#define later(a, b, n) __builtin_shufflevector(a, b, FROM_4(n), FROM_28(LANES + n))
 #else
-#define load(pointer) JOIN(vload, LANES)(0, pointer)
+#define load(pointer) vload4(0, pointer)
+#define save(value, pointer) vstore4(value, 0, pointer)
 #define load_own load
-#define save(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
-#define to(type, value) JOIN(convert_##type, LANES)(value)
-#define to_16(type, value) convert_##type##16(value)
-#define some(mask) any(mask)
-#if LANES == 4
 #define load_pairs(bytes) as_ushort4(vload8(0, bytes))
 #define load_quads(bytes) as_uint4(vload16(0, bytes))
-#else
-#define load_pairs(bytes) (ushort16)(as_ushort8(vload16(0, bytes)), as_ushort8(vload16(1, bytes)))
-#define QUADS(n, bytes) as_uint4(vload16(n, bytes))
-#define load_quads(bytes) (uint16)(QUADS(0, bytes), QUADS(1, bytes), QUADS(2, bytes), QUADS(3, bytes))
-#endif
+#define to(type, value) convert_##type##4(value)
+#define to_16(type, value) convert_##type##16(value)
+#define some(mask) any(mask)
+#define LANE (short4)(0, 1, 2, 3)
+#define joined(low, high) (ushort4)(low, high)
+#define later(a, b, n) shuffle2(a, b, (ushort4)(n, n + 1, n + 2, n + 3))
 #endif
 
 #define larger(a, b) ((a) > (b) ? (a) : (b))
 #define smaller(a, b) ((a) < (b) ? (a) : (b))
 #define within(value, low, high) smaller(larger(value, low), high)
 
-#define LANE_4 (short4)(0, 1, 2, 3)
-#define LANE_16 (short16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
-#define LANE JOIN(LANE_, LANES)
-
 #define EACH_VECTOR(x, y, first_row, end_row) \
     for (int y = (first_row) + get_global_id(1); y < (end_row); y += get_global_size(1)) \
         for (int x = get_global_id(0) * LANES; x < stride; x += get_global_size(0) * LANES)
-
-// A team works on one candidate. On a GPU it is a work group; on a CPU it is the one item.
-#if LANES == 16
-#define TEAM __private
-#define MEMBER 0
-#define MEMBERS 1
-#define meet()
-#else
-#define TEAM __local
-#define MEMBER (int)(get_local_id(1) * get_local_size(0) + get_local_id(0))
-#define MEMBERS (int)(get_local_size(0) * get_local_size(1))
-#define meet() barrier(CLK_LOCAL_MEM_FENCE)
-#endif
 
 // Every kernel starts with these.
 #define LAYOUT const int width, const int height, const int stride, const int reach

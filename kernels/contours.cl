@@ -1,6 +1,24 @@
 // From a peak to a scored candidate. detect/contours/ does the same in numpy, and names each feature.
 // A ring is one vector, with a lane for each spoke. The host defines the rings and the network's sizes.
 
+// A team works on one candidate. On a GPU it is a work group; on a CPU it is the one item.
+// `units` are some of the network's, side by side.
+#if CPU_SHAPE
+typedef float16 units;
+#define UNIT_LANES 16
+#define TEAM __private
+#define MEMBER 0
+#define MEMBERS 1
+#define meet()
+#else
+typedef float4 units;
+#define UNIT_LANES 4
+#define TEAM __local
+#define MEMBER (int)(get_local_id(1) * get_local_size(0) + get_local_id(0))
+#define MEMBERS (int)(get_local_size(0) * get_local_size(1))
+#define meet() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
 typedef struct {  // CANDIDATE in types.py
     float x, y, stretch_x, stretch_y, spread, strength, height, firmness, shape, likeness, palm;
 } Candidate;
@@ -82,20 +100,20 @@ HELPER float2 centroid_of_response(__global const short *peak, int stride, int r
 }
 
 // One layer of the network. `weights` has a row for each input, then the biases. Returns the next layer's.
-HELPER __global const floatv *layer(TEAM const float *in, int inputs, TEAM floatv *out, int outputs,
-                                    __global const floatv *weights, float lowest) {
-    const int vectors = outputs / LANES;
+HELPER __global const units *layer(TEAM const float *in, int inputs, TEAM units *out, int outputs,
+                                    __global const units *weights, float lowest) {
+    const int vectors = outputs / UNIT_LANES;
     for (int v = MEMBER; v < vectors; v += MEMBERS) {
-        floatv sums[4] = {weights[inputs * vectors + v], (floatv)0, (floatv)0, (floatv)0};  // none waits for another
+        units sums[4] = {weights[inputs * vectors + v], (units)0, (units)0, (units)0};  // none waits for another
         _Pragma("unroll 8") for (int n = 0; n < inputs; n++) sums[n % 4] += in[n] * weights[n * vectors + v];
-        const floatv sum = sums[0] + sums[1] + sums[2] + sums[3];
-        out[v] = larger(sum, (floatv)lowest);
+        const units sum = sums[0] + sums[1] + sums[2] + sums[3];
+        out[v] = larger(sum, (units)lowest);
     }
     meet();
     return weights + (inputs + 1) * vectors;
 }
 
-#define UNITS(count) union { floatv all[(count) / LANES]; float each[count]; }
+#define UNITS(count) union { units all[(count) / UNIT_LANES]; float each[count]; }
 
 // What a team shares. The rings are those of the difference, then the background, then the last frame.
 typedef struct {
@@ -186,7 +204,7 @@ HELPER Candidate candidate_of(float16 whole, TEAM const float *outputs, float2 p
 
 // The whole team calls it, and its first member gets the answer.
 // `axes` is a fingertip's width along the surface's x and y.
-HELPER void describe(LAYOUT, PLANES, int i, float4 axes, __global const floatv *weights, TEAM Workings *workings,
+HELPER void describe(LAYOUT, PLANES, int i, float4 axes, __global const units *weights, TEAM Workings *workings,
                      Candidate *answer) {
     const Star star = {
         (float2)(i % stride, i / stride) + centroid_of_response(response + i, stride, reach),

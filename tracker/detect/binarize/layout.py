@@ -11,6 +11,7 @@ from tracker.types import Array, Size
 
 GREY = 32  # planes count in 1/32 grey level: twice a difference of two differences still fits 16 bits
 NEVER = 32767  # a threshold that nothing passes
+LANES = 32  # pixels in the widest vector that a kernel takes
 MAX_PEAKS = 512  # more than this is noise, not fingers
 
 # In widths of a fingertip.
@@ -91,7 +92,7 @@ class Layout:
 
     @cached_property
     def stride(self) -> int:
-        return math.ceil((self.width + 2 * self.margin) / 16) * 16
+        return math.ceil((self.width + 2 * self.margin) / LANES) * LANES
 
     @cached_property
     def plane_shape(self) -> tuple[int, int]:

@@ -11,7 +11,7 @@ import pyopencl as cl
 
 from tracker.detect.binarize.background import check_ring_fits
 from tracker.detect.binarize.contract import HOLD, NO_HOLDS, Findings, Pictures
-from tracker.detect.binarize.layout import MAX_PEAKS, NEVER, Layout
+from tracker.detect.binarize.layout import LANES, MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.program import build, weights_of
 from tracker.detect.binarize.transfers import Upload, pinned
 from tracker.detect.contours.scorer import trained_scorer
@@ -51,7 +51,7 @@ class OpenCLBackend:
         self.cpu_shape = not device.type & cl.device_type.GPU if cpu_shape is None else cpu_shape
         self.discrete = not device.host_unified_memory
         self.scorer = trained_scorer()
-        self.lanes = 16 if self.cpu_shape else 4
+        self.lanes = LANES if self.cpu_shape else 4
         self.profile: list[tuple[str, Any, int]] | None = None  # collects each command's event and bytes
 
     @_on_device
@@ -143,7 +143,7 @@ class OpenCLBinarizer:
 
     @_on_device
     def set_thresholds(self, plane: Array) -> None:
-        self._copy("learn", self._thresholds, plane.copy())
+        self._copy("learn", self._thresholds, plane)
 
     @_on_device
     def blend(self, holds: Array, rate: int, limit: int, heal: int) -> None:
