@@ -46,7 +46,7 @@ class Thresholds:
         `young` is the number of frames in a background that is still settling.
         """
         afresh, probes = young is not None, findings.probes
-        loud = SURGE * self.noise
+        loud = int(SURGE * self.noise)
         surge = (
             findings.mean_sizes[0] > loud and 2 * np.count_nonzero(abs(probes[0]) > loud) >= probes[0].size
         )
@@ -74,11 +74,9 @@ class Thresholds:
     def _draw(self) -> None:
         layout = self._layout
         # A mean size runs about a fifth above the median.
-        local = np.clip(cv2.medianBlur(self._local, 5) / 1.2, 1, MOST_LOCAL)
+        local = np.minimum(np.maximum(cv2.medianBlur(self._local, 5) / 1.2, 1), MOST_LOCAL)
         coarse = np.minimum(local * (NOISES * self.noise), self._most).astype(np.int16)
-        np.maximum(
-            cv2.resize(coarse, (layout.width, layout.height)), self._least, out=self.plane[layout.picture]
-        )
+        cv2.max(cv2.resize(coarse, (layout.width, layout.height)), self._least, self.plane[layout.picture])
 
 
 def light_jumped(findings: Findings, dark: bool) -> bool:
