@@ -12,7 +12,7 @@ PACKAGE = Path("tracker/touches")
 FOLDER = PACKAGE / runpy.run_path(str(PACKAGE / "compiled.py"))["FOLDER"].name
 SOURCES = sorted(each.with_suffix(".py") for each in PACKAGE.glob("*.pxd"))
 
-# Higher levels take longer to build, and gain nothing. Cython's own complex numbers are inlined.
+# A low level builds sooner, which counts on a small board. Cython's own complex numbers are inlined.
 OPTIONS = ["-O1", "-g0", "-DCYTHON_CCOMPLEX=0"]
 DIRECTIVES = {"infer_types": True, "cpow": True}
 
@@ -21,29 +21,28 @@ class AllOrNone(build_ext):
     """Compiled modules reach into each other, and so work only together. With none, their sources run."""
 
     def run(self) -> None:
-        if self.editable_mode and all(
-            Path(self.get_ext_fullpath(each.name)).exists() for each in self.extensions
-        ):
+        files = [Path(self.get_ext_fullpath(each.name)) for each in self.extensions]
+        if all(map(Path.exists, files)):
             return
-        for outdated in PACKAGE.glob("compiled_*"):
+        folder = files[0].parent
+        for outdated in folder.parent.glob("compiled_*"):
             shutil.rmtree(outdated)
+        folder.mkdir(parents=True)
         try:
-            from Cython.Build import cythonize
-
-            in_c = cythonize(
-                list(map(str, SOURCES)), build_dir=self.build_temp, compiler_directives=DIRECTIVES
-            )
-            for extension, translated in zip(self.extensions, in_c, strict=True):
-                extension.sources = translated.sources
-            if self.editable_mode:
-                FOLDER.mkdir()
-            self.parallel = os.cpu_count()
-            super().run()
+            self._compile()
         except Exception as error:  # no compiler, no headers, or an older Cython
             self.warn(f"twintouch is not compiled, and will be slower: {error}")
-            for folder in (FOLDER, self.build_lib / FOLDER):
-                shutil.rmtree(folder, ignore_errors=True)
+            shutil.rmtree(folder)
             self.extensions = []
+
+    def _compile(self) -> None:
+        from Cython.Build import cythonize
+
+        in_c = cythonize(list(map(str, SOURCES)), build_dir=self.build_temp, compiler_directives=DIRECTIVES)
+        for extension, translated in zip(self.extensions, in_c, strict=True):
+            extension.sources = translated.sources
+        self.parallel = os.cpu_count()
+        super().run()
 
 
 setup(

@@ -11,6 +11,9 @@ _PACKAGE = Path(__file__).parent
 _SOURCES = [file for each in sorted(_PACKAGE.glob("*.pxd")) for file in (each, each.with_suffix(".py"))]
 
 FOLDER = _PACKAGE / f"compiled_{zlib.crc32(b''.join(map(Path.read_bytes, _SOURCES))):08x}"
+UNCOMPILED = (
+    "twintouch is not compiled, and so slower. Install gcc and python3-dev, and then twintouch again."
+)
 
 
 def in_use() -> bool:

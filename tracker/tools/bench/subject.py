@@ -15,6 +15,7 @@ from tracker.output.dialects import Wire
 from tracker.output.ledger import Ledger
 from tracker.pipeline import Pipeline
 from tracker.tools.bench.workload import EMPTY_FRAMES, Workload, endless
+from tracker.touches import compiled
 from tracker.types import Frame, FrameSet, Touch
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,8 @@ class Choice(NamedTuple):
 
 def choices(settings: Detection) -> list[Choice]:
     found = []
+    if not compiled.in_use():
+        log.warning("%s", compiled.UNCOMPILED)
     try:
         for device, failure in proven(
             matching_devices(settings.device) if settings.backend != "opencv" else []

@@ -43,8 +43,7 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
     yield from examine_cameras(config, calibration, hardware)
     yield from _opencl(hardware)
     if not compiled.in_use():
-        remedy = "Install gcc and python3-dev, and then twintouch again."
-        yield Finding("Speed", "warning", f"Fingers are followed by uncompiled, slower code. {remedy}")
+        yield Finding("Speed", "warning", compiled.UNCOMPILED)
     yield from _outputs(config, hardware)
     yield from _ports(config, hardware)
     if not config.output.targets or any(
