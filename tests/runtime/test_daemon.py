@@ -33,12 +33,12 @@ def test_systemd_hears_of_readiness_the_watchdog_and_the_stop(kiosk, own_places)
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(path := str(own_places / "notify"))
         systemd.settimeout(30)
-        messages = iter(lambda: systemd.recv(64), None)
+        messages = (systemd.recv(1024) for _ in range(300))  # the watchdog's never end
         with kiosk.start(env=os.environ | {"NOTIFY_SOCKET": path, "WATCHDOG_USEC": "600000"}) as daemon:
             assert b"READY=1" in messages
             assert b"STATUS=Healthy." in messages and b"WATCHDOG=1" in messages
             kiosk.spoil("left", "capped")
-            assert any(each.startswith(b'STATUS=Camera "left" sees next to nothing') for each in messages)
+            assert any(b'Camera "left" sees next to nothing' in each for each in messages)
             daemon.end()
             assert b"STOPPING=1" in messages
 

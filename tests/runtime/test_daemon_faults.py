@@ -31,7 +31,7 @@ def test_a_failed_camera_cancels_its_half_and_rejoins(kiosk, fault):
         kiosk.spoil("left", fault)
         kiosk.board_has(RIGHT)
         assert kiosk.endings() == ["cancel"]
-        assert 'Camera "left"' in eventually(lambda: ask("status")["problems"])[0]
+        eventually(lambda: 'Camera "left"' in " ".join(ask("status")["problems"]))
 
         kiosk.mend("left")
         kiosk.board_has(LEFT, RIGHT)  # it shows a finger only if its exposure was set again
@@ -140,7 +140,7 @@ def test_a_driver_that_killed_the_daemon_is_not_tried_again(kiosk, opencl, fault
     kiosk.touch()
     with kiosk.start("run", "--backend", "auto") as daemon:
         daemon.logs("An earlier run hung or crashed while it used OpenCL")
-        eventually(lambda: (status := ask("status")) and status["outputs"][0]["bytes"] > 100)
+        kiosk.await_frames()
         kiosk.touch(LEFT)
         kiosk.board_has(LEFT)
 

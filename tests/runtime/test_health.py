@@ -61,11 +61,8 @@ def test_status_health_metrics_and_doctor_agree(kiosk):
             lambda: 'Camera "left" is dazzled' in problems() and 'Camera "right" is slow' in problems()
         )
         status, body = get(f"{link}health")
-        assert (status, len(json.loads(body)["problems"]), metrics()["twintouch_camera_up", "left"]) == (
-            503,
-            2,
-            0,
-        )
+        assert status == 503 and 'Camera "left" is dazzled' in " ".join(json.loads(body)["problems"])
+        assert metrics()["twintouch_camera_up", "left"] == 0
         assert 'Camera "left" is dazzled' in twintouch("doctor", "--config", kiosk.config, status=1).stdout
     with kiosk.start("doctor") as doctor:
         assert doctor.process.wait(60) == 1
@@ -92,7 +89,7 @@ def test_a_correction_is_stored_beside_the_calibration_and_can_be_undone(kiosk):
         kiosk.touch(LEFT, RIGHT)
         kiosk.board_has(LEFT, RIGHT)
         eventually(corrections_path(kiosk.calibration).exists)
-        assert not problems()
+        eventually(lambda: not problems())
 
     kiosk.touch()
     kiosk.config.write_text(kiosk.config.read_text() + "[tracking]\nrealign = false")

@@ -85,14 +85,16 @@ class Kiosk:
 
     def settle(self):
         """Wait until both cameras have learnt the empty surface, and the line is open."""
-
-        def steady():
-            status = ask("status")
-            return (
-                status and not status["degraded"] and all(each["bytes"] > 100 for each in status["outputs"])
+        self.await_frames()
+        eventually(
+            lambda: (
+                not (now := ask("status"))["degraded"] and all(each["bytes"] > 100 for each in now["outputs"])
             )
+        )
 
-        eventually(steady)
+    def await_frames(self):
+        """Wait until frames of both cameras were tracked. A finger in the first would be the background."""
+        eventually(lambda: (now := ask("status")) and all(each["watched"] for each in now["cameras"]))
 
     def board_has(self, *fingers):
         def places():

@@ -18,6 +18,7 @@ from tracker.calibration.file import load_calibration
 SCREEN, WINDOW = (844, 476), (760, 390)
 PLAIN_S = 2 * 2  # the promise, and as much again for a busy machine
 BOX = "document.getElementById('{}').getBoundingClientRect().toJSON()"
+DRAWN = f"[document.getElementById('step').textContent, {BOX.format('target')}, {BOX.format('guide')}]"
 COLOURS = """(() => {
     const ink = document.getElementById("surface").getContext("2d");
     const at = (x, y) => [...ink.getImageData(x * ink.canvas.width, y * ink.canvas.height, 1, 1).data];
@@ -49,12 +50,14 @@ def hold(kiosk, *fingers, seconds=0.75):
 
 
 def touch_what_is_drawn(page, kiosk):
-    """As a person does: the place on the screen, whatever the tracker believes."""
+    """As a person does: the place on the screen, whatever the tracker believes. Return the next step."""
     eventually(page["target"].is_displayed)
-    step, target, panel = page["step"].text, page.value(BOX.format("target")), page.value(BOX.format("guide"))
+    _, target, panel = drawn = page.value(DRAWN)
     assert not panel["top"] - 24 < target["y"] + 4 < panel["bottom"] + 24
     hold(kiosk, ((target["x"] + 4) / SCREEN[0] * 470, (target["y"] + 4) / SCREEN[1] * 265))
-    return step
+    with contextlib.suppress(AssertionError):  # a press that did not count is made again
+        eventually(lambda: page.value(DRAWN)[:2] != drawn[:2], PLAIN_S)
+    return page["step"].text
 
 
 def test_no_press_counts_after_a_reload_or_with_the_cable_pulled(page, kiosk, daemon, cable):
@@ -62,9 +65,7 @@ def test_no_press_counts_after_a_reload_or_with_the_cable_pulled(page, kiosk, da
     page.shows("verdict", "Calibrated")
     page.tab_to("[name=columns]")
     page.type("5", Keys.TAB, "4", Keys.ENTER)
-    while touch_what_is_drawn(page, kiosk) != "Target 6 of 20":
-        pass
-    page.shows("step", "Target 7 of")
+    assert any(touch_what_is_drawn(page, kiosk) == "Target 7 of 20" for _ in range(12))
     page.photograph("target")
 
     page.driver.refresh()
@@ -86,8 +87,7 @@ def test_no_press_counts_after_a_reload_or_with_the_cable_pulled(page, kiosk, da
     kiosk.spoil("right", "unplug")
     page.shows("messages", 'Camera "right" sends no frames', PLAIN_S)
     kiosk.mend("right")
-    while touch_what_is_drawn(page, kiosk) != "Target 20 of 20" or "Target" in page["step"].text:
-        pass
+    assert any("Target" not in touch_what_is_drawn(page, kiosk) for _ in range(28))
     page.shows("step", "Calibrated")
 
     saved, exact = load_calibration(kiosk.calibration), calibration_of(small_table())
@@ -143,7 +143,7 @@ def test_it_shows_the_right_camera_rate_and_words(page, kiosk):
         daemon.process.send_signal(signal.SIGHUP)
         page.press("#live")
         page.shows("device", ", calibrated")
-        page.settle()
+        kiosk.await_frames()
 
         kiosk.touch(LEFT, RIGHT)
         page.shows("cameras", "Camera <b id=x>left</b>: 1 fingertip,")

@@ -122,6 +122,6 @@ def test_a_region_is_ignored_where_it_is_drawn_on_a_mirrored_picture(page, kiosk
         kiosk.touch()
         page.press("button.region")
         page.shows("adjusted", "ignore of camera right no regions")
-        page.settle()
+        kiosk.await_frames()
         kiosk.touch((430, 130))
         kiosk.board_has((430, 130))
