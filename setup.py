@@ -26,8 +26,9 @@ class AllOrNone(build_ext):
             return
         folder = files[0].parent
         for outdated in folder.parent.glob("compiled_*"):
-            shutil.rmtree(outdated)
-        folder.mkdir(parents=True)
+            if outdated != folder:
+                shutil.rmtree(outdated)
+        folder.mkdir(parents=True, exist_ok=True)
         try:
             self._compile()
         except Exception as error:  # no compiler, no headers, or an older Cython

@@ -4,14 +4,18 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 venv=$root/.venv
 unset PYTHONDONTWRITEBYTECODE # the tests start Python hundreds of times
 
-built_from() {
-    cat "$root/pyproject.toml" "$root/setup.py" "$root"/tracker/touches/*.py "$root"/tracker/touches/*.pxd
-}
+# All that decides what is installed and compiled, and what is there now.
+state() (
+    cd "$root" || exit
+    cat pyproject.toml setup.py
+    for types in tracker/touches/*.pxd; do cat "$types" "${types%.pxd}.py"; done
+    echo tracker/touches/compiled_* "$(command -v gcc)" /usr/include/python3*/Python.h
+)
 
 # provide EXTRA: install twintouch, with this extra of pyproject.toml, if any.
 provide() {
     stamp=$venv/installed-${1:-base}
-    built_from | cmp -s - "$stamp" && return
+    state | cmp -s - "$stamp" && return
     echo "Installing into $venv. This is needed once, and when what is compiled changes." >&2
     python=${PYTHON:-$(command -v python3.11 || echo python3)}
     if ! "$python" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
@@ -23,5 +27,5 @@ provide() {
         *) "$python" -m venv "$venv" ;;
     esac
     "$venv/bin/pip" install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
-    built_from >"$stamp"
+    state >"$stamp"
 }

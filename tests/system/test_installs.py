@@ -89,7 +89,7 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 
-    env = os.environ | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
+    env = NO_COMPILER | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
 
     assert " passed" in run(python, "-m", "pytest", "-q", "-m", "not slow", *NUMERIC, cwd=root, env=env)
 

@@ -1,16 +1,17 @@
 """The compiled modules against their sources."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tracker import touches
-from tracker.touches import compiled
 
 PLAY = """
 import json, sys
@@ -28,12 +29,18 @@ print(json.dumps([compiled.in_use(), rows]))
 """
 
 
+def can_compile():
+    compiler = os.environ.get("CC", sysconfig.get_config_var("CC")).split()[0]
+    return shutil.which(compiler) and Path(sysconfig.get_path("include"), "Python.h").exists()
+
+
 def play(folder):
     command = [sys.executable, "-c", PLAY, folder, Path(__file__).parents[1]]
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-@pytest.mark.skipif(not compiled.in_use(), reason="twintouch was installed with no C compiler")
+# With a compiler at hand, an uncompiled install means that a .pxd file no longer fits its module.
+@pytest.mark.skipif(not can_compile(), reason="there is no C compiler, or Python has no headers")
 def test_an_edited_source_runs_as_it_is_and_gives_the_same_touches(tmp_path):
     package = Path(touches.__file__).parents[1]
     shutil.copytree(package, tmp_path / "tracker")
