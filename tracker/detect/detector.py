@@ -29,7 +29,7 @@ class Detector:
         return [self._cameras[index].collect(times[index]) for index in submitted]
 
     def start_from(self, index: int, picture: Array | None, t: float) -> None:
-        """Begin a new background with a picture that is known to have no finger. The next may have one."""
+        """Begin a new background with a picture that was just tracked. A finger may land in the next."""
         if picture is not None:
             camera = self._camera(index)
             camera.submit(picture)

@@ -1,6 +1,7 @@
 """Where the compiled forms of this package's modules are, if the install had a C compiler.
 
 Cython compiles each module that has a .pxd file, which gives the C types of its constants and attributes.
+What that file does not call public is then out of Python's reach.
 The folder is named after the sources, so an edited module is never hidden by an older compiled one.
 """
 

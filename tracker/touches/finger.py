@@ -21,10 +21,8 @@ class Sighting:
         self.firm, self.firm_at = contact.candidate, t  # as it was before it began to fade
 
     def renew(self, contact: Contact, t: float) -> None:
-        self.velocity_mm_s, self.has_velocity = (
-            (contact.centre_mm - self.contact.centre_mm) / (t - self.t),
-            True,
-        )
+        self.velocity_mm_s = (contact.centre_mm - self.contact.centre_mm) / (t - self.t)
+        self.has_velocity = True
         self.contact, self.t, self.misses = contact, t, 0
         if contact.candidate.strength > FADED * self.firm.strength or t - self.firm_at > FADING_S:
             self.firm, self.firm_at = contact.candidate, t

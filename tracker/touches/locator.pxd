@@ -11,4 +11,4 @@ cdef class Locator:
     cdef Contact _placed(self, Candidate candidate, double x, double y, place, usual)
     cdef double _score(self, Candidate candidate, double usual)
 
-cdef double _nearest(double place, double count)
+cdef double _index(double place, double count)

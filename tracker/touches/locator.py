@@ -47,7 +47,8 @@ class Locator:
         for row in detection.candidates.tolist():
             candidate = Candidate(*row)
             if candidate.likeness > HOPELESS or candidate.palm > 0:
-                x, y = _nearest(candidate.centre_px.real, width), _nearest(candidate.centre_px.imag, height)
+                x = _index(candidate.centre_px.real + 0.5, width)
+                y = _index(candidate.centre_px.imag + 0.5, height)
                 contacts.append(self._placed(candidate, x, y, look_up(int(y * width + x)), usual))
         if usual:
             usual.learn(contacts, detection.t)
@@ -74,10 +75,10 @@ class Locator:
         if usual == UNKNOWN:
             return candidate.shape - UNPROVEN
         ratio = candidate.firmness - usual
-        steps = _nearest((self._brightest - ratio) / CURVE_STEP - 0.5, len(self._penalties))
+        steps = _index((self._brightest - ratio) / CURVE_STEP, len(self._penalties))
         return candidate.likeness + self._penalties[int(steps)]
 
 
-def _nearest(place: float, count: float) -> float:
-    """Return the nearest of this many indices."""
-    return min(max(place + 0.5, 0.0), count - 1) // 1
+def _index(place: float, count: float) -> float:
+    """Round down to one of this many indices. As a float, it stays a C number when compiled."""
+    return min(max(place, 0.0), count - 1) // 1

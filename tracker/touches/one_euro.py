@@ -2,7 +2,7 @@
 
 import math
 
-TURN = math.tau
+TURN = math.tau  # as a constant of this module, it is compiled
 
 
 class OneEuro:

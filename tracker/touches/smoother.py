@@ -65,6 +65,7 @@ class Smoother:
         track, point_mm = smoothed.track, smoothed.place.value + smoothed.lead_mm
         x = min(max(point_mm.real / self._width_mm, 0.0), 1.0)
         y = min(max(point_mm.imag / self._height_mm, 0.0), 1.0)
+        # Not `Touch(...)`, which is never compiled, and would take as long as all the rest.
         touch = tuple.__new__(Touch, (track.id, track.state, x, y, track.cameras, track.cancelled))
         stretch, difference = smoothed.stretch_mm2, abs(smoothed.stretch_mm2)
         touch.major_mm = (8 * abs(smoothed.spread_mm2 + difference)) ** 0.5  # an ellipse is 4 deviations long

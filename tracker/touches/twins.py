@@ -18,7 +18,9 @@ def without_twins(contacts: list[Contact], least_score: float, finger_mm: float)
     farthest_mm, pairs = TWIN_WIDTHS * WIDEST_FINGERS * finger_mm, []
     for left in range(len(contacts)):
         one = contacts[left]
-        for right in range(left + 1, len(contacts) if one.score > least_score else 0):
+        if one.score <= least_score:
+            continue
+        for right in range(left + 1, len(contacts)):
             other = contacts[right]
             if (off_mm := other.centre_mm - one.centre_mm).real >= farthest_mm:
                 break

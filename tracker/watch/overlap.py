@@ -32,7 +32,7 @@ class Overlap:
     def compare(self, observations: Sequence[Observation], tracks: Sequence[Track]) -> None:
         for each in observations:
             self._latest[each.camera] = each
-        for track in tracks if self._due else [each for each in tracks if each.state == "down"]:
+        for track in tracks:
             if track.state == "down":
                 self._due[track.id] = track.t + SETTLED_S
             elif track.id in self._due:

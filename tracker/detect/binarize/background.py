@@ -121,7 +121,7 @@ class BackgroundModel:
         return self._still_samples >= STILL_SAMPLES
 
     def _holds_at(self, centres_px: Sequence[complex]) -> tuple[Array, Array]:
-        """Return them also as rows of x and y in the window."""
+        """Return a hold for each centre, and its pixel in the window, as x and y."""
         layout, points = self._layout, np.array(centres_px[:MAX_PEAKS], complex) - self._layout.origin
         pixels = np.rint(points.view(float)).astype(int).reshape(-1, 2)
         pixels = np.minimum(np.maximum(pixels, 0), (layout.width - 1, layout.height - 1))

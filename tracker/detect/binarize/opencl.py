@@ -96,10 +96,8 @@ class OpenCLBinarizer:
         anchors = self._buffer(pixels, np.int16, NEVER)
 
         kernel, pace = self._kernel, self._pace
-        source, taps = (
-            (self._frame, self._upload.pitch, self._upload.shrink, 255 * layout.dark),
-            layout.taps[:2],
-        )
+        source = self._frame, self._upload.pitch, self._upload.shrink, 255 * layout.dark
+        taps = layout.taps[:2]
         planes = small, difference, before, background, response, self._thresholds
         corner, weights = (int(layout.corner.real), int(layout.corner.imag)), weights_of(backend.scorer)
         scoring = *planes, found, *corner, self._copy_of(axes_px), self._copy_of(weights), self._packet

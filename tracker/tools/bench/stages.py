@@ -1,5 +1,6 @@
 """Where the time of a frame goes. The stopwatches cost time, so this is a pass of its own."""
 
+import gc
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -49,6 +50,7 @@ def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figure
     vars(subject)["encode"] = _timed(subject.encode, spent_s, "encode")
     if profile:
         profile.clear()
+    gc.freeze()  # or the events pile up into a full collection, which one stage would pay for
     for frame_set in subject.next(frames):
         subject.turn(frame_set)
     device: dict[str, float] = defaultdict(float)
