@@ -8,14 +8,19 @@ PATCHED = WHEEL._replace(patched=True)
 
 
 @pytest.mark.parametrize(
-    ("working", "tried"),
-    [({WHEEL}, [WHEEL, OTHER]), ({OTHER, PATCHED}, [WHEEL, OTHER]), ({PATCHED}, [WHEEL, OTHER, PATCHED])],
+    ("working", "verdicts"),
+    [
+        ({WHEEL}, [(WHEEL, True), (OTHER, False)]),
+        ({OTHER, PATCHED}, [(OTHER, True), (WHEEL, False)]),
+        ({PATCHED}, [(OTHER, False), (PATCHED, True)]),
+        (set(), [(OTHER, False), (PATCHED, False)]),
+    ],
 )
-def test_a_driver_is_patched_only_when_no_device_works(monkeypatch, working, tried):
+def test_a_driver_is_patched_only_when_no_device_works_and_has_one_verdict(monkeypatch, working, verdicts):
     def prove(device):
         if device not in working:
             raise TrialFailed
 
     monkeypatch.setattr(devices, "prove", prove)
 
-    assert [device for device, _ in proven([WHEEL, OTHER])] == tried
+    assert [(device, not failure) for device, failure in proven([WHEEL, OTHER])] == verdicts

@@ -82,18 +82,26 @@ def matching_devices(wanted: str | None) -> list[Device]:
 
 
 def proven(devices: list[Device]) -> Iterator[tuple[Device, TrialFailed | None]]:
-    """Try each device in turn. Patching a driver is the last resort, for when none works as it is."""
-    works = False
-    for device in [*devices, *(each._replace(patched=True) for each in devices if each.from_pip)]:
-        if device.patched and works:
-            return
-        try:
-            prove(device)
-        except TrialFailed as reason:
-            yield device, reason
+    """Give each device one verdict. Patching a driver is the last resort, for when none works as it is."""
+    works, patchable = False, []
+    for device in devices:
+        failure = _failure_of(device)
+        works |= not failure
+        if failure and device.from_pip and not isinstance(failure, TrialHung):
+            patchable.append((device, failure))
         else:
-            works = True
-            yield device, None
+            yield device, failure
+    for device, failure in patchable:
+        patched = device._replace(patched=True)
+        yield (device, failure) if works else (patched, _failure_of(patched))
+
+
+def _failure_of(device: Device) -> TrialFailed | None:
+    try:
+        prove(device)
+    except TrialFailed as reason:
+        return reason
+    return None
 
 
 def _first_working(wanted: str | None) -> Backend:
