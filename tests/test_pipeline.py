@@ -70,6 +70,26 @@ def test_a_silent_camera_cancels_only_its_own_touches():
     assert result.span(1)[1] == pytest.approx(1.0, abs=0.02)
 
 
+def with_left_frames_only(sent):
+    """Track a finger that the left camera alone sees, from frame 30 to frame 270."""
+    table = small_table(fps=30)
+    table.press((30, 100), t=1).hold(8).lift()
+    return track(table, spoil=lambda frames, t: [frames[0] if sent(round(30 * t)) else None, frames[1]])
+
+
+def test_a_camera_that_comes_back_for_single_frames_holds_no_finger_down():
+    result = with_left_frames_only(lambda frame: frame < 45 or frame in (120, 195))
+
+    assert result.endings() == ["cancel"] * 3
+    assert [result.span(id_)[1] for id_ in (2, 3)] == pytest.approx([4.2, 7.5], abs=0.04)
+
+
+def test_a_camera_at_three_frames_a_second_is_not_taken_for_a_stalled_one():
+    result = with_left_frames_only(lambda frame: frame < 10 or frame % 10 == 0)
+
+    assert result.endings() == ["lift"]
+
+
 def test_cameras_that_expose_at_different_moments():
     table = small_table(fps=30)
     table.press((30, 130)).slide((440, 130), 1000).lift()

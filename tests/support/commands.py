@@ -22,10 +22,10 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
-def eventually(condition, timeout_s=PATIENCE_S):
+def eventually(condition, timeout_s=PATIENCE_S, otherwise=lambda: "it never came true"):
     deadline = time.monotonic() + timeout_s
     while not (value := condition()):
-        assert time.monotonic() < deadline, "it never came true"
+        assert time.monotonic() < deadline, otherwise()
         time.sleep(0.01)
     return value
 

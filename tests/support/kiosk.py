@@ -100,14 +100,12 @@ class Kiosk:
         def places():
             return sorted((each.x * 470, each.y * 265) for each in self.board.contacts)
 
-        eventually(
-            lambda: (
-                len(found := places()) == len(fingers)
-                and all(
-                    abs(complex(*a) - complex(*b)) < 1.5 for a, b in zip(found, sorted(fingers), strict=True)
-                )
+        def match(found):
+            return len(found) == len(fingers) and all(
+                abs(complex(*a) - complex(*b)) < 1.5 for a, b in zip(found, sorted(fingers), strict=True)
             )
-        )
+
+        eventually(lambda: match(places()), otherwise=lambda: f"it has {places()}, after {self.endings()}")
 
     def endings(self):
         return [event.kind for event in self.board.events if event.kind in ("up", "cancel")]

@@ -25,6 +25,7 @@ LIFT_S = 0.025  # unseen for this long, and in more than one frame, is a lift
 SLOW_LIFT_S = 0.045  # and for this long, in one frame
 SILENCE_S = 0.2  # a camera has stalled after this long, and
 SILENCE_FRAMES = 2.5  # this many of its frames
+LONGEST_SILENCE_S = 1.0  # or after this, however seldom it sends
 SAY = 0.2  # of all the trust in a finger: a camera with less sees it cut off by its rim, or from far aside
 WITNESS_TRUST = 0.01  # with less, a finger may only have left the picture
 
@@ -38,6 +39,7 @@ class Follower:
         self._finger_mm2 = rig.config.detection.finger_mm**2
         self._fingers: list[Finger] = []
         self._frames: dict[int, tuple[float, float]] = {}  # each camera's last time, and the step to it
+        self._silence_s: dict[int, float] = {}  # after which each counts as stalled
         self.keep_out: dict[int, KeepOut] = {}  # for the cameras of the last frame set
 
     def follow(
@@ -45,18 +47,25 @@ class Follower:
     ) -> list[Track]:
         self._now, self.keep_out = max(self._now, *times), {}
         for each in observations:
-            before, _ = self._frames.get(each.camera, (each.t - GLANCE_S, 0))
-            self._frames[each.camera] = each.t, each.t - before
+            self._time(each)
             self.keep_out[each.camera] = KeepOut([], [])
             if each.contacts or self._fingers or self._flow:
                 self._see(each, self._expected(each, pictures[each.camera]))
-        for camera, (t, step_s) in self._frames.items():
-            if self._now - t >= SILENCE_S and self._now - t >= SILENCE_FRAMES * step_s:
+        for camera, (t, _) in self._frames.items():
+            if self._now - t >= self._silence_s[camera]:
                 self.drop(camera)
         return self._step()
 
     def forget(self) -> None:
         self._fingers = []
+
+    def _time(self, observation: Observation) -> None:
+        """Two long steps in a row are a slow camera. One is an outage, and earns no more patience."""
+        camera, t = observation.camera, observation.t
+        before, step_before_s = self._frames.get(camera, (t - GLANCE_S, GLANCE_S))
+        self._frames[camera] = t, t - before
+        period_s: float = min(t - before, step_before_s)
+        self._silence_s[camera] = min(max(SILENCE_S, SILENCE_FRAMES * period_s), LONGEST_SILENCE_S)
 
     def _expected(self, observation: Observation, picture: Array | None) -> list[Forecast]:
         expected: list[Forecast] = [
