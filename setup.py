@@ -1,11 +1,11 @@
-"""Compiles the work that is done for each finger. All else about the build is in pyproject.toml."""
+"""Finds the packages, and compiles the work that is done for each finger. The rest is in pyproject.toml."""
 
 import os
 import runpy
 import shutil
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Extension, find_namespace_packages, setup
 from setuptools.command.build_ext import build_ext
 
 PACKAGE = Path("tracker/touches")
@@ -47,6 +47,8 @@ class AllOrNone(build_ext):
 
 
 setup(
+    # An outdated folder of compiled modules looks like a package, and is gone before the build ends.
+    packages=[*find_namespace_packages(include=["tracker*"], exclude=["*.compiled_*"]), "tracker.kernels"],
     ext_modules=[
         Extension(".".join([*FOLDER.parts, each.stem]), [str(each)], extra_compile_args=OPTIONS)
         for each in SOURCES

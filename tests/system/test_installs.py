@@ -84,8 +84,9 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
     wanted = [each for each in project["dependencies"] if ";" not in each]  # Debian has those with a marker
     run(python, "-m", "pip", "install", "--no-compile", *wanted, *project["optional-dependencies"]["test"])
+    (outdated := root / "tracker/touches/compiled_00000000").mkdir()  # as after an upgrade of the checkout
     run(python, "-m", "pip", "install", "--no-deps", "--editable", root, env=NO_COMPILER)
-    assert not is_compiled(python, root)
+    assert not is_compiled(python, root) and not outdated.exists()
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 
