@@ -36,8 +36,12 @@ def build(context: Any, lanes: int, scorer: Scorer) -> Any:
     }
     lines = [f"#define {name} {value}" for name, value in macros.items()]
     lines += [files("tracker.kernels").joinpath(name).read_text() for name in SOURCES]
+    return build_source(context, "\n".join(lines))
+
+
+def build_source(context: Any, source: str) -> Any:
     with warnings.catch_warnings(action="ignore"):  # drivers chat in their build logs
-        return cl.Program(context, "\n".join(lines)).build(["-cl-std=CL1.2", "-w"])
+        return cl.Program(context, source).build(["-cl-std=CL1.2", "-w"])
 
 
 def weights_of(scorer: Scorer) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 import pyopencl as cl
 
 from tracker.detect.binarize.opencl import OpenCLBackend
+from tracker.detect.binarize.program import build_source
 from tracker.tools.bench.timing import each_ms, median
 from tracker.types import Array
 
@@ -18,7 +19,7 @@ def per_frame_buffers_ms(backend: OpenCLBackend, empty: Sequence[Array], pair: S
     """Buffers made each frame, BGR up, a float mask down, blocking calls, then contours."""
     context, queue = backend.context, cl.CommandQueue(backend.context)
     source = files("tracker.kernels").joinpath("baseline.cl").read_text()
-    kernel = cl.Kernel(cl.Program(context, source).build(["-cl-std=CL1.2", "-w"]), "subtract_and_threshold")
+    kernel = cl.Kernel(build_source(context, source), "subtract_and_threshold")
     coloured = [
         [cv2.cvtColor(each, cv2.COLOR_GRAY2BGR) for each in both] for both in zip(pair, empty, strict=True)
     ]
