@@ -4,19 +4,33 @@ It reads the picture anew for each frame.
 """
 
 import sys
+import time
+from pathlib import Path
 
 import gi
 
-gi.require_version("GstRtspServer", "1.0")
+gi.require_versions({"Gst": "1.0", "GstRtspServer": "1.0"})
 from gi.repository import GLib, Gst, GstRtspServer  # noqa: E402
 
 port, picture, user, password = sys.argv[1:]
+
+
+def send_frame(camera, _):
+    time.sleep(1 / 30)
+    camera.emit("push-buffer", Gst.Buffer.new_wrapped(Path(picture).read_bytes()))
+
+
+def start_filming(_, media):
+    media.get_element().get_by_name("camera").connect("need-data", send_frame)
+
+
 Gst.init(None)
 factory, auth, token = GstRtspServer.RTSPMediaFactory(), GstRtspServer.RTSPAuth(), GstRtspServer.RTSPToken()
-factory.set_launch(
-    f"multifilesrc location={picture} do-timestamp=true caps=image/jpeg,width=320,height=240,framerate=30/1"
-    " ! identity sleep-time=33000 ! rtpjpegpay name=pay0"
+factory.set_launch(  # a source that is not live can stamp a frame far ahead, and the stream then waits for it
+    "appsrc name=camera is-live=true do-timestamp=true format=time"
+    " caps=image/jpeg,width=320,height=240,framerate=30/1 ! rtpjpegpay name=pay0"
 )
+factory.connect("media-configure", start_filming)
 rights = GstRtspServer.RTSPPermissions()
 for right in ("access", "construct"):
     rights.add_permission_for_role(user, f"media.factory.{right}", True)
