@@ -185,6 +185,14 @@ def test_a_press_counts_only_on_a_target_that_the_page_vouches_for(person):
     assert (guide.target, guide.pause) == (2, None)
 
 
+def test_a_page_that_has_not_reported_yet_is_not_accused(person):
+    person.start(GRID, screen="table")
+    assert person.guide.pause is None
+
+    person.hold()
+    assert person.guide.target == 0 and "not answer" in person.guide.pause
+
+
 def test_it_waits_for_a_lost_camera(person):
     person.start(GRID)
     person.spoil = lambda frames: [frames[0], None]

@@ -17,6 +17,7 @@ from tracker.calibration.file import load_calibration
 
 SCREEN, WINDOW = (844, 476), (760, 390)
 PLAIN_S = 2 * 2  # the promise, and as much again for a busy machine
+MOST_PRESSES = 28  # each target twice
 BOX = "document.getElementById('{}').getBoundingClientRect().toJSON()"
 DRAWN = f"[document.getElementById('step').textContent, {BOX.format('target')}, {BOX.format('guide')}]"
 COLOURS = """(() => {
@@ -49,15 +50,22 @@ def hold(kiosk, *fingers, seconds=0.75):
     time.sleep(0.35)
 
 
-def touch_what_is_drawn(page, kiosk):
-    """As a person does: the place on the screen, whatever the tracker believes. Return the next step."""
-    eventually(page["target"].is_displayed)
-    _, target, panel = drawn = page.value(DRAWN)
-    assert not panel["top"] - 24 < target["y"] + 4 < panel["bottom"] + 24
-    hold(kiosk, ((target["x"] + 4) / SCREEN[0] * 470, (target["y"] + 4) / SCREEN[1] * 265))
-    with contextlib.suppress(AssertionError):  # a press that did not count is made again
-        eventually(lambda: page.value(DRAWN)[:2] != drawn[:2], PLAIN_S)
-    return page["step"].text
+def touch_what_is_drawn(page, kiosk, until):
+    """As a person does: the place on the screen, whatever the tracker believes."""
+
+    def look():
+        step, target, _ = drawn = page.value(DRAWN)  # at one go: a hidden target is at (0, 0)
+        return (target["width"] or step.startswith(until)) and drawn
+
+    for _ in range(MOST_PRESSES):
+        step, target, panel = eventually(look, 60)
+        if step.startswith(until):
+            return
+        assert not panel["top"] - 24 < target["y"] + 4 < panel["bottom"] + 24
+        hold(kiosk, ((target["x"] + 4) / SCREEN[0] * 470, (target["y"] + 4) / SCREEN[1] * 265))
+        with contextlib.suppress(AssertionError):  # a press that did not count is made again
+            eventually(lambda step=step: page["step"].text not in (step, "Paused"), PLAIN_S)
+    raise AssertionError(f"it never came to {until}")
 
 
 def test_no_press_counts_after_a_reload_or_with_the_cable_pulled(page, kiosk, daemon, cable):
@@ -65,7 +73,7 @@ def test_no_press_counts_after_a_reload_or_with_the_cable_pulled(page, kiosk, da
     page.shows("verdict", "Calibrated")
     page.tab_to("[name=columns]")
     page.type("5", Keys.TAB, "4", Keys.ENTER)
-    assert any(touch_what_is_drawn(page, kiosk) == "Target 7 of 20" for _ in range(12))
+    touch_what_is_drawn(page, kiosk, until="Target 7 of 20")
     page.photograph("target")
 
     page.driver.refresh()
@@ -87,8 +95,7 @@ def test_no_press_counts_after_a_reload_or_with_the_cable_pulled(page, kiosk, da
     kiosk.spoil("right", "unplug")
     page.shows("messages", 'Camera "right" sends no frames', PLAIN_S)
     kiosk.mend("right")
-    assert any("Target" not in touch_what_is_drawn(page, kiosk) for _ in range(28))
-    page.shows("step", "Calibrated")
+    touch_what_is_drawn(page, kiosk, until="Calibrated")
 
     saved, exact = load_calibration(kiosk.calibration), calibration_of(small_table())
     assert saved != exact and "Left out" not in daemon.log

@@ -14,13 +14,13 @@ class Screen:
         self.name, self._heard_at = name, t
         self.size: Size | None = None  # at which the presses so far were made
         self._showing: tuple[Size | None, int | None] = None, None
-        self._since = t
+        self._since, self._windowed = t, False
 
     def report(self, size: Size | None, target: int | None, t: float) -> None:
         """`size` is None unless it is full screen, and `target` is the one that it has drawn."""
         if (size, target) != self._showing or t - self._heard_at > SILENT_S:
             self._showing, self._since = (size, target), t
-        self._heard_at = t
+        self._heard_at, self._windowed = t, size is None
 
     def settle(self) -> None:
         """Keep to the present size."""
@@ -33,8 +33,8 @@ class Screen:
     def trouble(self, t: float) -> str | None:
         if t - self._heard_at > SILENT_S:
             return "The page that shows the targets does not answer."
-        if not (size := self._showing[0]):
+        if self._windowed:
             return "The targets are in their places only on a page that is full screen."
-        if self.size and self.size != size:
+        if self.size and self.size != self._showing[0]:
             return f"The page has changed size, so the targets would move. It was {size_text(self.size)}."
         return None
