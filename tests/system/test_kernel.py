@@ -148,6 +148,12 @@ def test_the_kernels_penmount_driver_decodes_that_output(guest, film):
 
 
 CAMERA = '[[camera]]\nname = "{0}"\ndevice = "/dev/video{0}"\nsize = [320, 180]\nfps = 15\nformat = "YUYV"\n'
+DAEMON = """
+from tracker.cli import main
+from tracker.runtime.daemon import crashes
+crashes.HANG_S = 400  # emulated, the first frame takes about as long as a hang
+main()
+"""
 STATUS = """
 import socket
 with socket.socket(socket.AF_UNIX) as line:
@@ -201,6 +207,7 @@ def test_a_node_is_asked_whether_it_is_a_camera(vivid):
 def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest, vivid):
     for name, text in {
         "c.toml": CAMERA.format(0) + CAMERA.format(1),
+        "daemon": DAEMON,
         "status": STATUS,
         "unplug": UNPLUG,
     }.items():
@@ -209,8 +216,8 @@ def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest, vivid
     python = f"RUNTIME_DIRECTORY=/run STATE_DIRECTORY=/run chroot /host {sys.executable}"
     guest.run(": > /share/log")
     guest.run(
-        f"{python} -m tracker run --config /run/share/c.toml --backend opencv --uncalibrated --output mock"
-        " > /share/log 2>&1 & daemon=$!"
+        f"{python} /run/share/daemon run --config /run/share/c.toml --backend opencv --uncalibrated"
+        " --output mock > /share/log 2>&1 & daemon=$!"
     )
 
     def cameras_are(*states):
