@@ -202,6 +202,18 @@ def test_it_waits_for_a_lost_camera(person):
     assert (person.guide.target, person.guide.pause) == (0, 'Camera "2" sends no frames.')
 
 
+def test_a_finger_that_lifts_in_damaged_frames_is_forgotten(person):
+    person.start(GRID)
+    person.table.tap((60, 60), person.t, 0.4)
+    person.wait(0.3)
+    person.spoil = lambda frames: [b"\xff\xd8", frames[1]]
+    person.wait(0.5)
+    person.spoil = lambda frames: frames
+    person.wait(1)
+
+    assert person.guide.session.finder.chord.fingers == 0
+
+
 def test_a_grid_that_is_too_coarse_is_known_before_the_first_target(person):
     with pytest.raises(InputError, match="3x3 grid is too coarse"):
         person.guide.plan(Grid(3, 3))

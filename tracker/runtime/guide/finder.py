@@ -116,7 +116,10 @@ class _Watcher:
     def watch(self, frame: Frame, t: float) -> list[tuple[float, float, Spot]]:
         """Return the start, end and place of the longest rest of each finger that has just lifted."""
         trace, ended = self._pipeline.process(FrameSet([frame], [t])), []
-        if not trace.observations:
+        if not trace.observations:  # a damaged frame. The touches that end in it are no presses
+            for touch in (each for each in trace.touches if each.state == "up"):
+                self._rests.pop(touch.id, None)
+                self._trails.pop(touch.id, None)
             return []
         if not trace.touches and t >= self._view_due:
             self._keep_view(frame, t)
