@@ -44,6 +44,7 @@ class Glow(NamedTuple):
     spacing_px: int
     noise_grey: float  # the usual response of an empty place, to compare with a candidate's strength
     upset: bool  # nothing can be seen in it: a flash, a covered lens, noise
+    relit: bool  # its light is nothing like the background's, so the scene itself looks new
 
 
 class Detection(NamedTuple):

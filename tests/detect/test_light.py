@@ -34,6 +34,13 @@ def test_a_lamp_makes_no_ghost_and_no_blindness(table):
     assert result.worst_mm() < 1
 
 
+def test_a_finger_that_lands_as_a_lamp_goes_on_is_not_lost(table):
+    table.ambient = lambda t: 50 * (t > 1)
+    table.tap((120, 100), t=1)
+
+    assert track(table).endings() == ["lift"]
+
+
 def test_mains_flicker(table):
     table.gain = lambda t: 1 + 0.06 * math.sin(math.tau * 100.3 * t)
     table.press((120, 100)).hold(1).slide((300, 150)).lift()
@@ -108,6 +115,27 @@ def test_whole_frame_trouble_cancels_and_starts_nothing(table, trouble):
     assert track(table, spoil=spoil).endings() == ["cancel", "lift"]
 
 
+def with_reflection(frame):
+    """A lamp's, which is as large and bright as a fingertip."""
+    lamp = cv2.GaussianBlur(cv2.circle(np.zeros_like(frame), (200, 60), 4, 120, cv2.FILLED), (0, 0), 1.5)
+    return frame + lamp
+
+
+@pytest.mark.parametrize("gain", [0, 0.2, 0.5, 2, 5, 255])
+@pytest.mark.parametrize("start_s", [-1, 0.5])
+def test_the_scene_is_no_finger_when_sight_returns(backend, gain, start_s):
+    table = small_table(fps=30)
+    table.tap((120, 100), t=1.6)
+
+    def spoil(frames, t):
+        return [
+            cv2.convertScaleAbs(with_reflection(each), alpha=gain if start_s < t < 1 else 1)
+            for each in frames
+        ]
+
+    assert track(table, backend, spoil).endings() == ["lift"]
+
+
 def test_compressed_video_that_looks_noise_free():
     table = small_table()
     table.press((120, 100)).slide((350, 150)).lift()
@@ -165,9 +193,7 @@ def hot_pixels(frame, t):
 
 
 def knock(frame, t):
-    """It moves a lamp's reflection, which is as large and bright as a fingertip."""
-    lamp = cv2.GaussianBlur(cv2.circle(np.zeros_like(frame), (200, 60), 4, 120, cv2.FILLED), (0, 0), 1.5)
-    return np.roll(frame + lamp, (1, 2) if t > 1 else (0, 0), (0, 1))
+    return np.roll(with_reflection(frame), (1, 2) if t > 1 else (0, 0), (0, 1))
 
 
 @pytest.mark.parametrize(

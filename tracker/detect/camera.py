@@ -6,7 +6,8 @@ from tracker.config import Config
 from tracker.detect.binarize.background import BackgroundModel, ring_samples
 from tracker.detect.binarize.contract import Backend, Pictures
 from tracker.detect.binarize.layout import GREY, Layout
-from tracker.detect.binarize.thresholds import Thresholds, is_blinded, light_jumped
+from tracker.detect.binarize.thresholds import Thresholds
+from tracker.detect.light import any_is_scenery, blindness, has_brightened, light_jumped
 from tracker.geometry.view import View
 from tracker.types import Array, Detection, Glow, KeepOut
 
@@ -39,17 +40,17 @@ class CameraDetector:
         layout, background, probes = self._layout, self._background, self._probes
         if not (jumped := light_jumped(findings, layout.dark)):
             self._calm_at = t
-        upset = flooded or (jumped and is_blinded(probes, layout.dark))
+        blinded, was_blind = blindness(probes, layout.dark) if jumped else (False, False)
+        relit = blinded or was_blind or (jumped and self._shows_scenery(candidates))
         if t - self._calm_at > LASTING_S:
             background.restart()
             self._calm_at = t
         young = background.samples if background.settling else None
         if self._t is not None and self._thresholds.update(findings, t, young):
             self._binarizer.set_thresholds(self._thresholds.plane)
-        self._t, upset = t, upset or t - self._thresholds.swamped_at < LASTING_S
-        glow = Glow(
-            probes[1].copy(), GREY, layout.origin, layout.radius, self._thresholds.noise / GREY, upset
-        )
+        self._t, upset = t, flooded or blinded or t - self._thresholds.swamped_at < LASTING_S
+        noise_grey = self._thresholds.noise / GREY
+        glow = Glow(probes[1].copy(), GREY, layout.origin, layout.radius, noise_grey, upset, relit)
         return Detection(self._index, t, candidates, glow)
 
     def learn(self, keep_out: KeepOut) -> None:
@@ -65,3 +66,9 @@ class CameraDetector:
         whole = Pictures(np.zeros(shape, bool), np.full(shape, 255 * GREY * layout.dark, np.int16))
         whole.mask[layout.window], whole.background[layout.window] = self._binarizer.pictures()
         return whole
+
+    def _shows_scenery(self, candidates: Array) -> bool:
+        """The background is fetched only when the probes give cause: flicker makes the light jump often."""
+        return has_brightened(self._probes, self._layout.dark) and any_is_scenery(
+            candidates, self._binarizer.pictures().background, self._layout
+        )

@@ -97,7 +97,7 @@ class Follower:
             finger = fingers[row]
             finger.sighted(camera, contact, t)
             finger.evidence += weight * (contact.score - START)
-        if len(pairs) < len(contacts):
+        if len(pairs) < len(contacts) and not observation.glow.relit:
             taken = set(pairs.values())
             for column, contact in enumerate(contacts):
                 if column not in taken and contact.score > START:

@@ -23,7 +23,7 @@ class Jolts:
         before, self._fingers = self._fingers, len([each for each in now.contacts if each.score > 0])
         if self._fingers <= before or self._spent_until - now.t > (BURST - 1) * PERIOD_S:
             return False
-        levels, per_grey, _, _, noise_grey, _ = now.glow
+        levels, per_grey, _, _, noise_grey, *_ = now.glow
         if (
             np.count_nonzero(levels < median(levels) - CHANGE_NOISES * noise_grey * per_grey)
             < SHARE * levels.size

@@ -20,7 +20,6 @@ FLOOR_GREY = 1.6  # compressed video can look noise-free, and still jump by a gr
 PERIOD_S = 0.25
 SURGE = 1.7  # noise that grows by this factor is measured again at once
 SWAMPED = 4  # and by this factor, it hides fingers
-JUMP_GREY = 4
 MOST_LOCAL = 4  # times the noise of the whole picture
 
 
@@ -77,20 +76,3 @@ class Thresholds:
         local = np.minimum(np.maximum(cv2.medianBlur(self._local, 5) / 1.2, 1), MOST_LOCAL)
         coarse = np.minimum(local * (NOISES * self.noise), self._most).astype(np.int16)
         cv2.max(cv2.resize(coarse, (layout.width, layout.height)), self._least, self.plane[layout.picture])
-
-
-def light_jumped(findings: Findings, dark: bool) -> bool:
-    """Whether most of the picture has left the background: a lamp, a flash, a covered lens."""
-    if findings.mean_sizes[1] < 2 / 3 * JUMP_GREY * GREY:  # the usual case, and much quicker to tell
-        return False
-    _, differences, background = findings.probes
-    light = 255 * GREY - background if dark else background
-    changed = np.abs(differences) > np.maximum(light >> 3, JUMP_GREY * GREY)  # an eighth is more than flicker
-    return bool(3 * np.count_nonzero(changed) > 2 * changed.size)
-
-
-def is_blinded(probes: Array, dark: bool) -> bool:
-    """Whether most of the picture has gone white, or lost nearly all its light."""
-    _, differences, background = probes
-    usual, now = (255 * GREY - each if dark else each for each in (background, background + differences))
-    return bool(2 * np.count_nonzero((now > 250 * GREY) | (now < usual // 4)) > now.size)
