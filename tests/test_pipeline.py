@@ -10,6 +10,7 @@ import pytest
 from support.tables import Result, pipeline_for, small_table, track
 
 from tracker import InputError, Tracker
+from tracker.calibration.adjustments import Adjustments, save_adjustments
 from tracker.types import FrameSet
 
 DAY_S = 86_400
@@ -37,6 +38,18 @@ def test_grey_bgr_and_borrowed_frames_give_the_same_touches(table, tmp_path):
             seen += len(touches)
 
     assert seen and coloured.device_name == "OpenCV"
+
+
+def test_what_was_set_on_the_page_counts(tmp_path):
+    table = small_table(polarity="dark")
+    table.tap((100, 100))
+    _, calibration = table.save_settings(tmp_path)
+    save_adjustments(Adjustments(polarity="dark"), calibration)
+
+    with Tracker.open(calibration=calibration, backend="opencv") as tracker:
+        assert Result(table, [(t, tracker.process(frames, t)) for frames, t in table.shots()]).endings() == [
+            "lift"
+        ]
 
 
 def test_finish_cancels_what_is_down(table):

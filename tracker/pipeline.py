@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from tracker.calibration.adjustments import load_adjustments
 from tracker.calibration.file import load_calibration, rig_of
 from tracker.capture.decoder import Decoder
 from tracker.config import load_config
@@ -89,7 +90,9 @@ class Tracker:
     ) -> Self:
         """Make a tracker from these files. `backend` and `device` override the config's."""
         settings = load_config(None if config is None else Path(config)).with_backend(backend, device)
-        fitted = None if calibration is None else load_calibration(Path(calibration))
+        path = None if calibration is None else Path(calibration)
+        fitted = load_calibration(path) if path else None
+        settings = load_adjustments(path).over(settings)
         return cls(Pipeline(rig_of(settings, fitted), choose_backend(settings.detection)))
 
     @property

@@ -11,12 +11,12 @@ from support.commands import twintouch
 from support.kiosk import LEFT
 from support.tables import calibration_of, small_table
 
+from tracker.calibration.adjustments import Adjustments, load_adjustments, save_adjustments
 from tracker.calibration.keeping import Keeper
 from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
 from tracker.output.outputs import Outputs
-from tracker.runtime.adjustments import Adjustments, load_adjustments, save_adjustments
 from tracker.runtime.loop import Loop
 from tracker.runtime.settings import Settings
 from tracker.runtime.setup.desk import Desk

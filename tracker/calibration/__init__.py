@@ -1,1 +1,1 @@
-"""Presses in, a mapping out; lens files; the stored calibration."""
+"""Presses in, a mapping out; lens files; the stored calibration, and the files beside it."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
+from tracker.calibration.adjustments import override_text
 from tracker.capture.feed import Feed
-from tracker.runtime.adjustments import override_text
 from tracker.runtime.concerns import concern_text
 from tracker.runtime.loop import Loop
 from tracker.runtime.snapshot import Damage, OutputFigures, Snapshot

@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from tracker.calibration.adjustments import Adjustments, Override, load_adjustments, save_adjustments
 from tracker.calibration.file import Calibration, load_calibration, rig_of
 from tracker.capture.recording import CALIBRATION, Recorder
 from tracker.config import Config, parse_config
 from tracker.geometry.rig import Rig
 from tracker.output.kinds import files_written
 from tracker.runtime import places
-from tracker.runtime.adjustments import Adjustments, Override, load_adjustments, save_adjustments
 from tracker.support.files import read_text, refuse_overwriting
 from tracker.types import Size
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tracker.calibration.adjustments import Adjustments, adjustments_path, save_adjustments
 from tracker.calibration.file import Calibration
 from tracker.capture.feed import Feed
 from tracker.capture.live import LiveCameras, devices_of
-from tracker.runtime.adjustments import Adjustments, adjustments_path, save_adjustments
 from tracker.runtime.health import NO_OUTPUT, Health, health_of
 from tracker.runtime.loop import Loop
 from tracker.runtime.settings import Settings

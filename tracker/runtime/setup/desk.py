@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from tracker.calibration.adjustments import Adjustments
 from tracker.calibration.file import Calibration
 from tracker.calibration.keeping import Keeper
 from tracker.calibration.targets import Grid
 from tracker.config import Config, Polarity, Region
 from tracker.errors import InputError
-from tracker.runtime.adjustments import Adjustments
 from tracker.runtime.guide.guide import Guide
 from tracker.runtime.setup.light_finder import LightFinder
 from tracker.runtime.station import Station

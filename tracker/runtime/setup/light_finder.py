@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from tracker.calibration.adjustments import Adjustments
 from tracker.config import Polarity
 from tracker.errors import InputError, RunError
-from tracker.runtime.adjustments import Adjustments
 from tracker.runtime.setup.lighting import Need, Search, search
 from tracker.runtime.station import Station
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tracker.calibration.adjustments import override_text
 from tracker.calibration.file import Calibration
 from tracker.capture.parts import box_of
 from tracker.config import Camera, Config
@@ -12,7 +13,6 @@ from tracker.errors import InputError, RunError
 from tracker.output import wire
 from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
-from tracker.runtime.adjustments import override_text
 from tracker.runtime.daemon.control import ask
 from tracker.runtime.settings import Flags
 from tracker.tools.doctor.camera_checks import examine_cameras
