@@ -136,6 +136,19 @@ def test_the_scene_is_no_finger_when_sight_returns(backend, gain, start_s):
     assert track(table, backend, spoil).endings() == ["lift"]
 
 
+@pytest.mark.parametrize("fps", [15, 60])
+@pytest.mark.parametrize("white_frames", [1, 3])
+def test_a_held_finger_is_found_when_its_camera_comes_back_washed_out(fps, white_frames):
+    table = small_table(fps=fps, cameras=1)
+    table.press((120, 100), t=0.8).hold(2.5).lift()
+
+    def spoil(frames, t):
+        since = round((t - 2) * fps)
+        return [None if t > 1.2 and since < 0 else frames[0] | 255 * (0 <= since < white_frames)]
+
+    assert track(table, spoil=spoil).endings() == ["cancel", "lift"]
+
+
 def test_compressed_video_that_looks_noise_free():
     table = small_table()
     table.press((120, 100)).slide((350, 150)).lift()

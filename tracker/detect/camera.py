@@ -12,6 +12,7 @@ from tracker.geometry.view import View
 from tracker.types import Array, Detection, Glow, KeepOut
 
 LASTING_S = 0.12  # a change of light that lasts is a lamp; flicker comes and goes within a few frames
+LONGEST_STEP_S = 0.035  # so it takes four frames too: a camera back from an outage is often white at first
 
 
 class CameraDetector:
@@ -30,7 +31,7 @@ class CameraDetector:
         self._background = BackgroundModel(config.background, layout, self._binarizer)
         self._thresholds = Thresholds(layout, view.watched[layout.window], detection.threshold)
         self._t: float | None = None
-        self._calm_at = 0.0
+        self._jumped_s, self._relit = 0.0, False
 
     def submit(self, frame: Array) -> None:
         self._binarizer.submit(frame)
@@ -38,24 +39,24 @@ class CameraDetector:
     def collect(self, t: float) -> Detection:
         candidates, self._probes, _, flooded = findings = self._binarizer.collect()
         layout, background, probes = self._layout, self._background, self._probes
-        if not (jumped := light_jumped(findings, layout.dark)):
-            self._calm_at = t
+        jumped = light_jumped(findings, layout.dark)
+        self._jumped_s = self._jumped_s + min(t - (self._t or 0), LONGEST_STEP_S) if jumped else 0
         blinded, was_blind = blindness(probes, layout.dark) if jumped else (False, False)
-        relit = blinded or was_blind or (jumped and self._shows_scenery(candidates))
-        if t - self._calm_at > LASTING_S:
+        self._relit = blinded or was_blind or (jumped and self._shows_scenery(candidates))
+        if self._jumped_s > LASTING_S:
             background.restart()
-            self._calm_at = t
+            self._jumped_s = 0
         young = background.samples if background.settling else None
         if self._t is not None and self._thresholds.update(findings, t, young):
             self._binarizer.set_thresholds(self._thresholds.plane)
         self._t, upset = t, flooded or blinded or t - self._thresholds.swamped_at < LASTING_S
         noise_grey = self._thresholds.noise / GREY
-        glow = Glow(probes[1].copy(), GREY, layout.origin, layout.radius, noise_grey, upset, relit)
+        glow = Glow(probes[1].copy(), GREY, layout.origin, layout.radius, noise_grey, upset, self._relit)
         return Detection(self._index, t, candidates, glow)
 
     def learn(self, keep_out: KeepOut) -> None:
         background, t = self._background, self._t or 0
-        if background.is_due(t):
+        if background.is_due(t) and (background.settling or not self._relit):  # a flash would spoil it
             background.learn(t, self._probes, keep_out.held_px, self._thresholds.clear_change)
         if keep_out.absorb_px:
             background.absorb(keep_out.absorb_px)
