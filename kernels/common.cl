@@ -18,9 +18,10 @@ VECTOR(char) VECTOR(uchar) VECTOR(short) VECTOR(ushort) VECTOR(int) VECTOR(uint)
 
 // LANE counts the lanes. `joined` makes a vector of two halves.
 // `later` is the vector that starts n pixels after `a`, given `b`, which starts 4 after it.
+// No built-in function may take 16 floats or ints, in either shape: that spoils PoCL's cached program where it
+// compiles for AVX2 but links its AVX-512 library, as pip's does on Zen 4.
 #if CPU_SHAPE
 // PoCL leaves built-in functions as calls on processors that it does not know exactly: four times slower.
-// There, one that takes 16 floats or ints also spoils its cached program, so no kernel calls one.
 #define ACCESS(type) \
     typedef type##v loose_##type __attribute__((aligned(1))); \
     HELPER __attribute__((overloadable)) type##v load(__global const type *at) { \
@@ -52,7 +53,8 @@ HELPER bool some(shortv mask) {
 #define load_pairs(bytes) as_ushort4(vload8(0, bytes))
 #define load_quads(bytes) as_uint4(vload16(0, bytes))
 #define to(type, value) convert_##type##4(value)
-#define to_16(type, value) convert_##type##16(value)
+#define to_16(type, value) \
+    (type##16)(to(type, (value).lo.lo), to(type, (value).lo.hi), to(type, (value).hi.lo), to(type, (value).hi.hi))
 #define some(mask) any(mask)
 #define LANE (short4)(0, 1, 2, 3)
 #define joined(low, high) (ushort4)(low, high)
