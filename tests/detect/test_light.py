@@ -136,17 +136,40 @@ def test_the_scene_is_no_finger_when_sight_returns(backend, gain, start_s):
     assert track(table, backend, spoil).endings() == ["lift"]
 
 
-@pytest.mark.parametrize("fps", [15, 60])
-@pytest.mark.parametrize("white_frames", [1, 3])
-def test_a_held_finger_is_found_when_its_camera_comes_back_washed_out(fps, white_frames):
+@pytest.mark.parametrize(("fps", "washed_frames"), [(15, 1), (15, 6), (60, 1), (60, 24)])
+@pytest.mark.parametrize("gain", [0, 5, 255])
+def test_a_held_finger_is_found_when_its_camera_comes_back_badly_exposed(fps, washed_frames, gain):
     table = small_table(fps=fps, cameras=1)
     table.press((120, 100), t=0.8).hold(2.5).lift()
 
     def spoil(frames, t):
         since = round((t - 2) * fps)
-        return [None if t > 1.2 and since < 0 else frames[0] | 255 * (0 <= since < white_frames)]
+        if t > 1.2 and since < 0:
+            return [None]
+        return [cv2.convertScaleAbs(frames[0], alpha=gain if 0 <= since < washed_frames else 1)]
 
     assert track(table, spoil=spoil).endings() == ["cancel", "lift"]
+
+
+def test_a_held_finger_is_found_after_its_camera_has_come_and_gone_with_a_white_frame_each_time():
+    table = small_table(fps=30, cameras=1)
+    table.press((120, 100), t=0.8).hold(5).lift()
+
+    def spoil(frames, t):
+        if 1.2 < t < 5:
+            return [None if round(t * 30) % 18 else frames[0] | 255]
+        return frames
+
+    assert track(table, spoil=spoil).endings() == ["cancel", "lift"]
+
+
+@pytest.mark.parametrize("gain", [0.5, 5])
+def test_light_that_changed_during_an_outage_is_learnt(gain):
+    table = small_table(cameras=1)
+    table.gain = lambda t: gain if t > 1.5 else 1
+    table.press((120, 100), t=3).hold(0.3).lift()
+
+    assert track(table, spoil=lambda frames, t: [None] if 1 < t < 2 else frames).endings() == ["lift"]
 
 
 def test_compressed_video_that_looks_noise_free():

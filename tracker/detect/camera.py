@@ -1,5 +1,7 @@
 """One camera's part of detection."""
 
+import math
+
 import numpy as np
 
 from tracker.config import Config
@@ -12,7 +14,9 @@ from tracker.geometry.view import View
 from tracker.types import Array, Detection, Glow, KeepOut
 
 LASTING_S = 0.12  # a change of light that lasts is a lamp; flicker comes and goes within a few frames
-LONGEST_STEP_S = 0.035  # so it takes four frames too: a camera back from an outage is often white at first
+LONGEST_STEP_S = 0.035  # so it takes four frames too: at a low frame rate, one flash would seem to last
+OUTAGE_S = 0.4  # longer than any usable frame period, and shorter than opening a camera again
+EXPOSING_S = 0.5  # after an outage, for the exposure to take hold. A guess: no real camera was timed
 
 
 class CameraDetector:
@@ -31,7 +35,7 @@ class CameraDetector:
         self._background = BackgroundModel(config.background, layout, self._binarizer)
         self._thresholds = Thresholds(layout, view.watched[layout.window], detection.threshold)
         self._t: float | None = None
-        self._jumped_s, self._relit = 0.0, False
+        self._jumped_s, self._relit, self._back_at = 0.0, False, -math.inf
 
     def submit(self, frame: Array) -> None:
         self._binarizer.submit(frame)
@@ -40,10 +44,9 @@ class CameraDetector:
         candidates, self._probes, _, flooded = findings = self._binarizer.collect()
         layout, background, probes = self._layout, self._background, self._probes
         jumped = light_jumped(findings, layout.dark)
-        self._jumped_s = self._jumped_s + min(t - (self._t or 0), LONGEST_STEP_S) if jumped else 0
         blinded, was_blind = blindness(probes, layout.dark) if jumped else (False, False)
         self._relit = blinded or was_blind or (jumped and self._shows_scenery(candidates))
-        if self._jumped_s > LASTING_S:
+        if self._has_lasted(jumped, t):
             background.restart()
             self._jumped_s = 0
         young = background.samples if background.settling else None
@@ -67,6 +70,15 @@ class CameraDetector:
         whole = Pictures(np.zeros(shape, bool), np.full(shape, 255 * GREY * layout.dark, np.int16))
         whole.mask[layout.window], whole.background[layout.window] = self._binarizer.pictures()
         return whole
+
+    def _has_lasted(self, jumped: bool, t: float) -> bool:
+        """Time a jump of light. A background that starts again too soon takes in the resting fingers."""
+        step_s = 0 if self._t is None else t - self._t
+        if step_s > OUTAGE_S:
+            self._back_at = t
+        counts = jumped and t - self._back_at > EXPOSING_S
+        self._jumped_s = self._jumped_s + min(step_s, LONGEST_STEP_S) if counts else 0
+        return self._jumped_s > LASTING_S
 
     def _shows_scenery(self, candidates: Array) -> bool:
         """The background is fetched only when the probes give cause: flicker makes the light jump often."""
