@@ -11,6 +11,9 @@ from support.tables import Result, pipeline_for, small_table, track
 
 from tracker import InputError, Tracker
 from tracker.calibration.adjustments import Adjustments, save_adjustments
+from tracker.calibration.corrections import no_corrections, save_corrections
+from tracker.calibration.file import load_calibration, save_calibration
+from tracker.settings import load_settings
 from tracker.types import FrameSet
 
 DAY_S = 86_400
@@ -174,3 +177,22 @@ def test_what_the_stages_hand_on_can_be_stored_and_compared(table):
     assert traces[39].tracks and not re.search(rb"tracker\.(detect|touches\.(?!data))", before)
     assert pickle.loads(before).tracks == traces[39].tracks
     assert repr(pickle.loads(before)) == repr(traces[39])
+
+
+def test_a_program_and_a_recording_start_with_the_stored_corrections(tmp_path):
+    table, move = small_table(), np.array([[1, 0, 0.05], [0, 1, 0], [0, 0, 1]])
+    table.tap((60, 130), 0.2, 0.1)  # before any look could correct it
+    config, path = table.save_settings(tmp_path)
+    true = load_calibration(path)
+    before = true.cameras[0].model_copy(
+        update={"mapping": true.cameras[0].mapping.corrected(np.linalg.inv(move))}
+    )
+    save_calibration(stale := true.model_copy(update={"cameras": (before, true.cameras[1])}), path)
+    save_corrections(no_corrections(stale).updated({0: move}, {0: 9}), path)
+    (copy := tmp_path / "copy").mkdir()
+    load_settings(config, path).save(copy)
+
+    with Tracker.open(copy / "config.toml", copy / "calibration.json", "opencv") as tracker:
+        first = next(touch for frames, t in table.shots() for touch in tracker.process(frames, t))
+
+    assert (first.x * 470, first.y * 265) == pytest.approx((60, 130), abs=1)

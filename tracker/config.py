@@ -7,16 +7,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import tomli_w
 from pydantic import AfterValidator, Field, StrictBool, ValidationError, ValidationInfo, field_validator
 
 from tracker.errors import InputError
-from tracker.support.files import Record, complaints, read_text
-from tracker.support.passwords import redacted
+from tracker.support.addresses import without_secrets
+from tracker.support.files import Record, complaints, read_text, within_reason
+from tracker.support.words import printable
 from tracker.types import MAX_CAMERAS, MAX_SIDE_PX
 
 RIBBON = "picamera:"
 MODE, CONTROLS = ("size", "fps", "format"), ("exposure_ms", "gain", "focus")  # the keys that a device is told
 KEEP_SHARE = 0.6  # of `threshold`: a touch that has started lasts while it stays above this
+MISTYPED_URL = re.compile(r"://|^\W*(rtsps?|https?)\W*[:/]/|^[^/]*:[^/]*@|\?.*=", re.IGNORECASE)
+MOST_BYTES = 256_000  # the example, with all its comments, has 4,000
+MOST_DOTS = 500  # in a line. The time and memory that tomllib takes for a dotted key grow with their square
+LONGEST_TEXT, LONGEST_FILE_NAME = 2000, 255  # of a value; and Linux's limit on each part of a path, in bytes
 
 
 def _number(low: float, high: float) -> Any:
@@ -30,17 +36,21 @@ def _has_area(box: tuple[float, float, float, float]) -> tuple[float, float, flo
 
 
 def _beside_config(name: str, info: ValidationInfo) -> str:
-    return str(Path(info.context or "", os.path.expanduser(name)))  # noqa: PTH111 - it never raises
+    path = Path(info.context or "", os.path.expanduser(name))  # noqa: PTH111 - it never raises
+    if any(len(os.fsencode(part)) > LONGEST_FILE_NAME for part in path.parts):
+        raise ValueError("is too long for the name of a file")
+    return str(path)
 
 
 def _device(name: str, info: ValidationInfo) -> str:
     if name.startswith(RIBBON) and not name.removeprefix(RIBBON).isdecimal():
         raise ValueError(f'should be "{RIBBON}" and the number of a camera')
-    if scheme := re.match(r"(\w+)://", name):
-        if scheme[1].lower() not in ("rtsp", "rtsps", "http", "https"):
-            raise ValueError("should be a path, or a URL that begins with rtsp:// or http://")
+    if scheme := re.match(r"(rtsps?|https?)://", name, re.IGNORECASE):
         return scheme[0].lower() + name[scheme.end() :]
-    return name if name.startswith(RIBBON) else _beside_config(name, info)
+    path = name if name.startswith(RIBBON) else _beside_config(name, info)
+    if MISTYPED_URL.search(name) and not os.access(path, os.F_OK):  # as a path, it would be shown whole
+        raise ValueError("should be a path, or a URL that begins with rtsp:// or http://")
+    return path
 
 
 def _as_browsers_say(origin: str) -> str:
@@ -54,8 +64,9 @@ def _as_browsers_say(origin: str) -> str:
     return f"{found[1]}://{found[2]}".removesuffix({"http": ":80", "https": ":443"}.get(found[1], ""))
 
 
-File = Annotated[str, Field(pattern=r"^[^\x00]+$"), AfterValidator(_beside_config)]
-Device = Annotated[str, Field(pattern=r"^[^\x00]+$"), AfterValidator(_device)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+File = Annotated[Text, Field(pattern=r"^[^\x00]+$"), AfterValidator(_beside_config)]
+Device = Annotated[Text, Field(pattern=r"^[^\x00]+$"), AfterValidator(_device)]
 Side = Annotated[int, _number(1, MAX_SIDE_PX)]
 Share = Annotated[float, _number(0, 1)]
 Region = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_has_area)]
@@ -80,7 +91,7 @@ class Detection(Record):
 
     polarity: Polarity = "bright"
     backend: BackendName = "auto"
-    device: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
+    device: Annotated[Text, Field(coerce_numbers_to_str=True)] | None = None
     threshold: Annotated[float, _number(0.5, 255)] | None = None
     finger_mm: Annotated[float, _number(3, 40)] = 11
 
@@ -107,7 +118,7 @@ class Tracking(Record):
 class Camera(Record):
     """`[[camera]]`: one camera's device and picture."""
 
-    name: str | None = None
+    name: Text | None = None
     device: Device | None = None
     size: tuple[Side, Side] = (640, 480)
     fps: Annotated[float, _number(1, 1000)] = 60
@@ -131,7 +142,7 @@ class Camera(Record):
 
     @property
     def shown_device(self) -> str:
-        return redacted(self.device or "")
+        return without_secrets(self.device or "")
 
     @property
     def controls(self) -> dict[str, float]:
@@ -145,7 +156,7 @@ _UNLISTED = Camera()
 class Output(Record):
     """`[output]`: where touches go."""
 
-    targets: list[str] = Field(default_factory=list)
+    targets: list[Text] = Field(default_factory=list)
     baud: Annotated[int, _number(9600, 12_000_000)] = 115_200
     display_rotation: Rotation = 0
     region: Region = WHOLE
@@ -189,7 +200,15 @@ class Config(Record):
         return self.camera[index] if index < len(self.camera) else _UNLISTED
 
     def camera_name(self, index: int) -> str:
-        return self.camera_at(index).name or str(index + 1)
+        return printable(self.camera_at(index).name or str(index + 1))
+
+    def controls_of(self, index: int) -> dict[str, float]:
+        """Return what a camera's device is told. The halves of a stereo module need say it only once."""
+        own = self.camera_at(index)
+        halves = [
+            each for each in self.camera if each.device == own.device and WHOLE not in (each.part, own.part)
+        ]
+        return {key: value for each in (*halves, own) for key, value in each.controls.items()}
 
     def with_targets(self, targets: Sequence[str]) -> "Config":
         return self.with_output(targets=list(targets))
@@ -206,14 +225,26 @@ class Config(Record):
             raise InputError(complaints(error, Detection)[0]) from error
         return self.model_copy(update={"detection": detection})
 
+    def to_toml(self) -> bytes:
+        """Return the keys that were given, with no secret. The file itself may have one in any comment."""
+        tables = self.model_dump(mode="json", exclude_unset=True, exclude_none=True, warnings=False)
+        for table, camera in zip(tables.get("camera", ()), self.camera, strict=True):
+            if camera.device:
+                table["device"] = camera.shown_device
+        return tomli_w.dumps(tables).encode(errors="replace")
+
 
 def load_config(path: Path | None) -> Config:
-    return parse_config(read_text(path, "config"), path) if path else Config()
+    return parse_config(read_text(path, "config", MOST_BYTES), path) if path else Config()
 
 
 def parse_config(text: str, path: Path) -> Config:
+    if any(line.count(".") > MOST_DOTS for line in text.split("\n")):
+        raise InputError(f"The config {path} has a line with over {MOST_DOTS} dots. Is it the right file?")
     try:
-        return Config.model_validate(tomllib.loads(text), context=path.absolute().parent)
+        with within_reason(path, "config"):
+            tables = tomllib.loads(text)
+        return Config.model_validate(tables, context=path.absolute().parent)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"The config {path} is not valid TOML: {error}. Correct that line.") from error
     except ValidationError as error:

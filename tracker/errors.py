@@ -5,6 +5,10 @@ class InputError(ValueError):
     """A file, setting or argument is wrong. Commands exit 2."""
 
 
+class NewerFile(InputError):
+    """A later release wrote this file. It cannot be read, and must not be written over."""
+
+
 class RunError(RuntimeError):
     """Something failed while running. Commands exit 1."""
 

@@ -1,27 +1,29 @@
 """The stages in order: decode, detect, locate, follow, smooth. The watch runs beside them."""
 
-import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from tracker.calibration.adjustments import load_adjustments
-from tracker.calibration.file import load_calibration, rig_of
 from tracker.capture.decoder import Decoder
-from tracker.config import load_config
 from tracker.detect.binarize.contract import Backend
 from tracker.detect.binarize.devices import choose_backend
 from tracker.detect.detector import Detector
 from tracker.errors import DeviceError
 from tracker.geometry.rig import Rig
+from tracker.settings import load_settings
 from tracker.support.clock import SteadyClock, one_for_each
 from tracker.touches.data import Observation, Track
 from tracker.touches.follower import Follower
+from tracker.touches.ids import Ids
 from tracker.touches.locator import Locator
 from tracker.touches.smoother import Smoother
-from tracker.types import Detection, Frame, FrameSet, Touch
+from tracker.touches.usual_finger import UsualFinger
+from tracker.types import Checkpoint, Detection, Frame, FrameSet, Touch
 from tracker.watch.watch import Watch
+
+AFRESH = Checkpoint({}, {}, {}, 1)
 
 
 class Trace(NamedTuple):
@@ -37,11 +39,19 @@ class Trace(NamedTuple):
 class Pipeline:
     """Turns frames into touches. It does no I/O and reads no clock: the same frames give the same touches."""
 
-    def __init__(self, rig: Rig, backend: Backend, ids: Iterator[int] | None = None) -> None:
+    def __init__(self, rig: Rig, backend: Backend, start: Checkpoint = AFRESH) -> None:
         self.rig, self._clock, self.decoder = rig, SteadyClock(), Decoder(rig)
-        self.detector, self.locator = Detector(rig, backend), Locator(rig, backend.scorer.brightness)
-        self.follower, self.smoother = Follower(rig, ids or itertools.count(1)), Smoother(rig.config)
-        self.watch = Watch(rig)
+        self.detector, self.locator = (
+            Detector(rig, backend, start.learnt),
+            Locator(rig, backend.scorer.brightness),
+        )
+        self.locator.usual_fingers.update((n, UsualFinger(cells)) for n, cells in start.usual_fingers.items())
+        self.ids = Ids(start.next_id, start.down_mm)
+        self.follower, self.smoother, self.watch = Follower(rig, self.ids), Smoother(rig.config), Watch(rig)
+
+    def checkpoint(self) -> Checkpoint:
+        usual = {camera: each.cells for camera, each in self.locator.usual_fingers.items()}
+        return Checkpoint(self.detector.learnt(), usual, self.follower.down_mm(), self.ids.next)
 
     def process(self, frame_set: FrameSet) -> Trace:
         pictures, damaged = self.decoder.decode(frame_set.frames)
@@ -89,11 +99,9 @@ class Tracker:
         device: str | None = None,
     ) -> Self:
         """Make a tracker from these files. `backend` and `device` override the config's."""
-        settings = load_config(None if config is None else Path(config)).with_backend(backend, device)
-        path = None if calibration is None else Path(calibration)
-        fitted = load_calibration(path) if path else None
-        settings = load_adjustments(path).over(settings)
-        return cls(Pipeline(rig_of(settings, fitted), choose_backend(settings.detection)))
+        settings = load_settings(_path(config), _path(calibration))
+        settings = replace(settings, written=settings.written.with_backend(backend, device))
+        return cls(Pipeline(settings.rig(), choose_backend(settings.config.detection)))
 
     @property
     def device_name(self) -> str:
@@ -116,3 +124,7 @@ class Tracker:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _path(name: str | os.PathLike[str] | None) -> Path | None:
+    return None if name is None else Path(name)

@@ -45,6 +45,7 @@ class Glow(NamedTuple):
     noise_grey: float  # the usual response of an empty place, to compare with a candidate's strength
     upset: bool  # nothing can be seen in it: a flash, a covered lens, noise
     relit: bool  # its light is nothing like the background's, so the scene itself looks new
+    flooded: bool  # it has too many peaks to list
 
 
 class Detection(NamedTuple):
@@ -61,6 +62,24 @@ class KeepOut(NamedTuple):
 
     held_px: list[complex]  # under fingers
     absorb_px: list[complex]  # under what has lain too long to be one
+
+
+class Learnt(NamedTuple):
+    """What one camera's detector knows of the empty surface."""
+
+    background_grey: Array  # as the working picture
+    frames: int  # that went into it
+    noise_grey: float
+    local_noise: Array  # on a coarse grid, in times that
+
+
+class Checkpoint(NamedTuple):
+    """What a tracker needs to go on from the middle of another's run."""
+
+    learnt: Mapping[int, Learnt]  # by camera
+    usual_fingers: Mapping[int, list[tuple[float, float, float]]]  # by camera: see `UsualFinger.cells`
+    down_mm: Mapping[int, complex]  # by id
+    next_id: int
 
 
 class Concern(NamedTuple):

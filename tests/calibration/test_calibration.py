@@ -17,6 +17,7 @@ from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
 from tracker.runtime.cables import swapped_cables
 from tracker.runtime.guide.session import calibrate_recorded
+from tracker.testing import Simulator
 from tracker.tools.pictures.targets import errors_png
 from tracker.tools.simulator.gestures import corners
 from tracker.types import FrameSet
@@ -106,6 +107,27 @@ def test_a_whole_row_that_is_missing_is_not_guessed_at():
         calibrate(lambda targets: targets[7:])
 
 
+@pytest.mark.parametrize(("grid", "cameras", "rim"), [(Grid(), 1, 1), (Grid(), 2, 1), (Grid(7, 7), 2, 0.94)])
+def test_a_round_table_calibrates_and_replaces_a_file(tmp_path, good, grid, cameras, rim):
+    table = Simulator(300, 300, cameras=cameras, size=(240, 240), fps=15)
+    config = Config(surface={"width_mm": 300, "height_mm": 300})
+    touched = [at for at, out in zip(grid.targets_mm(config.surface), grid.radii(), strict=True) if out < rim]
+    for target in touched:
+        table.tap(target, seconds=0.35)
+    frame_sets = (FrameSet(frames, [t] * cameras) for frames, t in table.shots())
+    result = calibrate_recorded(frame_sets, whole_pass(config, grid, cameras), OpenCVBackend())
+    keep(good, path := tmp_path / "calibration.json")
+    keep(result, path)
+    table = Simulator(300, 300, cameras=cameras, size=(240, 240))
+    for at in ((60, 60), (240, 60), (150, 280)):
+        table.tap(at)
+
+    assert result.notes == [
+        f"No corner was touched, so the table counts as round, with {len(touched)} targets."
+    ]
+    assert track(table, calibration=load_calibration(path)).worst_mm() < 1
+
+
 def test_the_accepted_error_grows_with_the_pixels():
     """On a 3 m wall a pixel is 5 mm, and so is a careful person's aim."""
     config, random = Config(surface={"width_mm": 3000, "height_mm": 1700}), np.random.default_rng(0)
@@ -186,8 +208,8 @@ def test_the_empty_views_tell_swapped_cables(good):
         (lambda text: "[]", "is damaged"),
         (lambda text: text.replace('"homography"', '"h"'), r"damaged \(cameras\[1\].mapping"),
         (
-            lambda text: json.dumps(json.loads(text) | {"version": 3, "more": 1}),
-            "format 3.* Upgrade twintouch",
+            lambda text: json.dumps(json.loads(text) | {"version": 4, "more": 1}),
+            "format 4.* Upgrade twintouch",
         ),
     ],
 )

@@ -24,7 +24,6 @@ from tracker.capture.jpeg import picture_of
 from tracker.capture.live import LiveCameras
 from tracker.config import Camera, Config, Surface, parse_config
 from tracker.errors import CameraError, InputError
-from tracker.support.passwords import redacted
 from tracker.tools.doctor.hardware import Hardware
 from tracker.tools.doctor.starter import starting_config
 
@@ -106,21 +105,6 @@ def test_parts_of_one_device_share_one_opening_and_one_frame(webcam):
         LiveCameras(Config(camera=[halves[0], halves[1].model_copy(update={"fps": 30})]), patient=False)
 
 
-@pytest.mark.parametrize(
-    ("url", "shown"),
-    [
-        ("rtsp://admin:p@ss/w#rd@127.0.0.1:554/a", "rtsp://admin:***@127.0.0.1:554/a"),
-        ("http://127.0.0.1/video?user=admin&pwd=s3cret&x=1", "http://127.0.0.1/video?user=admin&pwd=***&x=1"),
-        (
-            'device = "rtsp://127.0.0.1:554/a"  # ask me@work',
-            'device = "rtsp://127.0.0.1:554/a"  # ask me@work',
-        ),
-    ],
-)
-def test_passwords_are_hidden(url, shown):
-    assert redacted(url) == shown
-
-
 @pytest.mark.parametrize("scheme", ["rtsp", "ftp"])
 def test_the_doctor_explains_a_stream_and_shows_no_password(tmp_path, scheme):
     (config := tmp_path / "c.toml").write_text(
@@ -129,8 +113,8 @@ def test_the_doctor_explains_a_stream_and_shows_no_password(tmp_path, scheme):
 
     done = twintouch("doctor", "--config", config, status=1)
 
-    assert ("cannot be reached at" if scheme == "rtsp" else "begins with rtsp://") in done.stdout
-    assert "me:***@" in done.stdout and "s3cret" not in done.stdout + done.stderr
+    assert ("cannot be reached at rtsp://127.0.0.1:" if scheme == "rtsp" else "begins with rtsp://") in done.stdout
+    assert "s3cret" not in done.stdout + done.stderr
 
 
 def test_motion_jpeg_over_http_stays_undecoded_and_its_end_is_a_fault(monkeypatch):

@@ -4,12 +4,17 @@ import numpy as np
 import pytest
 from support.commands import eventually, json_lines, twintouch
 from support.kiosk import LEFT, RIGHT
+from support.tables import calibration_of, config_for, small_table
 
 from tracker.capture.recording import Recorder, Recording
-from tracker.config import Config, Daemon
+from tracker.config import Config
+from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import RunError
+from tracker.output.outputs import Outputs
+from tracker.pipeline import Pipeline
 from tracker.runtime.daemon.last_seconds import LastSeconds
-from tracker.runtime.settings import Settings
+from tracker.runtime.loop import Loop
+from tracker.settings import Settings, load_settings
 from tracker.types import FrameSet
 
 
@@ -44,7 +49,7 @@ def test_after_a_kill_what_was_written_still_plays(kiosk):
 
 
 def test_after_a_full_disk_what_was_written_still_plays(tmp_path, caplog):
-    recorder, frame = Recorder(tmp_path, 1, "", b""), np.zeros((8, 8), np.uint8)
+    recorder, frame = Recorder(tmp_path, 1), np.zeros((8, 8), np.uint8)
     (tmp_path / "camera-1/00000002.png").symlink_to("/dev/full")
     with pytest.raises(RunError, match=r"No space left on device. What was written still plays"):
         for n in range(3):
@@ -66,13 +71,51 @@ def test_the_daemon_saves_its_last_seconds_on_request(kiosk):
     assert twintouch("replay", folder, "--backend", "opencv").stdout.count('"down"') == 1
 
 
-@pytest.mark.parametrize(
-    ("limits", "kept"), [({"keep_last_s": 2}, 3), ({"keep_last_s": 60, "keep_at_most_mb": 1}, 4)]
-)
-def test_the_last_seconds_are_bounded(tmp_path, limits, kept):
-    last = LastSeconds(Daemon(**limits))
-    for n in range(20):
-        last.add(FrameSet([np.full((500, 500), n, np.uint8)], [n]))
-    last.save(tmp_path, Settings(Config(), "", None))
+def kept(table, folder, backend=None, calibrated=True, **settings):
+    """Track the table, and save its last seconds."""
+    settings["surface"] = {"width_mm": table.width_mm, "height_mm": table.height_mm}
+    config, calibration = config_for(table, **settings), calibration_of(table) if calibrated else None
+    loop = Loop(Settings(config, calibration), backend or OpenCVBackend(), Outputs(Config()))
+    last = LastSeconds(loop)
+    loop.take(FrameSet(frames, [t, t]) for frames, t in table.shots())
+    last.save(folder)
+    return Recording(folder)
 
-    assert [frame_set.frames[0].max() for frame_set in Recording(tmp_path)] == list(range(20 - kept, 20))
+
+@pytest.mark.parametrize(
+    ("options", "settings"),
+    [
+        ({"diffuse": True}, {}),
+        ({"polarity": "dark"}, {"background": {"model": "median"}}),
+        ({}, {"calibrated": False}),
+    ],
+    ids=str,
+)
+def test_the_last_seconds_replay_to_what_was_sent(tmp_path, backend, options, settings):
+    table = small_table(fps=30, **options)
+    table.ambient = lambda t: 3 * t
+    table.tap((300, 200))
+    table.press((60, 60), 1).hold(2.5).lift()  # these two are down when the kept seconds begin
+    table.press((100, 200), 1.2).slide((400, 150), 170).lift()
+    table.tap((60, 60), 3.9)
+    recording = kept(table, tmp_path, backend, daemon={"keep_last_s": 2}, **settings)
+    rig = load_settings(tmp_path / "config.toml", tmp_path / "calibration.json", "optional").rig()
+    pipeline = Pipeline(rig, backend, recording.checkpoint)
+
+    lines = json_lines((tmp_path / "touches.jsonl").read_text())
+    for line, frame_set in zip(lines, recording, strict=True):
+        touches = sorted(pipeline.process(frame_set).touches)
+        sent = sorted(line["touches"], key=lambda each: each["id"])
+        assert [each[:2] for each in touches] == [(each["id"], each["state"]) for each in sent]
+        for again, first in zip(touches, sent, strict=True):
+            assert (again.x, again.y) == pytest.approx((first["x"], first["y"]), abs=0.002)
+    assert {each["id"] for each in lines[0]["touches"]} >= {2, 3}
+    assert sum(each["state"] == "up" for line in lines for each in line["touches"]) >= 3
+
+
+@pytest.mark.parametrize(("limits", "most"), [({"keep_last_s": 1}, 31), ({"keep_at_most_mb": 4}, 26)])
+def test_the_last_seconds_are_bounded(tmp_path, limits, most):
+    table = small_table(fps=30)
+    table.seconds = 3
+
+    assert most / 2 < kept(table, tmp_path, daemon={"keep_last_s": 60} | limits).length <= most

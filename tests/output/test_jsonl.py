@@ -52,6 +52,16 @@ def test_a_reader_that_never_reads_is_given_up_with_no_finger_down(pipe, tmp_pat
     assert set(last.values()) == {"up"} and len(last) < 20
 
 
+def test_a_restart_of_the_daemon_keeps_each_runs_lines_as_private_as_they_were(tmp_path):
+    (path := tmp_path / "out.jsonl").touch(0o600)
+    for id_ in (1, 2, 3):
+        with Outputs(config_with([f"jsonl:{path}"]), live=True) as outputs:
+            stroke(outputs, id_)
+
+    assert sorted(set(dict(states_in(each.read_text()))).pop() for each in tmp_path.iterdir()) == [1, 2, 3]
+    assert set(dict(states_in(path.read_text()))) == {3} and path.stat().st_mode & 0o777 == 0o600
+
+
 def test_the_region_is_what_every_output_spans(tmp_path):
     with sending_to(f"jsonl:{tmp_path}/lines", region=[0.4, 0.25, 0.8, 1]) as outputs:
         outputs.send(update(finger("down", 0.1), finger("down", 0.5, id_=2)))

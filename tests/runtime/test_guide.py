@@ -18,6 +18,8 @@ from tracker.errors import DeviceError, InputError
 from tracker.output.outputs import Outputs
 from tracker.runtime.guide.guide import Guide
 from tracker.runtime.loop import Loop
+from tracker.runtime.station import Station
+from tracker.settings import Settings
 from tracker.tools.pictures.targets import errors_png
 from tracker.types import FrameSet
 
@@ -29,9 +31,11 @@ class Person:
 
     def __init__(self, folder):
         self.table, self.path, self.touches, self.t = small_table(fps=20), folder / "calibration.json", [], 0
-        self.loop = Loop(Config(), calibration_of(self.table), OpenCVBackend(), Outputs(Config()))
+        self.loop = Loop(Settings(calibration=calibration_of(self.table)), OpenCVBackend(), Outputs(Config()))
         self.loop.watch(lambda _, update: self.touches.extend(update.touches))
-        self.guide = Guide(self.loop, Keeper(self.path, errors_png))
+        self.guide = Guide(
+            self.loop, Keeper(self.path, errors_png), Station(self.loop, self.path).use_calibration
+        )
         self.spoil, self.report = lambda frames: frames, lambda: None
 
     def start(self, *plan, screen=None, **options):
@@ -136,6 +140,20 @@ def test_a_pass_that_skips_half_of_the_surface_is_refused(person):
     assert "Only 18 of the 36 targets" in person.guide.messages[0] and not person.path.exists()
 
 
+def test_a_round_table_calibrates_while_its_corners_are_waited_out(person):
+    guide, grid = person.guide, Grid()
+    person.start(grid)
+    while guide.target is not None:
+        if grid.radii()[guide.target] < 1:
+            person.hold()
+        else:
+            person.t += 12.5 if guide.target else 36
+            person.wait(0.1)
+    person.finish()
+
+    assert guide.phase == "done" and "counts as round, with 29 targets" in " ".join(guide.messages)
+
+
 def test_the_other_cameras_keep_their_corrections(person):
     before = person.loop.snapshot.calibration
     save_calibration(before, person.path)
@@ -151,7 +169,7 @@ def test_the_other_cameras_keep_their_corrections(person):
 
 def test_a_reload_ends_a_pass(person):
     person.start(GRID)
-    person.loop.use(Config(camera=[{"gain": 3}, {}]), None)
+    person.loop.use(Settings(Config(camera=[{"gain": 3}, {}])))
     person.wait(0.1)
 
     assert person.guide.phase == "failed" and "reloaded" in person.guide.messages[0]
@@ -245,7 +263,7 @@ def test_a_calibration_outlives_a_device_error(person, monkeypatch, caplog):
 
 def test_the_terminal_guides_goes_back_skips_and_cancels(kiosk):
     before = kiosk.calibration.read_bytes()
-    with kiosk.start("calibrate") as command:
+    with kiosk.start("calibrate", "--margin", 0.05) as command:
         command.logs("Touch target 1 (row 1, column 1) of 45: 24 mm across, 13 mm down.")
 
         def press():
@@ -267,6 +285,9 @@ def test_the_terminal_guides_goes_back_skips_and_cancels(kiosk):
 
 
 def test_the_terminal_realigns_one_camera(kiosk):
+    with kiosk.start("calibrate") as command:
+        assert command.process.wait(60) == 2 and "Nothing says where the targets are" in command.log
+    twintouch("targets", cwd=kiosk.folder)
     with kiosk.start("calibrate", "--realign", "--camera", "right") as command:
         command.logs("Touch target 4 (row 1, column 4) of 45")
     with kiosk.start("calibrate", "--camera", "middle") as command:

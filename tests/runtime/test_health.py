@@ -20,9 +20,8 @@ from tracker.calibration.corrections import corrections_path, load_corrections, 
 from tracker.calibration.file import load_calibration
 from tracker.capture.liveliness import Repeats, Slowness
 from tracker.errors import InputError
-from tracker.runtime import places
 from tracker.runtime.daemon.control import ask
-from tracker.web.access import Access
+from tracker.support.meters import Pulse
 
 pytestmark = pytest.mark.slow
 
@@ -163,12 +162,49 @@ def test_a_full_disk_is_a_failure_and_tears_no_line(film, tmp_path, words):
     assert all(path.read_text().endswith("}\n") for path in tmp_path.glob("*.jsonl"))
 
 
-def test_the_token_outlives_a_restart_is_private_and_can_be_replaced():
-    first, second = Access("0.0.0.0:1"), Access("0.0.0.0:1")
+def test_a_refused_reload_is_a_problem_until_one_is_taken(kiosk):
+    config = kiosk.config.read_text()
+    with kiosk.start() as daemon:
+        kiosk.settle()
+        for text, refused in ((config + "bauds = 1", True), (config, False)):
+            kiosk.config.write_text(text)
+            daemon.process.send_signal(signal.SIGHUP)
+            eventually(
+                lambda refused=refused: (
+                    "bauds is not a known key" in problems() if refused else not problems()
+                )
+            )
 
-    assert re.match(r"http://[\d.]+:1/\?token=.{16}", first.link) and first.link == second.link
-    assert places.token_file().stat().st_mode & 0o777 == 0o600
-    assert first.link != second.renewed_link() == Access("0.0.0.0:1").link
+
+def test_a_starved_loop_and_too_many_fingers_are_problems(kiosk):
+    with kiosk.start():
+        kiosk.settle()
+        kiosk.request(loop="starved")
+        eventually(lambda: re.search(r"makes only [23]\.\d updates a second", problems()))
+        kiosk.request(loop=None, left="crowded")
+        eventually(lambda: 'Camera "left" sees more spots than can be followed' in problems())
+
+
+def test_one_gap_does_not_starve_a_loop_and_bursts_do():
+    def slow_hz(gaps_s):
+        pulse, rates = Pulse(), []
+        for now in np.cumsum(gaps_s):
+            pulse.tick(now)
+            rates.append(pulse.slow_hz)
+        return min(rates)
+
+    assert slow_hz([0.02] * 300 + [5] + [0.02] * 300) == pytest.approx(50)
+    assert slow_hz(([0.01] * 50 + [0.5]) * 8) < 5
+
+
+def test_corrections_of_a_later_release_are_never_written_over(kiosk):
+    corrections_path(kiosk.calibration).write_text(newer := '{"version": 99}')
+    kiosk.spoil("left", "knocked")
+    with kiosk.start() as daemon:
+        daemon.logs("The correction is in use, but is not stored")
+        assert "Upgrade twintouch" in twintouch("corrections", "--undo", status=2).stderr
+
+    assert corrections_path(kiosk.calibration).read_text() == newer
 
 
 def test_an_all_black_picture_is_not_frozen_and_one_hiccup_is_not_slow():

@@ -12,15 +12,16 @@ from support.kiosk import LEFT
 from support.tables import calibration_of, small_table
 
 from tracker.calibration.adjustments import Adjustments, load_adjustments, save_adjustments
+from tracker.calibration.file import save_calibration
 from tracker.calibration.keeping import Keeper
 from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
 from tracker.output.outputs import Outputs
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Settings
 from tracker.runtime.setup.desk import Desk
 from tracker.runtime.setup.meters import blur_mm, contrast, lamps
+from tracker.settings import Settings, load_settings
 from tracker.tools.pictures.targets import errors_png
 from tracker.tools.simulator.demo_table import DemoStation
 from tracker.types import FrameSet
@@ -33,8 +34,8 @@ class Bench:
     def __init__(self, folder, cameras=({}, {}), lamps=1, output=(), **options):
         self.table, self.path = small_table(fps=15, **options), folder / "calibration.json"
         config = Config(surface={"width_mm": 470, "height_mm": 265}, camera=cameras, output=dict(output))
-        self.loop = Loop(config, None, OpenCVBackend(), Outputs(config))
-        self.station = DemoStation(self.loop, Settings(config, "", None), self.path)
+        self.loop = Loop(Settings(config), OpenCVBackend(), Outputs(config))
+        self.station = DemoStation(self.loop, self.path)
         self.desk, self.t = Desk(self.station, Keeper(self.path, errors_png)), 0
         self.lamps, self.spoil = lamps, lambda frame: frame
 
@@ -151,7 +152,42 @@ def test_the_halves_of_a_stereo_module_share_their_controls(tmp_path):
     bench = Bench(tmp_path, halves)
     bench.desk.set_controls(1, {"exposure_ms": 5})
 
-    assert [each.exposure_ms for each in bench.station.settings.config.camera] == [5, 5] and bench.desk.relit
+    assert [each.exposure_ms for each in bench.station.settings.config.camera] == [5, 5]
+
+
+def test_a_change_of_light_is_a_problem_that_a_restart_remembers(tmp_path):
+    bench = Bench(tmp_path, [{"exposure_ms": 4}] * 2)
+    save_calibration(calibration := calibration_of(bench.table), bench.path)  # it says nothing of its light
+    bench.station.use_calibration(calibration)
+    (config := tmp_path / "config.toml").write_bytes(bench.station.settings.written.to_toml())
+    made = bench.path.stat().st_mtime
+
+    def changed(**controls):
+        bench.desk.set_controls(1, controls)
+        now = 'The light has changed: camera "2"' in " ".join(bench.station.health()["problems"])
+        assert load_settings(config, bench.path).in_other_light == [1] * now
+        return now
+
+    steps = [changed(exposure_ms=8), changed(exposure_ms=4.2), changed(gain=9)]
+
+    assert steps == [True, False, True] and bench.path.stat().st_mtime == made
+
+
+@pytest.mark.parametrize(
+    ("ignore", "region", "dead"),
+    [
+        ([(0, 0, 1, 1)], (0, 0, 1, 1), True),
+        ([(0, 0, 0.5, 1), (0.5, 0, 1, 1)], (0, 0, 0.2, 1), True),
+        ([(0, 0, 1, 0.7)], (0, 0, 1, 1), True),
+        ([(0, 0, 1, 0.5)], (0, 0.6, 1, 1), False),
+        ([(0.1, 0.1, 0.3, 0.3)], (0, 0, 1, 1), False),
+    ],
+)
+def test_a_mask_that_deadens_the_display_is_a_problem(tmp_path, ignore, region, dead):
+    bench = Bench(tmp_path, [{}, {"ignore": ignore}], output={"region": region})
+    bench.station.use_calibration(calibration_of(bench.table))
+
+    assert ('Camera "2" ignores so much' in " ".join(bench.station.health()["problems"])) == dead
 
 
 def test_what_makes_no_sense_is_refused_by_name(tmp_path):

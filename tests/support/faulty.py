@@ -45,6 +45,7 @@ def break_opencl():
 def watch_unless_stuck(*arguments, watch=service.Daemon._watch):
     while asked("loop") == "stuck":
         time.sleep(0.02)
+    time.sleep(0.35 * (asked("loop") == "starved"))
     watch(*arguments)
 
 

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 
 import cv2
+import numpy as np
 import videodev2 as v4l2
 
 from support.tables import knocked, small_table
@@ -13,6 +14,8 @@ from tracker.capture.cameras.node import Buffer, Mode
 
 AUTO, EXPOSURE, MANUAL = v4l2.V4L2_CID_EXPOSURE_AUTO, v4l2.V4L2_CID_EXPOSURE_ABSOLUTE, 1
 TABLES = defaultdict(small_table)  # by camera: a new one at each opening would look like a leak
+CROWD = np.zeros((240, 320), np.uint8)
+CROWD[::10, ::10] = 110
 
 
 class Webcam:
@@ -80,6 +83,8 @@ class Webcam:
         table.gain = lambda t: {"capped": 0, "dazzled": 9}.get(fault, gain)
         frame = table.frames(0)[(self._name == "right") ^ bool(self.asked("swapped"))]
         frame = knocked(frame, 5 - 3j, 1) if fault == "knocked" else frame
+        if fault == "crowded":
+            frame = cv2.add(frame, cv2.dilate(CROWD, None, iterations=2))
         jpeg = cv2.imencode(".jpg", cv2.pyrDown(frame) if self._halved else frame)[1].tobytes()
         if fault == "padded":
             return jpeg[:-2] + bytes(each & 127 for each in jpeg[700:730]) + jpeg[-2:]

@@ -65,4 +65,4 @@ def test_a_stream_that_stops_and_starts_leaves_no_finger_and_holds_up_no_other(k
                 daemon.log + twintouch("status", "--json").stdout + (recording / "config.toml").read_text()
             )
 
-    assert shown.count("me:***@") >= 3 and "s3cret" not in shown
+    assert shown.count("://127.0.0.1:") >= 3 and "s3cret" not in shown

@@ -10,7 +10,7 @@ from support.tables import small_table
 from tracker.config import Surface, parse_config
 from tracker.output.kinds import kind_of
 from tracker.output.usb.gadget import Gadget
-from tracker.runtime.settings import Flags
+from tracker.runtime.flags import Flags
 from tracker.tools.doctor.checks import examine
 from tracker.tools.doctor.hardware import Hardware
 from tracker.tools.doctor.starter import starting_config

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from tracker.config import Config, Exposure, Gain, Polarity, Region
 from tracker.errors import InputError
 from tracker.support.files import Record, make_parent, read_versioned, write_atomically
+from tracker.support.words import printable
 
 Override = dict[str, Any]
 
@@ -33,6 +34,11 @@ class Adjustments(Record):
     version: Literal[1] = 1
     polarity: Polarity | None = None
     cameras: dict[str, CameraAdjustments] = Field(default_factory=dict)  # by name
+
+    @field_validator("cameras")
+    @classmethod
+    def _by_shown_name(cls, cameras: dict[str, CameraAdjustments]) -> object:
+        return {printable(name): each for name, each in cameras.items()}
 
     def over(self, config: Config) -> Config:
         cameras = [

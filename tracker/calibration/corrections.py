@@ -2,16 +2,19 @@
 
 import hashlib
 import os
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, field_validator
 
 from tracker.calibration.file import Calibration
+from tracker.errors import InputError, NewerFile
 from tracker.geometry.mapping import Row
 from tracker.support.files import Record, read_versioned, write_atomically
+from tracker.types import Array
 
 
 class Correction(Record):
@@ -38,6 +41,28 @@ class Corrections(Record):
     paused: bool = False  # by an undo, which would otherwise be undone within seconds
     cameras: tuple[Correction, ...] = ()
 
+    @property
+    def matrices(self) -> dict[int, Array]:
+        """By the camera's index."""
+        return {each.camera - 1: np.array(each.matrix) for each in self.cameras}
+
+    def updated(self, matrices: Mapping[int, Array], moved_mm: Mapping[int, float]) -> Self:
+        """Return these, with the present time on those that are new."""
+        now, before = (
+            datetime.now().astimezone().replace(microsecond=0),
+            {each.camera: each for each in self.cameras},
+        )
+        cameras = [
+            Correction(
+                camera=index + 1, matrix=matrix.tolist(), moved_mm=round(moved_mm.get(index, 0), 1), at=now
+            )
+            for index, matrix in sorted(matrices.items())
+        ]
+        same = {
+            old.camera: old for new in cameras if (old := before.get(new.camera)) and old.matrix == new.matrix
+        }
+        return self.model_copy(update={"cameras": tuple(same.get(each.camera, each) for each in cameras)})
+
 
 def corrections_path(calibration_path: Path) -> Path:
     return calibration_path.with_name(f"{calibration_path.stem}-corrections.json")
@@ -53,15 +78,23 @@ def load_corrections(calibration: Calibration, calibration_path: Path) -> Correc
     path, none = corrections_path(calibration_path), no_corrections(calibration)
     if not os.access(path, os.F_OK):
         return none
-    stored = read_versioned(path, Corrections, "list of corrections", "Delete it: they are found again.")
+    stored = _read(path)
     known = tuple(each for each in stored.cameras if each.camera <= len(calibration.cameras))
     return stored.model_copy(update={"cameras": known}) if stored.calibration == none.calibration else none
 
 
 def save_corrections(corrections: Corrections, calibration_path: Path) -> None:
-    write_atomically(
-        corrections_path(calibration_path), corrections.model_dump_json(indent=1).encode() + b"\n"
-    )
+    """A later release's file stays as it is, for when that release is back."""
+    try:
+        _read(path := corrections_path(calibration_path))
+    except InputError as error:
+        if isinstance(error, NewerFile):
+            raise
+    write_atomically(path, corrections.model_dump_json(indent=1).encode() + b"\n")
+
+
+def _read(path: Path) -> Corrections:
+    return read_versioned(path, Corrections, "list of corrections", "Delete it: they are found again.")
 
 
 def carry_corrections(before: Calibration, after: Calibration, calibration_path: Path) -> None:

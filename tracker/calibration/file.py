@@ -1,6 +1,7 @@
 """The calibration file. `docs/formats.md` describes it."""
 
 import logging
+import math
 import statistics
 from pathlib import Path
 from typing import Literal, Self
@@ -8,7 +9,7 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from tracker.config import Config, Surface
+from tracker.config import Config, Exposure, Gain, Polarity, Surface
 from tracker.errors import InputError
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
@@ -17,9 +18,49 @@ from tracker.types import MAX_CAMERAS
 
 log = logging.getLogger(__name__)
 
+ALIKE = 0.2  # exposures this near: the score is trained for a calibrating finger that is misjudged by as much
+
+
+class Light(Record):
+    """The settings that decide how a finger looks. None is unknown, and "auto" the camera's own choice."""
+
+    polarity: Polarity
+    exposure_ms: Exposure | Literal["auto"] | None = None
+    gain: Gain | Literal["auto"] | None = None
+
+    def fits(self, config: Config, camera: int) -> bool:
+        if config.detection.polarity != self.polarity:
+            return False
+        if not config.camera:  # videos, whose light nobody set
+            return True
+        now, before_ms = light_of(config, camera, live=True), self.exposure_ms
+        if isinstance(before_ms, float) and isinstance(now.exposure_ms, float):
+            before_ms = (
+                now.exposure_ms if math.isclose(before_ms, now.exposure_ms, rel_tol=ALIKE) else before_ms
+            )
+        return before_ms in (None, now.exposure_ms) and self.gain in (None, now.gain)
+
+
+def light_of(config: Config, camera: int, live: bool) -> Light:
+    """The config of a recording need not say how it was exposed."""
+    unset = dict.fromkeys(("exposure_ms", "gain"), "auto" if live else None)
+    given = {key: value for key, value in config.controls_of(camera).items() if key in unset}
+    return Light.model_validate({"polarity": config.detection.polarity} | unset | given)
+
 
 class CameraCalibration(Mount):
     """One camera's part of the file."""
+
+    light: Light | None = None
+
+    @property
+    def knows_its_light(self) -> bool:
+        return self.light is not None and None not in (self.light.exposure_ms, self.light.gain)
+
+    def noting(self, config: Config, index: int) -> Self:
+        """Fill in what it does not know of its light from this config."""
+        known = self.light.model_dump(exclude_none=True) if self.light else {}
+        return self.model_copy(update={"light": light_of(config, index, live=True).model_copy(update=known)})
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
@@ -38,9 +79,13 @@ class CameraCalibration(Mount):
 class Calibration(Record):
     """The whole file."""
 
-    version: Literal[1, 2] = 1  # 2 has a lens with a warp
+    version: Literal[1, 2, 3] = 1  # 2 has a lens with a warp, and 3 a light
     surface: Surface
     cameras: tuple[CameraCalibration, ...] = Field(min_length=1, max_length=MAX_CAMERAS)
+
+    @classmethod
+    def of(cls, surface: Surface, cameras: tuple[CameraCalibration, ...]) -> Self:
+        return cls(version=3, surface=surface, cameras=cameras)
 
     def to_json(self) -> bytes:
         return self.model_dump_json(indent=1, exclude_none=True).encode() + b"\n"

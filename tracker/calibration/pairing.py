@@ -38,10 +38,12 @@ def pair(presses: Sequence[Press], grid: Grid, cameras: int) -> list[Pair] | Non
             ways = [way for shear in (0, -1, 1) for way in _placings(lattice, shear, grid, camera)]
             placings = sorted((_in_order(a + b) for a in placings for b in ways), key=len, reverse=True)
             placings = [each for each in placings[:MOST_PLACINGS] if len(each) > len(placings[0]) - RIVAL]
-    best, *rivals = placings
-    if rivals and len(rivals[0]) == len(best):
-        return None
-    return best if len({target for _, target, _ in best}) >= ENOUGH * len(grid) else None
+    readings = [
+        (each, {target for _, target, _ in each}) for each in placings if len(each) == len(placings[0])
+    ]
+    # A round table leaves room at the corners, so its lattice also fits askew.
+    (best, touched), *rivals = [each for each in readings if grid.round_table(each[1])] or readings
+    return best if not rivals and len(touched) >= ENOUGH * len(grid.round_table(touched) or grid) else None
 
 
 def _lattices(points: dict[int, complex]) -> Iterator[Lattice]:

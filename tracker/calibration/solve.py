@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.calibration.file import Calibration, CameraCalibration
+from tracker.calibration.file import Calibration, CameraCalibration, light_of
 from tracker.calibration.fit import Fit, fit_camera, rough_mapping, spans_area, tolerance_mm
 from tracker.calibration.lens_file import load_lens
 from tracker.calibration.pairing import ENOUGH, pair
@@ -56,6 +56,8 @@ class Solver:
         self._cell_mm = min(
             math.dist(self._targets_mm[0], self._targets_mm[n]) for n in (1, plan.grid.columns)
         )
+        earlier = enumerate(plan.earlier.cameras if plan.earlier else ())
+        self._kept = {index: each for index, each in earlier if index not in plan.cameras}
         self._lenses = {
             index: load_lens(Path(each.lens), index)
             for index, each in enumerate(plan.config.camera)
@@ -74,38 +76,45 @@ class Solver:
                 raise InputError(f'Camera "{self._config.camera_name(camera)}" sent no whole frame.')
             spots, view = _spots_of(camera, by_target), views[camera]
             if plan.realign:
-                fit, samples = self._realign(camera, spots, cameras[camera], view), cameras[camera].samples
+                fit = self._realign(camera, spots, cameras[camera], view)
+                samples, light = cameras[camera].samples, cameras[camera].light
             else:
                 spots, fit = self._fit(camera, spots, sure, view)
-                samples = self._samples(spots, fit)
-            thumbnail = encode_thumbnail(view.thumbnail)
-            cameras[camera] = CameraCalibration(mapping=fit.mapping, samples=samples, thumbnail=thumbnail)
+                samples, light = self._samples(spots, fit), light_of(self._config, camera, live=guided)
+            cameras[camera] = CameraCalibration(
+                mapping=fit.mapping, samples=samples, thumbnail=encode_thumbnail(view.thumbnail), light=light
+            )
             outcomes = list(zip(spots, fit.errors_mm.tolist(), fit.kept, strict=True))
             errors_mm[camera] = {self._targets_mm[n]: mm for n, mm, kept in outcomes if kept}
             left_out |= {n: mm for n, mm, kept in outcomes if not kept}
             faults += self._faults(camera, fit, spots)
             seen |= spots.keys()
         fitted = tuple(cameras.values())
-        notes, gaps = self._notes(left_out, seen), [] if faults else _blind_parts(fitted, surface)
+        reachable = self._reachable(by_target)
+        notes = self._notes(left_out, reachable - seen)
+        if is_round := len(reachable) < len(plan.order):
+            notes.append(
+                f"No corner was touched, so the table counts as round, with {len(reachable)} targets."
+            )
+        gaps = [] if faults else _blind_parts(fitted, surface, is_round)
         if plan.realign:  # a strip out of view is better than every touch in the wrong place
             notes, gaps = notes + gaps, []
-        warped = any(camera.mapping.lens.warp for camera in fitted)
-        calibration = Calibration(version=2 if warped else 1, surface=surface, cameras=fitted)
         missed = {self._targets_mm[index]: mm for index, mm in left_out.items()}
-        return Result(calibration, notes, faults, gaps, missed, errors_mm)
+        return Result(Calibration.of(surface, fitted), notes, faults, gaps, missed, errors_mm)
+
+    def _reachable(self, by_target: Mapping[int, Press]) -> set[int]:
+        """Return the plan's targets, less any that are beyond the rim of a round table."""
+        elsewhere = {sample.target_mm for camera in self._kept.values() for sample in camera.samples}
+        touched = {*by_target, *(n for n, place in enumerate(self._targets_mm) if place in elsewhere)}
+        return set(self._plan.order) & (self._grid.round_table(touched) or set(self._plan.order))
 
     def _slips(self, by_target: Mapping[int, Press]) -> list[str]:
         """Say what is wrong with the pass as a whole. A fit can be perfect, and a whole column off."""
-        plan, all_mm = self._plan, self._targets_mm
-        if len(by_target) < ENOUGH * len(plan.order):
+        plan, all_mm, kept = self._plan, self._targets_mm, self._kept
+        if len(by_target) < ENOUGH * len(self._reachable(by_target)):
             return [
                 f"Only {len(by_target)} of the {len(plan.order)} targets were touched. Too much is a guess."
             ]
-        kept = {
-            n: each
-            for n, each in enumerate(plan.earlier.cameras if plan.earlier else ())
-            if n not in plan.cameras
-        }
         off_mm = [
             math.dist(kept[camera].mapping.to_mm(spot.x_px, spot.y_px), all_mm[target])
             for target, press in by_target.items()
@@ -116,12 +125,12 @@ class Solver:
             return ["The other cameras saw these touches on other targets. Touch each when it is asked for."]
         return []
 
-    def _notes(self, left_out: Mapping[int, float], seen: set[int]) -> list[str]:
+    def _notes(self, left_out: Mapping[int, float], unpressed: set[int]) -> list[str]:
         name = self._grid.name
         notes = [f"Left out {name(n)}: it was missed by {mm:.0f} mm." for n, mm in sorted(left_out.items())]
-        if unpressed := sorted(set(self._plan.order) - seen):
+        if unpressed:
             notes.append(
-                f"Left out {', '.join(map(name, unpressed))}: no camera saw a touch there. "
+                f"Left out {', '.join(map(name, sorted(unpressed)))}: no camera saw a touch there. "
                 "Look for a bracket, a lamp's reflection or an ignored region."
             )
         return notes
@@ -236,8 +245,10 @@ def _pixels(spots: Mapping[int, Spot]) -> Array:
     return np.array([spot[:2] for spot in spots.values()])
 
 
-def _blind_parts(cameras: Sequence[CameraCalibration], surface: Surface) -> list[str]:
+def _blind_parts(cameras: Sequence[CameraCalibration], surface: Surface, is_round: bool) -> list[str]:
     blind = unseen([camera.mapping for camera in cameras], surface)
+    if is_round:
+        blind &= np.hypot(*np.meshgrid(*(np.linspace(-1, 1, n) for n in blind.shape[::-1]))) < 1
     if not blind.any():
         return []
     y_mm, x_mm = (

@@ -1,12 +1,17 @@
 """The grid of targets."""
 
+import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from tracker.config import WHOLE, Region, Surface
 from tracker.errors import InputError
+
+NEAREST_RIM = 0.75  # on a round table, some target of any usable grid lies farther out
+ROUND_SHARE = 0.85  # of the targets within its rim are touched. A grid that is read askew has about 0.7
 
 
 def parse_pair(text: str, option: str, example: str) -> tuple[int, int]:
@@ -47,6 +52,18 @@ class Grid:
             ((left + x * (right - left)) * surface.width_mm, (top + y * (bottom - top)) * surface.height_mm)
             for x, y in self.shares()
         ]
+
+    def radii(self) -> list[float]:
+        """Return how far out each target is. At 1 it is on the rim of a round or oval table."""
+        return [2 * math.hypot(x - 0.5, y - 0.5) for x, y in self.shares()]
+
+    def round_table(self, touched: Collection[int]) -> set[int] | None:
+        """Return the targets that can be touched, if these are those of a table with no corners."""
+        radii = self.radii()
+        rim = max((radii[target] for target in touched), default=0) + 1e-6
+        inside = {target for target, radius in enumerate(radii) if radius < rim}
+        is_round = NEAREST_RIM < rim < 1 + 1e-5 < radii[0] and len(touched) >= ROUND_SHARE * len(inside)
+        return inside if is_round else None
 
     def name(self, index: int) -> str:
         return f"target {index + 1} (row {index // self.columns + 1}, column {index % self.columns + 1})"

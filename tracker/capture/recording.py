@@ -1,5 +1,6 @@
 """A recording folder: every frame that the tracker was given, with its settings. See `docs/formats.md`."""
 
+import codecs
 import logging
 import queue
 import threading
@@ -12,23 +13,23 @@ from typing import Literal
 import cv2
 from pydantic import Field, ValidationError
 
+from tracker.capture.checkpoint import load_checkpoint
 from tracker.capture.images import read_image
 from tracker.errors import InputError, RunError
 from tracker.support.files import (
     Record,
     make_empty_folder,
     make_parent,
-    read_text,
     read_versioned,
     write_atomically,
 )
 from tracker.support.lines import append_lines
-from tracker.support.passwords import redacted
 from tracker.types import MAX_CAMERAS, Frame, FrameSet
 
 log = logging.getLogger(__name__)
 
-HEADER, INDEX, CONFIG, CALIBRATION = "recording.json", "shots.jsonl", "config.toml", "calibration.json"
+HEADER, INDEX, TOUCHES = "recording.json", "shots.jsonl", "touches.jsonl"
+LONGEST_LINE = 1000  # bytes. Seven cameras take 250
 MOST_WAITING = 16  # frame sets
 
 
@@ -58,15 +59,12 @@ def is_recording(path: Path) -> bool:
 class Recorder:
     """Writes on its own thread. If that falls behind, `add` waits: the cameras drop frames, not the file."""
 
-    def __init__(self, folder: Path, cameras: int, config_text: str, calibration_json: bytes) -> None:
+    def __init__(self, folder: Path, cameras: int) -> None:
         self._folder, self.count = folder, 0
         self._error: OSError | None = None
         make_empty_folder(folder)
         for camera in range(cameras):
             make_parent(_frame_path(folder, camera, 0))
-        write_atomically(folder / CONFIG, redacted(config_text).encode())
-        if calibration_json:
-            write_atomically(folder / CALIBRATION, calibration_json)
         write_atomically(folder / HEADER, Header(cameras=cameras).model_dump_json().encode())
         self._frame_sets: queue.Queue[FrameSet | None] = queue.Queue(MOST_WAITING)
         self._thread = threading.Thread(target=self._serve, name="recorder", daemon=True)
@@ -126,7 +124,7 @@ class Recording:
         self._lines = list(self._read_lines())
         if not self._lines:
             raise InputError(f"The recording {folder} has no frames. Record it again.")
-        self.length = len(self._lines)
+        self.length, self.checkpoint = len(self._lines), load_checkpoint(folder)
         seconds = max(self._lines[-1].times) - max(self._lines[0].times)
         self.fps = min(max((self.length - 1) / seconds, 1), 240) if seconds > 0 else 60.0
         if dropped := sum(sum(line.dropped) for line in self._lines):
@@ -147,12 +145,20 @@ class Recording:
         return frame
 
     def _read_lines(self) -> Iterator[Line]:
-        for number, text in enumerate(read_text(self._folder / INDEX, "recording").splitlines()):
-            try:
-                line = Line.model_validate_json(text)
-            except ValidationError:
-                line = None
-            if not line or not len(line.times) == len(line.new) == self.cameras:
-                log.warning("%s is cut short at line %d. It plays as far as that.", self._folder, number)
-                return
-            yield line
+        """Line by line, since an index may be hours long."""
+        try:
+            with (self._folder / INDEX).open("rb") as index:
+                for number, text in enumerate(iter(lambda: index.readline(LONGEST_LINE), b"")):
+                    if not (line := self._parsed(text.removeprefix(codecs.BOM_UTF8))):
+                        log.warning("%s is cut short at line %d. It plays that far.", self._folder, number)
+                        return
+                    yield line
+        except OSError as error:
+            raise InputError(f"Cannot read {self._folder / INDEX}: {error.strerror}.") from error
+
+    def _parsed(self, text: bytes) -> Line | None:
+        try:
+            line = Line.model_validate_json(text)
+        except ValidationError:
+            return None
+        return line if len(line.times) == len(line.new) == self.cameras else None

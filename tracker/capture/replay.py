@@ -16,6 +16,8 @@ LONGEST_WAIT_S = 1  # a recording's clock may jump
 class Replay:
     """A clip for each camera, as a source of frame sets."""
 
+    checkpoint = None
+
     def __init__(self, clips: Sequence[Clip]) -> None:
         """Cameras may share a clip, which is then read once."""
         self._clips, self.cameras = list(dict.fromkeys(clips)), len(clips)

@@ -15,8 +15,8 @@ from tracker.cli import options
 from tracker.cli.running import page_at, with_progress
 from tracker.cli.sources import open_live, open_recorded
 from tracker.errors import InputError
+from tracker.runtime.flags import Flags
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Flags, Settings
 from tracker.runtime.station import Station
 from tracker.support.frames import check_size
 from tracker.tools.bench import trials
@@ -111,7 +111,7 @@ def _workloads(
 ) -> Iterator[Workload]:
     if videos:
         source, settings = open_recorded(videos, flags, fps)
-        yield Workload.recorded(folder, source, settings.config, settings.calibration)
+        yield Workload.recorded(folder, source, settings)
     else:
         yield from (Workload.simulated(folder, size) for size in sizes)
 
@@ -136,7 +136,7 @@ def _time_workload(
 
 @contextlib.contextmanager
 def _page_link(loop: Loop) -> Iterator[str]:
-    with page_at("0", Station(loop, Settings(loop.snapshot.config, "", None), None)) as access:
+    with page_at("0", Station(loop, None)) as access:
         assert access
         yield access.link
 

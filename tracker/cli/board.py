@@ -19,7 +19,7 @@ from tracker.output.contract import Update
 from tracker.output.kinds import needs_pace
 from tracker.output.links import PORT_ERRORS, open_port
 from tracker.output.outputs import Outputs
-from tracker.runtime.settings import Flags
+from tracker.runtime.flags import Flags
 from tracker.tools.simulator.gestures import GESTURES, true_touches
 from tracker.tools.simulator.script import Script
 
@@ -42,7 +42,7 @@ def send_test(
         if name not in GESTURES:
             raise InputError(f'There is no gesture "{name}". Choose from {", ".join(GESTURES)}.')
         GESTURES[name](script)
-    settings = Flags(config, outputs=output or None, config_only=True).in_usual_places().load().config
+    settings = Flags(config, outputs=output or None, need="unused").in_usual_places().load().config
     if not settings.output.targets:
         raise InputError(
             "There is nowhere to send to. Give --output, such as usb, serial:/dev/ttyUSB0 or mock."

@@ -1,5 +1,6 @@
 """`calibrate` and `targets`."""
 
+import contextlib
 import itertools
 import logging
 from dataclasses import replace
@@ -10,23 +11,26 @@ import typer
 
 from tracker.calibration.keeping import Keeper, describe
 from tracker.calibration.plan import whole_pass
+from tracker.calibration.shown import PICTURE, grid_shown
 from tracker.calibration.targets import Grid, parse_pair
 from tracker.capture.recording import is_recording
 from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
+from tracker.config import Config
 from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError
 from tracker.runtime import places
+from tracker.runtime.flags import Flags
 from tracker.runtime.guide.session import calibrate_recorded
-from tracker.runtime.settings import Flags, Settings
 from tracker.runtime.setup.desk import Desk
 from tracker.runtime.station import Station
-from tracker.support.files import refuse_overwriting, write_atomically
+from tracker.settings import Settings
+from tracker.support.files import make_parent, refuse_overwriting, write_atomically
 from tracker.support.frames import check_size
-from tracker.tools.pictures.drawing import check_png, png
-from tracker.tools.pictures.targets import errors_png, targets_picture
+from tracker.tools.pictures.drawing import check_png
+from tracker.tools.pictures.targets import errors_png, targets_png
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +38,17 @@ log = logging.getLogger(__name__)
 def calibrate(
     videos: options.Videos = None,
     config: options.Config = None,
-    grid: options.GridSize = "9x5",
-    margin: options.Margin = 0.05,
+    shown: Annotated[
+        Path | None,
+        typer.Option("--targets", metavar="FILE", help="The picture that is shown; else the last drawn."),
+    ] = None,
+    grid: Annotated[
+        str | None, typer.Option(metavar="COLUMNSxROWS", help="The grid; else the picture's, or 9x5.")
+    ] = None,
+    margin: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="From each edge to the outermost targets; else the picture's."),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The file to write; else the one that `run` reads.")
     ] = None,
@@ -52,7 +65,7 @@ def calibrate(
     ] = False,
 ) -> None:
     """Fit each camera's lens and perspective to one pass over the targets, row by row from the top left."""
-    targets, flags = options.grid_of(grid, margin), Flags(config, None, backend, device, [], config_only=True)
+    flags = Flags(config, None, backend, device, [], need="unused")
     if (camera or realign) and (videos or web):
         raise InputError("--camera and --realign are for a live pass in the terminal. The page has its own.")
     if not (recording := videos and any(map(is_recording, videos))):
@@ -64,9 +77,12 @@ def calibrate(
     if not recording:  # what was set on the page lies beside the calibration
         flags = replace(flags, calibration=out)
     if not videos:
-        _calibrate_live(flags.load(), targets, keeper, web, camera or [], realign)
+        settings = flags.load()
+        live_grid = None if web else _grid(grid, margin, shown, None, settings.config)  # a page has its own
+        _calibrate_live(settings, live_grid, keeper, web, camera or [], realign)
         return
     source, settings = open_recorded(videos, flags, fps)
+    targets = _grid(grid, margin, shown, videos[0].parent, settings.config)
     frame_sets = with_progress(source, source.length, "Finding the touches")
     plan = whole_pass(settings.config, targets, source.cameras)
     result = calibrate_recorded(frame_sets, plan, choose_backend(plan.config.detection))
@@ -75,17 +91,35 @@ def calibrate(
     log.info("%s", "\n".join(keeper.keep(result)))
 
 
+def _grid(
+    size: str | None, margin: float | None, shown: Path | None, beside: Path | None, config: Config
+) -> Grid:
+    """`beside` is the folder of the recordings, if there are any."""
+    pictures = [shown] if shown else filter(None, [beside and beside / PICTURE, places.last_targets()])
+    grid, picture = grid_shown(size, margin, pictures, config.output.region)
+    if picture:
+        log.info("The targets are those of %s: --margin %g.", picture.resolve(), grid.margin)
+    elif shown:
+        raise InputError(f"{shown} is no picture that `twintouch targets` drew for this grid. Draw it again.")
+    elif margin is None and not beside:
+        raise InputError(
+            "Nothing says where the targets are. Draw them with `twintouch targets`. "
+            "If that was done elsewhere, name the picture with --targets, or give the --margin that it shows."
+        )
+    return grid
+
+
 def _calibrate_live(
-    settings: Settings, targets: Grid, keeper: Keeper, web: str | None, names: list[str], realign: bool
+    settings: Settings, targets: Grid | None, keeper: Keeper, web: str | None, names: list[str], realign: bool
 ) -> None:
     with open_live(settings.config) as cameras:
         loop = make_loop(settings, len(cameras.feeds))
-        desk = Desk(Station(loop, settings, keeper.path, cameras), keeper)
+        desk = Desk(Station(loop, keeper.path, cameras), keeper)
         desk.station.no_output = "This command only calibrates. To send the touches, start `twintouch run`."
         Terminal(loop, guide := desk.guide)
         with page_at(web, desk.station, desk):
             stop_on_signals(loop)
-            if web:
+            if targets is None:
                 log.info("Follow the steps on the page. Ctrl-C ends this command.")
                 loop.run(cameras)
             else:
@@ -100,15 +134,20 @@ def _calibrate_live(
 
 def targets(
     size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="The display, in pixels.")] = "1920x1080",
-    grid: options.GridSize = "9x5",
-    margin: options.Margin = 0.05,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The PNG to write.")] = Path("targets.png"),
+    grid: Annotated[str, typer.Option(metavar="COLUMNSxROWS", help="The grid of targets.")] = "9x5",
+    margin: Annotated[
+        float, typer.Option(metavar="SHARE", help="From each edge to the outermost targets.")
+    ] = Grid.margin,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The PNG to write.")] = Path(PICTURE),
 ) -> None:
     """Draw the numbered targets, to show full screen on the display while `calibrate` guides."""
     pixels = parse_pair(size, "--size", "1920x1080")
     check_size(pixels, "The display")
     check_png(out)
-    write_atomically(out, png(targets_picture(options.grid_of(grid, margin), pixels)))
-    log.info(
-        "Wrote %s. Show it full screen, then: twintouch calibrate --grid %s --margin %g", out, grid, margin
-    )
+    write_atomically(out, targets_png(Grid(*parse_pair(grid, "--grid", "9x5"), margin), pixels))
+    make_parent(last := places.last_targets())
+    with contextlib.suppress(OSError):  # `calibrate` then asks for the picture
+        if out.resolve() != last.parent.resolve() / last.name:
+            last.unlink(missing_ok=True)
+            last.symlink_to(out.resolve())
+    log.info("Wrote %s. Show it full screen, then run `twintouch calibrate`.", out)

@@ -22,10 +22,11 @@ from tracker.config import Camera
 from tracker.errors import InputError
 from tracker.output.kinds import needs_pace
 from tracker.output.outputs import Outputs
+from tracker.runtime.flags import Flags
 from tracker.runtime.guide.session import calibrate_recorded
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Flags, Settings
 from tracker.runtime.setup.desk import Desk
+from tracker.settings import Settings
 from tracker.support.files import make_empty_folder
 from tracker.support.meters import describe
 from tracker.tools.pictures.overview import annotating
@@ -59,7 +60,7 @@ def demo(
     if setup and (save or not web):
         raise InputError("--setup needs --web, and does not go with --save.")
     kept = (folder := setup or save) and folder / "calibration.json"
-    flags = Flags(backend=backend, device=device, outputs=output or ["mock"], calibration_optional=True)
+    flags = Flags(backend=backend, device=device, outputs=output or ["mock"], need="optional")
     settings = _unset_table(flags, setup) if setup else _ready_table(flags)
     if save:
         make_empty_folder(save)
@@ -67,7 +68,7 @@ def demo(
     with contextlib.ExitStack() as stack:
         outputs = stack.enter_context(Outputs(settings.config, paced=at_pace))
         loop = make_loop(settings, CAMERAS, outputs)
-        desk = Desk(DemoStation(loop, settings, kept), Keeper(kept, errors_png))
+        desk = Desk(DemoStation(loop, kept), Keeper(kept, errors_png))
         Terminal(loop, desk.guide)
         show = Performance(desk, endless=bool(web or seconds), lamp=bool(setup))
         stack.enter_context(annotating(loop, annotate, show.table.fps, scale))

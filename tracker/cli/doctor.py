@@ -14,8 +14,9 @@ from tracker.errors import InputError, RunError
 from tracker.output.usb.gadget import Gadget
 from tracker.runtime import places
 from tracker.runtime.daemon.control import refuse_held
-from tracker.runtime.settings import Flags
+from tracker.runtime.flags import Flags
 from tracker.support.files import make_parent, write_atomically
+from tracker.support.words import printable_lines
 from tracker.tools.doctor.checks import examine
 from tracker.tools.doctor.hardware import Hardware
 from tracker.tools.doctor.starter import starting_config
@@ -34,7 +35,7 @@ def doctor(
         findings.append(finding)
         if not as_json:
             level = typer.style(f"{finding.level:<8}", fg=COLOURS[finding.level])
-            typer.echo(f"{level} {finding.topic:<12} {finding.text}")
+            typer.echo(f"{level} {finding.topic:<12} {printable_lines(finding.text)}")
     if as_json:
         print(json.dumps([finding._asdict() for finding in findings]))
     raise typer.Exit(any(finding.level == "problem" for finding in findings))

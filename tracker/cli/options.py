@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from tracker.calibration.targets import Grid, parse_pair
 from tracker.output.kinds import FORMS
 
 
@@ -18,10 +17,6 @@ def _not_nan(value: float | None) -> float | None:
     if value is not None and math.isnan(value):
         raise typer.BadParameter("nan is not a number.")
     return value
-
-
-def grid_of(text: str, margin: float) -> Grid:
-    return Grid(*parse_pair(text, "--grid", "9x5"), margin)
 
 
 Videos = Annotated[
@@ -42,6 +37,4 @@ Fps = Annotated[float | None, number(0.01, 1000, "The frame rate of image folder
 Seconds = Annotated[float | None, number(0, 1e9, "Stop after this many seconds.")]
 Annotate = Annotated[Path | None, typer.Option(metavar="OUT.mp4", help="Write a video of what is tracked.")]
 Scale = Annotated[float, number(0.25, 8, "Enlarge the picture by this factor.")]
-GridSize = Annotated[str, typer.Option(metavar="COLUMNSxROWS", help="The grid of targets.")]
-Margin = Annotated[float, typer.Option(metavar="SHARE", help="From each edge to the outermost targets.")]
 Baud = Annotated[int | None, number(9600, 12_000_000, "The baud rate; else the config's, or 115200.")]

@@ -7,14 +7,15 @@ from typing import Annotated
 
 import typer
 
+from tracker.capture.recording import TOUCHES, Recorder
 from tracker.cli import options
 from tracker.cli.running import stop_on_signals, until
 from tracker.cli.sources import make_loop, open_live
 from tracker.errors import InputError, RunError
 from tracker.output.outputs import Outputs
 from tracker.runtime.daemon.control import ask
+from tracker.runtime.flags import Flags
 from tracker.runtime.health import closing_lines
-from tracker.runtime.settings import Flags
 
 log = logging.getLogger(__name__)
 
@@ -45,9 +46,9 @@ def record(
     with open_live(settings.config) as cameras, Outputs(settings.config) as outputs:
         loop = make_loop(settings, len(cameras.feeds), outputs)
         stop_on_signals(loop)
-        recorder = settings.recorder(folder, len(cameras.feeds))
-        with contextlib.closing(recorder):
-            specs = [*settings.config.output.targets, f"jsonl:{folder / 'touches.jsonl'}"]
+        with contextlib.closing(Recorder(folder, len(cameras.feeds))) as recorder:
+            settings.save(folder)
+            specs = [*settings.config.output.targets, f"jsonl:{folder / TOUCHES}"]
             outputs.use(settings.config.with_targets(specs))
             loop.watch(lambda frame_set, _: recorder.add(frame_set))
             log.info("Recording into %s. Ctrl-C ends it.", folder)

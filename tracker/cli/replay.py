@@ -13,8 +13,8 @@ from tracker.cli.running import check_calibration, page_at, stop_on_signals, wit
 from tracker.cli.sources import make_loop, open_recorded
 from tracker.output.kinds import files_written, needs_pace
 from tracker.output.outputs import Outputs
+from tracker.runtime.flags import Flags
 from tracker.runtime.health import closing_lines
-from tracker.runtime.settings import Flags
 from tracker.runtime.station import Station
 from tracker.support.files import refuse_overwriting
 from tracker.tools.pictures.overview import annotating
@@ -45,10 +45,10 @@ def replay(
     at_pace = realtime or bool(web) or needs_pace(specs)
     with contextlib.ExitStack() as stack:
         outputs = stack.enter_context(Outputs(settings.config.with_targets(specs), paced=at_pace))
-        loop = make_loop(settings, source.cameras, outputs)
+        loop = make_loop(settings, source.cameras, outputs, source.checkpoint)
         check_calibration(loop)
         stack.enter_context(annotating(loop, annotate, source.fps, scale))
-        stack.enter_context(page_at(web, Station(loop, settings, None)))
+        stack.enter_context(page_at(web, Station(loop, None)))
         stop_on_signals(loop)
         outputs.wait_until_ready()
         frame_sets = source if "jsonl:-" in specs else with_progress(source, source.length, "Replaying")

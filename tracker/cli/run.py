@@ -11,8 +11,8 @@ from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals
 from tracker.runtime.daemon.service import Daemon
+from tracker.runtime.flags import Flags
 from tracker.runtime.logs import never_wait
-from tracker.runtime.settings import Flags
 from tracker.runtime.setup.desk import Desk
 from tracker.tools.pictures.targets import errors_png
 
@@ -33,15 +33,13 @@ def run(
     never_wait()
     flags = Flags(config, calibration, backend, device, output or None).in_usual_places()
     if web:  # the page can make the calibration
-        flags = replace(flags, calibration_optional=True)
+        flags = replace(flags, need="optional")
     with Daemon(flags, uncalibrated) as daemon:
         loop = daemon.loop
         stop_on_signals(loop)
         signal.signal(signal.SIGHUP, lambda *_: loop.ask(daemon.reload))
         desk = Desk(daemon, Keeper(flags.calibration, errors_png))
         Terminal(loop, desk.guide)
-        with page_at(web, daemon, desk) as access:
-            if access:
-                daemon.commands["link"] = lambda: {"link": access.link}
-                daemon.commands["new token"] = lambda: {"link": access.renewed_link()}
+        daemon.serves_page = bool(web)
+        with page_at(web, daemon, desk):
             daemon.run()

@@ -6,14 +6,18 @@ import itertools
 import logging
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import segno
 from rich.console import Console
 from rich.progress import track
 
+from tracker.runtime import places
 from tracker.runtime.cables import swapped_cables
+from tracker.runtime.daemon import control
+from tracker.runtime.daemon.claims import Claims
 from tracker.runtime.loop import Loop
 from tracker.runtime.setup.desk import Desk
 from tracker.runtime.station import Station
@@ -62,16 +66,27 @@ def page_at(address: str | None, station: Station, desk: Desk | None = None) -> 
     from tracker.web.server import Server  # aiohttp takes a second to load on a small board
     from tracker.web.service import Service
 
-    with Server(address, Service(station, desk)) as server:
-        log.info("The page is at %s", server.access.link)
-        if not server.access.is_local:
-            log.info("%s", qr_code(server.access.link))
-        yield server.access
+    with Server(address, Service(station, desk)) as server, contextlib.closing(Claims()) as claims:
+        access, socket = server.access, places.socket_folder() / control.PAGE
+        commands: dict[str, Callable[[], control.Answer]] = {
+            "status": station.health,
+            "link": lambda: {"link": access.link},
+            "new token": lambda: {"link": access.renewed_link()},
+        }
+        with control.serving(Path(f"{socket}{claims.free_suffix(socket)}"), commands):
+            if access.is_local or sys.stderr.isatty():
+                log.info("The page is at %s", access.link)
+            else:  # a log is kept, and others read it
+                log.info("The page is at %s, behind a token. `twintouch link` prints it.", access.address)
+            if not access.is_local:
+                show_qr_code(access.link)
+            yield access
 
 
-def qr_code(link: str) -> str:
-    segno.make_qr(link).terminal(text := io.StringIO(), compact=True)
-    return text.getvalue().rstrip("\n")
+def show_qr_code(link: str) -> None:
+    if sys.stderr.isatty():
+        segno.make_qr(link).terminal(text := io.StringIO(), compact=True)
+        log.info("%s", text.getvalue().rstrip("\n"))
 
 
 def with_progress(items: Iterable[T], total: int | None, doing: str) -> Iterable[T]:

@@ -13,9 +13,9 @@ from tracker.cli import options
 from tracker.cli.running import check_calibration, until, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
 from tracker.output.contract import Update
+from tracker.runtime.flags import Flags
 from tracker.runtime.logs import EVERY_TIME
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Flags
 from tracker.support.files import refuse_overwriting, write_atomically
 from tracker.tools.pictures.drawing import check_png, png
 from tracker.tools.pictures.overview import Overview
@@ -48,11 +48,12 @@ def snapshot(
     with contextlib.ExitStack() as stack:
         if videos:
             source, settings = open_recorded(videos, flags, fps)
-            frame_sets, count = with_progress(source, round(at * source.fps), "Tracking"), source.cameras
+            frame_sets = with_progress(source, round(at * source.fps), "Tracking")
+            loop = make_loop(settings, source.cameras, start=source.checkpoint)
         else:
             settings = flags.in_usual_places().load()
-            frame_sets, count = stack.enter_context(open_live(settings.config)), len(settings.config.camera)
-        loop = make_loop(settings, count)
+            frame_sets = stack.enter_context(open_live(settings.config))
+            loop = make_loop(settings, len(settings.config.camera))
         check_calibration(loop)
         overview = Overview(loop, scale)
         if not videos and at > LEARNING_S:

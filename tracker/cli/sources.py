@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tracker.capture import recording
 from tracker.capture.clips import Clip, open_clip
 from tracker.capture.live import LiveCameras
 from tracker.capture.recording import Recording, is_recording
@@ -15,8 +14,10 @@ from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError
 from tracker.output.outputs import Outputs
 from tracker.runtime.daemon.control import refuse_held
+from tracker.runtime.flags import Flags
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Flags, Settings
+from tracker.settings import CALIBRATION, CONFIG, Need, Settings
+from tracker.types import Checkpoint
 
 
 def open_recorded(
@@ -29,9 +30,10 @@ def open_recorded(
         raise InputError("A folder from `twintouch record` holds all the cameras. Give it alone.")
     (folder,) = videos
     if not flags.config:  # it may come from another machine, whose ports and devices are not ours
-        flags = replace(flags, config=folder / recording.CONFIG, foreign=True)
+        flags = replace(flags, config=folder / CONFIG, foreign=True)
     if not flags.calibration:
-        flags = replace(flags, calibration=folder / recording.CALIBRATION, calibration_optional=True)
+        need: Need = "unused" if flags.need == "unused" else "optional"
+        flags = replace(flags, calibration=folder / CALIBRATION, need=need)
     return Recording(folder), flags.load()
 
 
@@ -56,7 +58,8 @@ def open_live(config: Config) -> Iterator[LiveCameras]:
         yield cameras
 
 
-def make_loop(settings: Settings, cameras: int, outputs: Outputs | None = None) -> Loop:
+def make_loop(
+    settings: Settings, cameras: int, outputs: Outputs | None = None, start: Checkpoint | None = None
+) -> Loop:
     settings.rig(cameras)
-    backend = choose_backend(settings.config.detection)
-    return Loop(settings.config, settings.calibration, backend, outputs or Outputs(Config()))
+    return Loop(settings, choose_backend(settings.config.detection), outputs or Outputs(Config()), start)

@@ -1,7 +1,6 @@
 """`status`, `link` and `corrections`: what is asked of a running daemon."""
 
 import json
-import logging
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
@@ -11,13 +10,12 @@ import typer
 from tracker.calibration.corrections import load_corrections, no_corrections, save_corrections
 from tracker.calibration.file import load_calibration
 from tracker.cli import options
-from tracker.cli.running import qr_code
+from tracker.cli.running import show_qr_code
 from tracker.errors import InputError, RunError
 from tracker.runtime import places
-from tracker.runtime.daemon.control import Answer, ask
+from tracker.runtime.daemon.control import PAGE, Answer, ask
 from tracker.runtime.health import health_lines
-
-log = logging.getLogger(__name__)
+from tracker.support.words import printable_lines
 
 Table = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The daemon's config, if several are running.")
@@ -32,13 +30,14 @@ def status(as_json: options.Json = False, config: Table = None) -> None:
     else:
         state, uptime = "Degraded" if health["degraded"] else "Healthy", timedelta(seconds=health["uptime_s"])
         print(f"{state}: process {health['pid']}, up for {uptime}, version {health.get('version')}.")
-        print(*health["problems"], *health_lines(health), sep="\n")
+        print(printable_lines("\n".join([*health["problems"], *health_lines(health)])))
         if path := health.get("adjustments_file"):
-            print(f"To go back to the config, press Reset on the page, or delete {path} and reload.")
+            file = printable_lines(path)
+            print(f"To go back to the config, press Reset on the page, or delete {file} and reload.")
         if (age_s := health.get("calibration_age_s")) is not None:
             print(f"The calibration's age is {timedelta(seconds=age_s)}.")
         if fault := health["last_fault"]:
-            print(f"Last fault, {fault['seconds_ago']} s ago: {fault['message']}")
+            print(f"Last fault, {fault['seconds_ago']} s ago: {printable_lines(fault['message'])}")
     raise typer.Exit(int(health["degraded"]))
 
 
@@ -48,11 +47,11 @@ def link(
     ] = False,
     config: Table = None,
 ) -> None:
-    """Print the link to the running daemon's page, with a QR code."""
-    if not _running(config).get("page"):
+    """Print the link to the page that is being served, with a QR code."""
+    if not (answer := ask("new token" if new_token else "link", config, whom=PAGE)):
+        _running(config)
         raise InputError("The daemon serves no page. Start it with --web 0.0.0.0:8080.")
-    answer = ask("new token" if new_token else "link", config) or {}
-    log.info("%s", qr_code(answer["link"]))
+    show_qr_code(answer["link"])
     print(answer["link"])
 
 

@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 
 from tracker.config import Config
@@ -11,7 +12,7 @@ from tracker.detect.binarize.layout import GREY, Layout
 from tracker.detect.binarize.thresholds import Thresholds
 from tracker.detect.light import any_is_scenery, blindness, has_brightened, light_jumped
 from tracker.geometry.view import View
-from tracker.types import Array, Detection, Glow, KeepOut
+from tracker.types import Array, Detection, Glow, KeepOut, Learnt
 
 LASTING_S = 0.12  # a change of light that lasts is a lamp; flicker comes and goes within a few frames
 LONGEST_STEP_S = 0.035  # so it takes four frames too: at a low frame rate, one flash would seem to last
@@ -54,7 +55,9 @@ class CameraDetector:
             self._binarizer.set_thresholds(self._thresholds.plane)
         self._t, upset = t, flooded or blinded or t - self._thresholds.swamped_at < LASTING_S
         noise_grey = self._thresholds.noise / GREY
-        glow = Glow(probes[1].copy(), GREY, layout.origin, layout.radius, noise_grey, upset, self._relit)
+        glow = Glow(
+            probes[1].copy(), GREY, layout.origin, layout.radius, noise_grey, upset, self._relit, flooded
+        )
         return Detection(self._index, t, candidates, glow)
 
     def learn(self, keep_out: KeepOut) -> None:
@@ -63,6 +66,25 @@ class CameraDetector:
             background.learn(t, self._probes, keep_out.held_px, self._thresholds.clear_change)
         if keep_out.absorb_px:
             background.absorb(keep_out.absorb_px)
+
+    def learnt(self) -> Learnt:
+        layout, (rows, columns) = self._layout, self._layout.window
+        window = self._binarizer.pictures().background / np.float32(GREY)
+        margins = (rows.start, self._shape[0] - rows.stop), (columns.start, self._shape[1] - columns.stop)
+        whole = np.pad(255 - window if layout.dark else window, margins, "edge")
+        return Learnt(
+            whole, self._background.samples, self._thresholds.noise / GREY, self._thresholds.local.copy()
+        )
+
+    def resume(self, learnt: Learnt, frame: Array) -> None:
+        """Go on from what another detector had learnt by this frame."""
+        window = cv2.resize(learnt.background_grey, self._shape[::-1])[self._layout.window]
+        window = 255 - window if self._layout.dark else window
+        self._background.resume((window * GREY).round().astype(np.int16), learnt.frames)
+        self._thresholds.resume(learnt.noise_grey * GREY, learnt.local_noise)
+        self._binarizer.set_thresholds(self._thresholds.plane)
+        self._binarizer.submit(frame)  # or all in it would seem to have just arrived
+        self._binarizer.collect()
 
     def pictures(self) -> Pictures:
         """Return whole working pictures, blank where nothing is watched."""

@@ -8,7 +8,7 @@ from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.detect.camera import CameraDetector
 from tracker.errors import DeviceError
 from tracker.geometry.rig import Rig
-from tracker.types import Array, Detection, KeepOut
+from tracker.types import Array, Detection, KeepOut, Learnt
 
 log = logging.getLogger(__name__)
 
@@ -16,14 +16,16 @@ log = logging.getLogger(__name__)
 class Detector:
     """Finds the candidates of all the cameras, side by side on one back end."""
 
-    def __init__(self, rig: Rig, backend: Backend) -> None:
-        self._rig, self.backend = rig, backend
+    def __init__(self, rig: Rig, backend: Backend, learnt: Mapping[int, Learnt] = {}) -> None:
+        self._rig, self.backend, self._inherited = rig, backend, dict(learnt)
         self._cameras: dict[int, CameraDetector] = {}
 
     def detect(self, pictures: Sequence[Array | None], times: Sequence[float]) -> list[Detection]:
         submitted = []
         for index, frame in enumerate(pictures):
             if frame is not None:
+                if learnt := self._inherited.pop(index, None):
+                    self._camera(index).resume(learnt, frame)
                 self._camera(index).submit(frame)
                 submitted.append(index)
         return [self._cameras[index].collect(times[index]) for index in submitted]
@@ -44,6 +46,9 @@ class Detector:
     def pictures(self) -> dict[int, Pictures]:
         """Return each camera's mask and background, for people to look at."""
         return {index: camera.pictures() for index, camera in sorted(self._cameras.items())}
+
+    def learnt(self) -> dict[int, Learnt]:
+        return {index: camera.learnt() for index, camera in self._cameras.items()}
 
     def give_up_device(self, error: DeviceError) -> None:
         """Start afresh on OpenCV, unless OpenCL was demanded."""

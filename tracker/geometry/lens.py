@@ -10,6 +10,8 @@ from tracker.types import Array
 
 Number = TypeVar("Number", float, Array)
 
+MOST_WARP_TERMS = 136  # of degree 15. Each is worked out for every pixel
+
 
 class Lens(Record):
     """A picture point (u, v), taken from the centre, looks along (u, v, 1 + a r² + b r⁴ + c r⁶).
@@ -24,7 +26,8 @@ class Lens(Record):
     unit_px: float = Field(default=1, gt=0)  # what counts as 1 in u: half the picture's diagonal
     aspect: float = Field(default=1, gt=0)  # height of a pixel over its width
     radial: tuple[float, float, float] = (0, 0, 0)
-    warp: tuple[tuple[float, float], ...] | None = None  # for each of `warp_terms`, what it adds to u and v
+    # For each of `warp_terms`, what it adds to u and v.
+    warp: tuple[tuple[float, float], ...] | None = Field(default=None, max_length=MOST_WARP_TERMS)
 
     @field_validator("warp")
     @classmethod

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tracker.config import Camera, Side, Surface
+from tracker.config import Camera, Region, Side, Surface
 from tracker.geometry.lens import Lens, Number
 from tracker.support.files import Record
 from tracker.types import Array, Size
@@ -39,17 +39,25 @@ class Mapping(Record):
         return Mapping(size=self.size, lens=self.lens, homography=(self.homography @ correction).tolist())
 
 
+def seen_by(mapping: Mapping, surface: Surface, ignored: Iterable[Region] = ()) -> Array:
+    """Return, for each cell of the surface, whether this camera sees any of it."""
+    rows, columns = (
+        min(math.ceil(side / CELL_MM), MOST_CELLS) for side in (surface.height_mm, surface.width_mm)
+    )
+    across, down = np.meshgrid(*[np.linspace(0, 1, 400)] * 2)
+    x_mm, y_mm = mapping.to_mm(across * (mapping.size[0] - 1), down * (mapping.size[1] - 1))
+    x, y = x_mm * (columns / surface.width_mm), y_mm * (rows / surface.height_mm)
+    within = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+    for left, top, right, bottom in ignored:
+        within &= (across < left) | (across > right) | (down < top) | (down > bottom)
+    seen = np.zeros((rows, columns), bool)
+    seen[y[within].astype(int), x[within].astype(int)] = True
+    return seen
+
+
 def unseen(mappings: Iterable[Mapping], surface: Surface) -> Array:
     """Return, for each cell of the surface, whether none of these cameras sees it."""
-    sides_mm = surface.height_mm, surface.width_mm
-    rows, columns = (min(math.ceil(side / CELL_MM), MOST_CELLS) for side in sides_mm)
-    blind = np.ones((rows, columns), bool)
-    for mapping in mappings:
-        x_mm, y_mm = mapping.to_mm(*np.meshgrid(*(np.linspace(0, n - 1, 400) for n in mapping.size)))
-        x, y = x_mm * (columns / surface.width_mm), y_mm * (rows / surface.height_mm)
-        within = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
-        blind[y[within].astype(int), x[within].astype(int)] = False
-    return blind
+    return np.asarray(~np.any([seen_by(mapping, surface) for mapping in mappings], axis=0))
 
 
 def tiled(surface: Surface, camera: Camera, size: Size, index: int, count: int) -> Mapping:

@@ -1,8 +1,10 @@
 """What calibration knows of one camera: where it looks, and how a finger looks to it."""
 
 import base64
+import io
 
 import cv2
+import imagesize
 import numpy as np
 from pydantic import Field
 
@@ -11,6 +13,7 @@ from tracker.support.files import Record
 from tracker.types import Array, Size
 
 THUMBNAIL_PX = 160  # along its longer side: a tenth of such a pixel is under a millimetre on a table
+MOST_SAMPLES = 900  # the finest grid
 
 
 class Sample(Record):
@@ -28,12 +31,14 @@ class Mount(Record):
     """One camera in its place. It has no samples where the mapping is only a guess."""
 
     mapping: Mapping
-    samples: tuple[Sample, ...] = ()
+    samples: tuple[Sample, ...] = Field(default=(), max_length=MOST_SAMPLES)
     thumbnail: str = ""  # the empty view: a PNG in base64
 
     def empty_view(self) -> Array | None:
-        png = np.frombuffer(base64.b64decode(self.thumbnail), np.uint8)
-        return cv2.imdecode(png, cv2.IMREAD_GRAYSCALE) if png.size else None
+        png = base64.b64decode(self.thumbnail)
+        if not (png.startswith(b"\x89PNG") and 0 < max(imagesize.get(io.BytesIO(png))) <= 4 * THUMBNAIL_PX):
+            return None
+        return cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE)  # type: ignore[no-any-return]
 
     def finger_strength(self, x_px: Array, y_px: Array) -> Array | None:
         """Return how strongly a finger responds at these pixels.

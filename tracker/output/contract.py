@@ -16,6 +16,12 @@ class Update(NamedTuple):
     touches: Sequence[Touch]
     born: float  # when the frames were captured, by time.monotonic
 
+    def for_newcomer(self) -> "Update":
+        """Return it for a reader who has heard nothing before."""
+        return self._replace(
+            touches=[each._replace(state="down") for each in self.touches if each.state != "up"]
+        )
+
 
 class Output(ABC):
     """Somewhere that touches go. No method blocks the loop, except those that say so."""

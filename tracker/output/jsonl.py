@@ -1,13 +1,17 @@
 """JSON Lines: one line for each frame."""
 
+import contextlib
 import errno
+import itertools
 import json
 import logging
 import queue
 import threading
 import time
+from datetime import datetime
 from io import FileIO
 from pathlib import Path
+from typing import Literal
 
 from tracker.output.contract import Output, Update
 from tracker.support.files import check_writable
@@ -18,6 +22,8 @@ log = logging.getLogger(__name__)
 
 MOST_WAITING = 4096  # lines. Beyond this, those with only moves are dropped
 MOST_KEPT = 100_000  # and beyond this, about 100 MB, the reader is given up
+
+Earlier = Literal["replace", "continue", "set aside"]  # what becomes of the lines that the file already has
 
 
 def json_record(update: Update) -> str:
@@ -41,12 +47,23 @@ def _has_news(update: Update) -> bool:
     return any(touch.state != "move" for touch in update.touches)
 
 
+def _set_aside(path: Path) -> None:
+    """Name it by the time of its last line, so that each file is one run. Failing that, it is added to."""
+    with contextlib.suppress(OSError):
+        file, before = path.resolve(), path.stat()
+        if file.is_file() and before.st_size and not path.is_relative_to("/dev"):
+            stem = f"{file.stem}-{datetime.fromtimestamp(before.st_mtime):%Y%m%d-%H%M%S}"
+            names = (file.with_stem(f"{stem}-{n}" if n else stem) for n in itertools.count())
+            file.rename(next(each for each in names if not each.exists()))
+            file.touch(before.st_mode & 0o777)
+
+
 class JsonLines(Output):
     """Writes the lines on a thread of its own."""
 
-    def __init__(self, name: str, path: Path | None, lossless: bool, resume: bool) -> None:
+    def __init__(self, name: str, path: Path | None, lossless: bool, earlier: Earlier) -> None:
         """A lossless output waits for its reader. Any other drops moves when the reader is far behind."""
-        self.name, self._path, self._lossless, self._mode = name, path, lossless, "a" if resume else "w"
+        self.name, self._path, self._lossless, self._earlier = name, path, lossless, earlier
         self._stopped = False
         if self._path:
             check_writable(self._path)
@@ -91,7 +108,10 @@ class JsonLines(Output):
         update = self._updates.get()  # so a run that fails before its first frame harms no file
         try:
             if update:
-                with FileIO(self._path or 1, self._mode, closefd=bool(self._path)) as file:
+                if self._path and self._earlier == "set aside":
+                    _set_aside(self._path)
+                mode = "w" if self._earlier == "replace" else "a"
+                with FileIO(self._path or 1, mode, closefd=bool(self._path)) as file:
                     while update:
                         if self._lossless or not (self._stopped and self.problem) or _has_news(update):
                             append_lines(file, json_record(update) + "\n")

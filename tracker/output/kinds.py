@@ -8,7 +8,7 @@ from tracker.config import Config
 from tracker.errors import InputError
 from tracker.output.contract import Output
 from tracker.output.dialects import PenMount, Wire
-from tracker.output.jsonl import JsonLines
+from tracker.output.jsonl import Earlier, JsonLines
 from tracker.output.links import MockLink, SerialLink, UdpLink
 from tracker.output.panel import Panel
 from tracker.output.sender import Sender
@@ -144,7 +144,9 @@ class JsonLinesKind(Kind):
         return None if self.target == "-" else Path(self.target)
 
     def open(self, run: Run) -> Output:
-        return JsonLines(self.spec, self.file, lossless=not run.paced, resume=run.resumed)
+        # A replay can make its lines again, and the daemon cannot.
+        earlier: Earlier = "continue" if run.resumed else "set aside" if run.live else "replace"
+        return JsonLines(self.spec, self.file, lossless=not run.paced, earlier=earlier)
 
 
 class NetworkKind(Kind):

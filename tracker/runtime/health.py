@@ -1,15 +1,17 @@
 """Would a touch arrive, in the right place? `status`, the page, systemd and `doctor` all ask here."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
 
 from tracker.calibration.adjustments import override_text
 from tracker.capture.feed import Feed
+from tracker.capture.liveliness import is_slow
 from tracker.runtime.concerns import concern_text
 from tracker.runtime.loop import Loop
 from tracker.runtime.snapshot import Damage, OutputFigures, Snapshot
+from tracker.settings import Settings
 from tracker.support.meters import describe
 
 Health = dict[str, Any]
@@ -30,16 +32,19 @@ def health_of(
     now, figures = loop.snapshot, loop.figures(recent=True)
     damage = [figures.damaged.get(index, Damage()) for index in range(len(feeds))]
     faults = [
-        feed.problem or _garbled(feed, each) or feed.slowness
-        for feed, each in zip(feeds, damage, strict=True)
+        feed.problem or _garbled(feed, each) or feed.slowness or _flooded(feed, figures.flooded.get(index, 0))
+        for index, (feed, each) in enumerate(zip(feeds, damage, strict=True))
     ]
     down = {index for index, feed in enumerate(feeds) if feed.problem}  # what it last saw is old news
     concerns = [each for each in now.standing.concerns if not swapped and down.isdisjoint(each.cameras)]
+    troubled = {*now.settings.masked, *(index for each in concerns for index in each.cameras)}
     silence = _silence(now)
     problems = [
         silence,
         CALIBRATING if now.diverted and not silence else None,
+        _starved(figures.slow_hz, feeds),
         *faults,
+        *settings_problems(now.settings),
         swapped,
         *(concern_text(each, now.config) for each in concerns),
         *(output.problem for output in figures.outputs),
@@ -61,7 +66,7 @@ def health_of(
             {
                 "name": now.config.camera_name(index),
                 "device": feed.settings.shown_device,
-                "ok": bool(feed.size) and not fault and all(index not in each.cameras for each in concerns),
+                "ok": bool(feed.size) and not fault and index not in troubled,
                 "live": bool(feed.size) and not feed.problem,
                 "frames": feed.frames,
                 "fps": feed.rate.per_second(),
@@ -82,6 +87,39 @@ def health_of(
             for line in figures.lines
         ],
     }
+
+
+def settings_problems(settings: Settings) -> Iterator[str]:
+    """Yield what is wrong before any frame is seen."""
+    name = settings.config.camera_name
+    for index, share in settings.masked.items():
+        yield (
+            f'Camera "{name(index)}" ignores so much that {share:.0%} of its part is dead. '
+            "Remove regions in the page's Mask step, or from `ignore` in the config."
+        )
+    for index in settings.in_other_light:
+        yield (
+            f'The light has changed: camera "{name(index)}" was calibrated with another exposure, gain or '
+            "polarity, so fingers may be missed. Calibrate again, or set it back."
+        )
+
+
+def _starved(turns_hz: float, feeds: Sequence[Feed]) -> str | None:
+    if not (feeds and is_slow(turns_hz, max(feed.settings.fps for feed in feeds))):
+        return None
+    return (
+        f"The tracker makes only {turns_hz:.1f} updates a second, so quick taps are lost. "
+        "Stop what else takes the processor, or lower the cameras' size."
+    )
+
+
+def _flooded(feed: Feed, in_a_row: int) -> str | None:
+    if in_a_row < GARBLED_FRAMES:
+        return None
+    return (
+        f'Camera "{feed.name}" sees more spots than can be followed, so it reports none. '
+        "Clear the surface, or lower its gain."
+    )
 
 
 def _silence(now: Snapshot) -> str | None:
@@ -110,7 +148,7 @@ def health_lines(health: Health) -> list[str]:
         f"{describe(health['latency_ms']['tracking'])}.",
         *(
             f'Camera "{each["name"]}": {each["fps"]} fps, {each["dropped"]} dropped, '
-            f"{each['damaged']} damaged.{_place(each, health['calibrated'])}"
+            f"{each['damaged']} damaged.{_place(each)}"
             for each in health["cameras"]
         ),
         *(
@@ -121,11 +159,8 @@ def health_lines(health: Health) -> list[str]:
     ]
 
 
-def _place(camera: Health, calibrated: bool) -> str:
-    if camera.get("realigned_mm"):
-        return f" It has moved by {camera['realigned_mm']} mm, and is realigned."
-    unwatched = calibrated and camera["ok"] and not camera.get("watched")
-    return " Its view has too few fixed marks to show a knock." if unwatched else ""
+def _place(camera: Health) -> str:
+    return f" It has moved by {mm} mm, and is realigned." if (mm := camera.get("realigned_mm")) else ""
 
 
 def closing_lines(loop: Loop, feeds: Sequence[Feed] = ()) -> list[str]:

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from typing import Any, Self
 
-from tracker.support.passwords import redacted
+from tracker.support.words import printable_lines
 
 BURST, WINDOW_S = 5, 60
 MOST_KINDS = 256
@@ -63,7 +63,7 @@ class _Stderr(logging.Handler):
     lines: queue.Queue[str] | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
-        line = redacted(self.format(record)) + "\n"
+        line = printable_lines(self.format(record)) + "\n"
         with contextlib.suppress(OSError, queue.Full):
             if self.lines:
                 self.lines.put_nowait(line)
@@ -107,7 +107,7 @@ class LastFault(logging.Handler):
         self._fault: tuple[str, float] | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._fault = redacted(record.getMessage()), time.monotonic()
+        self._fault = record.getMessage(), time.monotonic()
 
     def describe(self) -> dict[str, Any] | None:
         fault = self._fault

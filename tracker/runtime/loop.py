@@ -1,26 +1,25 @@
 """The one loop: frame sets from any source, through the pipeline, to any outputs."""
 
-import itertools
 import logging
 import queue
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from tracker.calibration.file import Calibration, rig_of
-from tracker.config import Config
 from tracker.detect.binarize.contract import Backend
 from tracker.errors import InputError, RunError
 from tracker.output.contract import Update
 from tracker.output.outputs import Outputs
-from tracker.pipeline import Pipeline
+from tracker.pipeline import AFRESH, Pipeline
 from tracker.runtime.concerns import changes
 from tracker.runtime.snapshot import Damage, Figures, OutputFigures, Snapshot
 from tracker.runtime.stills import Still, take_stills
-from tracker.support.meters import Durations, Rate
+from tracker.settings import Settings
+from tracker.support.meters import Durations, Pulse, Rate
 from tracker.touches.data import Observation
-from tracker.types import Array, Frame, FrameSet, Standing, Touch
+from tracker.types import Checkpoint, Frame, FrameSet, Standing, Touch
 
 log = logging.getLogger(__name__)
 
@@ -33,39 +32,35 @@ class Loop:
     """Any thread may read `snapshot` and `figures`, and call `ask` and `stop`. The rest is for its own."""
 
     def __init__(
-        self,
-        config: Config,
-        calibration: Calibration | None,
-        backend: Backend,
-        outputs: Outputs,
-        corrections: Mapping[int, Array] = {},
+        self, settings: Settings, backend: Backend, outputs: Outputs, start: Checkpoint | None = None
     ) -> None:
-        self._outputs, self._ids = outputs, itertools.count(1)
+        self._outputs, self._starts, self._pulse = outputs, 0, Pulse()
         self._watchers: list[Watcher] = []
         self._diversion: Diversion | None = None
         self._stopping = False  # not an Event: signal handlers set it, and must take no lock
         self._rate, self._waiting, self._tracking = Rate(), Durations(), Durations()
         self._update = Update(-1, 0.0, (), 0.0)
         self._damaged: dict[int, Damage] = {}
+        self._flooded: dict[int, int] = {}  # by camera: frames in a row
         self._frames: dict[int, Frame]
         self._observations: dict[int, Observation]
         self._cancels: list[Touch] = []
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._turned_at, self._told = time.monotonic(), Standing()
-        self._start(config, calibration, backend, corrections)
+        self._start(settings, backend, start or AFRESH)
 
     @property
     def snapshot(self) -> Snapshot:
         pipeline = self._pipeline
         return Snapshot(
+            self._settings,
             pipeline.rig.config,
-            self._calibration,
             pipeline.rig.count or len(pipeline.rig.config.camera),
             pipeline.detector.backend,
             self._update,
             self._frames,
             pipeline.watch.standing,
-            pipeline.rig.corrections,
+            self._starts,
             self._turned_at,
             bool(self._diversion),
         )
@@ -90,6 +85,8 @@ class Loop:
             read(self._tracking),
             outputs,
             self._damaged.copy(),
+            self._flooded.copy(),
+            self._pulse.slow_hz,
         )
 
     def ask(self, command: Callable[[], T]) -> Future[T]:
@@ -125,48 +122,35 @@ class Loop:
         """Give the frame sets to this in place of the pipeline, or to the pipeline again."""
         self._diversion = taker
 
-    def use(
-        self,
-        config: Config,
-        calibration: Calibration | None,
-        backend: Backend | None = None,
-        corrections: Mapping[int, Array] = {},
-    ) -> None:
+    def use(self, settings: Settings, backend: Backend | None = None) -> None:
         """Cancel the touches, and start afresh with these."""
         self._cancels += self._pipeline.finish()
-        self._start(config, calibration, backend or self._pipeline.detector.backend, corrections)
+        start = AFRESH._replace(next_id=self._pipeline.ids.next)
+        self._start(settings, backend or self._pipeline.detector.backend, start)
 
-    def retune(self, config: Config, cameras: Iterable[int]) -> None:
-        """Take a config in which only these cameras differ. Fingers that the others see stay down."""
-        pipeline = self._pipeline
-        pipeline.rig.config = rig_of(config, self._calibration).config
+    def retune(self, settings: Settings, cameras: Iterable[int]) -> None:
+        """Take settings in which only these cameras differ. Fingers that the others see stay down."""
+        pipeline, self._settings, self._starts = self._pipeline, settings, self._starts + 1
+        pipeline.rig.config = settings.rig().config
         for camera in cameras:
             pipeline.rig.forget(camera)
             pipeline.watch.forget(camera)
             pipeline.relearn(camera)
             self._frames = {index: frame for index, frame in self._frames.items() if index != camera}
 
-    def recalibrate(self, calibration: Calibration | None) -> None:
-        self.use(self._pipeline.rig.config, calibration)
-
     def relearn(self) -> None:
-        rig = self._pipeline.rig
-        self.use(rig.config, self._calibration, corrections=rig.corrections)
+        self.use(self._settings)
 
     def stills(self) -> dict[int, Still]:
         return take_stills(self._pipeline, self._frames, self._observations)
 
-    def _start(
-        self,
-        config: Config,
-        calibration: Calibration | None,
-        backend: Backend,
-        corrections: Mapping[int, Array],
-    ) -> None:
-        rig = rig_of(config, calibration)
-        rig.corrections = dict(corrections)
-        self._pipeline, self._calibration = Pipeline(rig, backend, self._ids), calibration
-        self._frames, self._observations = {}, {}
+    def checkpoint(self) -> Checkpoint:
+        return self._pipeline.checkpoint()
+
+    def _start(self, settings: Settings, backend: Backend, start: Checkpoint) -> None:
+        self._pipeline, self._settings = Pipeline(rig := settings.rig(), backend, start), settings
+        self._frames, self._observations, self._flooded, self._matrices = {}, {}, {}, rig.corrections
+        self._starts += 1
 
     def _turn(self, frame_set: FrameSet) -> None:
         start, touches = time.monotonic(), []
@@ -176,9 +160,12 @@ class Loop:
         else:
             trace = self._pipeline.process(frame_set)
             touches = trace.touches
-            self._observations.update((each.camera, each) for each in trace.observations)
+            for each in trace.observations:
+                self._observations[each.camera] = each
+                self._flooded[each.camera] = each.glow.flooded * (self._flooded.get(each.camera, 0) + 1)
             new = self._whole(new, trace.damaged, max(frame_set.times))
         self._turned_at = tracked = time.monotonic()
+        self._pulse.tick(tracked)
         touches, self._cancels = self._cancels + touches, []
         self._send(touches, max(frame_set.times), frame_set.born or start)
         if new:
@@ -194,7 +181,10 @@ class Loop:
     def _tell(self, standing: Standing) -> None:
         for line in changes(self._told, standing, self._pipeline.rig.config):
             log.warning("%s", line)
-        self._told = standing
+        self._told, matrices, stored = standing, self._pipeline.rig.corrections, self._settings.corrections
+        if stored and matrices is not self._matrices:
+            corrections, self._matrices = stored.updated(matrices, standing.realigned_mm), matrices
+            self._settings = replace(self._settings, corrections=corrections)
 
     def _whole(self, new: dict[int, Frame], damaged: list[int], t: float) -> dict[int, Frame]:
         """Count the damaged frames, and return the others."""

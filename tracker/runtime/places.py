@@ -8,7 +8,7 @@ import platformdirs
 NAME = "twintouch"
 SERVICE_CONFIG = Path("/etc/twintouch/config.toml")
 SERVICE_CALIBRATION = Path("/var/lib/twintouch/calibration.json")
-SERVICE_SOCKET = Path("/run/twintouch/control")
+SERVICE_SOCKETS = Path("/run/twintouch")
 
 
 def user_config() -> Path:
@@ -34,5 +34,10 @@ def token_file() -> Path:
     return state_folder() / "page-token"
 
 
-def own_socket() -> Path:
-    return Path(os.environ.get("RUNTIME_DIRECTORY") or state_folder()) / "control"
+def last_targets() -> Path:
+    """Return the link to the picture that `twintouch targets` drew last."""
+    return state_folder() / "targets.png"
+
+
+def socket_folder() -> Path:
+    return Path(os.environ.get("RUNTIME_DIRECTORY") or state_folder())

@@ -7,7 +7,8 @@ from tracker.calibration.file import Calibration
 from tracker.config import Config
 from tracker.detect.binarize.contract import Backend
 from tracker.output.contract import Update
-from tracker.types import Array, Frame, Standing
+from tracker.settings import Settings
+from tracker.types import Frame, Standing
 
 Percentiles = dict[str, float]
 
@@ -15,16 +16,20 @@ Percentiles = dict[str, float]
 class Snapshot(NamedTuple):
     """The loop's state between two frame sets."""
 
-    config: Config
-    calibration: Calibration | None
+    settings: Settings  # with the corrections that have been made since they were loaded
+    config: Config  # theirs, on the calibration's surface
     cameras: int
     backend: Backend
     update: Update  # the latest
     frames: Mapping[int, Frame]  # the latest whole one of each camera
     standing: Standing
-    corrections: Mapping[int, Array]
+    starts: int  # how often it has started afresh
     turned_at: float  # by time.monotonic
     diverted: bool  # frames go to a calibration
+
+    @property
+    def calibration(self) -> Calibration | None:
+        return self.settings.calibration
 
 
 class OutputFigures(NamedTuple):
@@ -53,6 +58,8 @@ class Figures(NamedTuple):
     tracking_ms: Percentiles
     outputs: list[OutputFigures]
     damaged: Mapping[int, Damage]  # by camera
+    flooded: Mapping[int, int]  # by camera: the frames in a row that had too many peaks
+    slow_hz: float  # see `Pulse`
 
     @property
     def lines(self) -> list[OutputFigures]:

@@ -1,16 +1,18 @@
 """A loop with its settings and its cameras: what the page sets up."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tracker.calibration.adjustments import Adjustments, adjustments_path, save_adjustments
-from tracker.calibration.file import Calibration
+from tracker.calibration.file import Calibration, load_calibration
 from tracker.capture.feed import Feed
 from tracker.capture.live import LiveCameras, devices_of
 from tracker.runtime.health import NO_OUTPUT, Health, health_of
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Settings
+from tracker.settings import Settings
+from tracker.support.files import write_atomically
 
 Ranges = Mapping[str, tuple[float, float]]
 
@@ -22,14 +24,12 @@ class Station:
 
     no_output = NO_OUTPUT
 
-    def __init__(
-        self,
-        loop: Loop,
-        settings: Settings,
-        calibration_path: Path | None,
-        cameras: LiveCameras | None = None,
-    ) -> None:
-        self.loop, self.settings, self._path, self._cameras = loop, settings, calibration_path, cameras
+    def __init__(self, loop: Loop, calibration_path: Path | None, cameras: LiveCameras | None = None) -> None:
+        self.loop, self._path, self._cameras = loop, calibration_path, cameras
+
+    @property
+    def settings(self) -> Settings:
+        return self.loop.snapshot.settings
 
     @property
     def feeds(self) -> Sequence[Feed]:
@@ -55,16 +55,27 @@ class Station:
 
     def try_out(self, adjustments: Adjustments) -> None:
         if adjustments != self.settings.adjustments:
-            self._apply(replace(self.settings, adjustments=adjustments))
+            self._apply(replace(self.settings.with_light_noted(), adjustments=adjustments))
 
     def adjust(self, adjustments: Adjustments) -> None:
         """Store them first, so that what is in use is what a restart finds."""
         if self._path:
+            self._note_light(self._path, replace(self.settings.with_light_noted(), adjustments=adjustments))
             save_adjustments(adjustments, self._path)
         self.try_out(adjustments)
 
     def use_calibration(self, calibration: Calibration) -> None:
-        self._apply(replace(self.settings, calibration=calibration))
+        self._apply(self.settings.with_calibration(calibration, self._path))
+
+    @staticmethod
+    def _note_light(path: Path, settings: Settings) -> None:
+        """Put the light into a calibration that lacks it, before it changes. Its age stays."""
+        if settings.in_other_light and settings.calibration and path.exists():
+            stored, before = load_calibration(path), path.stat()
+            mappings = [[each.mapping for each in one.cameras] for one in (stored, settings.calibration)]
+            if not all(each.knows_its_light for each in stored.cameras) and mappings[0] == mappings[1]:
+                write_atomically(path, settings.calibration.to_json())
+                os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
     def _judged(self) -> Health:
         uncalibrated = None if self.settings.calibration else UNCALIBRATED
@@ -75,7 +86,6 @@ class Station:
         )
 
     def _apply(self, settings: Settings) -> None:
-        self.loop.use(settings.config, settings.calibration)
+        self.loop.use(settings)
         if self._cameras:
             self._cameras.use(settings.config, ())
-        self.settings = settings

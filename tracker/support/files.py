@@ -2,6 +2,8 @@
 
 import contextlib
 import difflib
+import glob
+import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,38 +12,59 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from tracker.errors import InputError
-from tracker.support.passwords import redacted
+from tracker.errors import InputError, NewerFile
+from tracker.support.addresses import without_secrets
+from tracker.support.words import printable
 
 M = TypeVar("M", bound=BaseModel)
 
+MOST_BYTES = 16_000_000  # a lens file that lists all its corners has a few million
+MOST_COMPLAINTS, LONGEST_QUOTE = 10, 80
 IN_OUR_WORDS = {"model_type": "should be a table", "tuple_type": "should be a list, in [square brackets]"}
 
 
 class Record(BaseModel):
     """A table of one of our files."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
 
 
-def read_text(path: Path, what: str) -> str:
+def read_text(path: Path, what: str, most_bytes: int = MOST_BYTES) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+        if len(data) > most_bytes:
+            raise InputError(f"The {what} {path} has more than {most_bytes:,} bytes. Is it the right file?")
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except OSError as error:
         raise InputError(f"Cannot read the {what} {path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         raise InputError(f"The {what} {path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
+@contextlib.contextmanager
+def within_reason(path: Path, what: str) -> Iterator[None]:
+    """Name the file at which a parser meets Python's own limits."""
+    try:
+        yield
+    except RecursionError:
+        raise InputError(f"The {what} {path} is nested too deeply. Is it the right file?") from None
+    except ValueError as error:
+        if "integer string conversion" not in str(error):
+            raise
+        raise InputError(f"The {what} {path} has a number of thousands of digits. Correct it.") from None
+
+
 def read_versioned(path: Path, model: type[M], what: str, remedy: str) -> M:
     """Read a JSON file that twintouch wrote, this release or an earlier one."""
     try:
-        data = json.loads(read_text(path, what))
+        with within_reason(path, what):
+            data = json.loads(read_text(path, what))
         version = data.get("version") if isinstance(data, dict) else None
         known = max(get_args(model.model_fields["version"].annotation))
         if isinstance(version, int) and version > known:
-            raise InputError(
-                f"The {what} {path} has format {version}, and this twintouch reads up to {known}. "
+            raise NewerFile(
+                f"The {what} {path} has format {_quoted(version)}, and this twintouch reads up to {known}. "
                 "Upgrade twintouch."
             )
         return model.model_validate(data)
@@ -52,19 +75,44 @@ def read_versioned(path: Path, model: type[M], what: str, remedy: str) -> M:
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """After a crash or a full disk, `path` is whole: the old file or the new."""
+    """After a crash or a full disk, `path` is whole, the old file or the new, and nothing lies beside it."""
     target = _replaced_by_writing(path)
     partial = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
+        _sweep_beside(target)
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            _write_whole(folder, partial.name, data, mode)
+            partial.replace(target)
+            os.fsync(folder)  # or a power cut could undo the renaming
+        finally:
+            os.close(folder)
     except OSError as error:
-        if partial.exists():
+        with contextlib.suppress(OSError):
             partial.unlink()
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def _write_whole(folder: int, name: str, data: bytes, mode: int) -> None:
+    """The file gets its name only when it is whole, so a kill meanwhile leaves nothing."""
+    try:
+        descriptor = os.open(".", os.O_TMPFILE | os.O_WRONLY, mode, dir_fd=folder)
+    except OSError:  # FAT and NFS have no nameless files
+        descriptor = os.open(name, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode, dir_fd=folder)
+    with os.fdopen(descriptor, "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(descriptor)
+        if not os.access(name, os.F_OK, dir_fd=folder):
+            os.link(f"/proc/self/fd/{descriptor}", name, dst_dir_fd=folder)
+
+
+def _sweep_beside(target: Path) -> None:
+    """Remove what killed saves have left. A service has the same process id at many a boot."""
+    for partial in target.parent.glob(f".{glob.escape(target.name)}.[0-9]*"):
+        pid = partial.name.removeprefix(f".{target.name}.")
+        if pid.isdecimal() and (int(pid) == os.getpid() or not Path("/proc", pid).exists()):
+            partial.unlink(missing_ok=True)
 
 
 def check_replaceable(path: Path) -> None:
@@ -116,18 +164,28 @@ def check_writable(path: Path) -> None:
 
 
 def complaints(error: ValidationError, model: type[BaseModel]) -> list[str]:
-    return [_complaint(problem, model) for problem in error.errors()]
+    listed = [_complaint(problem, model) for problem in error.errors()[:MOST_COMPLAINTS]]
+    more = error.error_count() - len(listed)
+    return [*listed, f"and {more} more"] if more else listed
 
 
 def _complaint(problem: Mapping[str, Any], model: type[BaseModel]) -> str:
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])[1:]
+    key = printable(key[:LONGEST_QUOTE])
     if problem["type"] == "extra_forbidden":
         return f"{key} is not a known key{_suggestion(problem['loc'], model)}"
     message = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
     message = IN_OUR_WORDS.get(problem["type"], message)
-    if isinstance(problem["input"], str | int | float):
-        message += f", not {redacted(json.dumps(problem['input']))}"
+    # What is wrong with a device may be the very thing that would tell its password from the rest.
+    if isinstance(problem["input"], str | int | float) and not key.endswith("].device"):
+        message += f", not {_quoted(problem['input'])}"
     return f"{key}: {message}" if key else message
+
+
+def _quoted(value: str | float) -> str:
+    if isinstance(value, int) and abs(value) > 10**LONGEST_QUOTE:
+        return "a huge number"
+    return json.dumps(without_secrets(value)[:LONGEST_QUOTE] if isinstance(value, str) else value)
 
 
 def _suggestion(location: tuple[str | int, ...], model: type[BaseModel]) -> str:
@@ -135,7 +193,7 @@ def _suggestion(location: tuple[str | int, ...], model: type[BaseModel]) -> str:
     keys = list(_keys(model))
     for candidates in ([key for key in keys if list(key[:-1]) == table], keys):
         by_name = {key[-1]: ".".join(key) for key in candidates}
-        if close := difflib.get_close_matches(name.lower(), by_name, n=1):
+        if close := difflib.get_close_matches(name[:LONGEST_QUOTE].lower(), by_name, n=1):
             return f"; did you mean {by_name[close[0]]}?"
     return ""
 

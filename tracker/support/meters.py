@@ -60,3 +60,24 @@ class Rate:
         now = time.monotonic()
         recent = [then for then in self._ticks.copy() if now - then < self.WINDOW_S]
         return round((len(recent) - 1) / (now - recent[0]), 1) if len(recent) > 1 else 0.0
+
+
+class Pulse:
+    """How often a loop turns, as a tap at a random moment finds it: a long gap counts for all its length.
+
+    `slow_hz` is the better of the last two periods' rates, so that one hiccup does not show.
+    """
+
+    PERIOD_S = 2
+
+    def __init__(self) -> None:
+        self.slow_hz = self._last_hz = math.inf
+        self._at: float | None = None
+        self._span_s = self._squares = 0.0
+
+    def tick(self, now: float) -> None:
+        gap_s, self._at = now - (self._at or now), now
+        self._span_s, self._squares = self._span_s + gap_s, self._squares + gap_s * gap_s
+        if self._span_s >= self.PERIOD_S:
+            before_hz, self._last_hz = self._last_hz, self._span_s / self._squares
+            self.slow_hz, self._span_s, self._squares = max(before_hz, self._last_hz), 0, 0

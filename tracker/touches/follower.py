@@ -2,12 +2,13 @@
 
 import logging
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tracker.geometry.rig import Rig
 from tracker.touches.data import Contact, Observation, Track
 from tracker.touches.finger import Finger
 from tracker.touches.flow import FlowCue
+from tracker.touches.ids import Ids
 from tracker.touches.locator import KEEP
 from tracker.touches.matching import FUSED_MM, match, share_fused
 from tracker.touches.motion import Forecast
@@ -33,7 +34,7 @@ WITNESS_TRUST = 0.01  # with less, a finger may only have left the picture
 class Follower:
     """Merges the cameras' contacts into fingers, and keeps their ids."""
 
-    def __init__(self, rig: Rig, ids: Iterator[int]) -> None:
+    def __init__(self, rig: Rig, ids: Ids) -> None:
         self._rig, self._ids, self._now = rig, ids, 0.0
         self._flow = FlowCue() if rig.config.tracking.optical_flow else None
         self._finger_mm2 = rig.config.detection.finger_mm**2
@@ -49,12 +50,17 @@ class Follower:
         for each in observations:
             self._time(each)
             self.keep_out[each.camera] = KeepOut([], [])
+            if self._ids.awaited_mm:
+                self._ids.vouch(each, START + DOWN)
             if each.contacts or self._fingers or self._flow:
                 self._see(each, self._expected(each, pictures[each.camera]))
         for camera, (t, _) in self._frames.items():
             if self._now - t >= self._silence_s[camera]:
                 self.drop(camera)
         return self._step()
+
+    def down_mm(self) -> dict[int, complex]:
+        return {finger.id: finger.position_mm for finger in self._fingers if finger.id}
 
     def forget(self) -> None:
         self._fingers = []
@@ -132,7 +138,7 @@ class Follower:
             self._keep_out(finger, stale)
             if not finger.id:
                 if finger.seen and finger.evidence >= DOWN:
-                    finger.id = next(self._ids)
+                    finger.id = self._ids.for_finger_at(finger.position_mm)
                     tracks.append(self._track(finger, "down", False))
                 elif not finger.seen or finger.evidence < 0 or stale:
                     continue

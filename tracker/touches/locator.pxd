@@ -3,7 +3,8 @@ from tracker.touches.data cimport Candidate, Contact, Observation
 cdef double HOPELESS, UNPROVEN, CURVE_STEP
 
 cdef class Locator:
-    cdef object _rig, _usual, _finger_mm
+    cdef readonly object usual_fingers
+    cdef object _rig, _finger_mm
     cdef list _penalties
     cdef double _threshold, _brightest
 

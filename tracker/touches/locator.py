@@ -29,7 +29,7 @@ class Locator:
         """`brightness` is the scorer's curve. With none, a candidate's shape alone counts."""
         detection = rig.config.detection
         self._rig, self._finger_mm, self._threshold = rig, detection.finger_mm, detection.threshold or 0
-        self._usual: dict[int, UsualFinger] = defaultdict(UsualFinger)
+        self.usual_fingers: dict[int, UsualFinger] = defaultdict(UsualFinger)
         self._penalties: list[float] = []  # for each step by which a candidate is dimmer than the brightest
         if brightness is not None:
             self._brightest = float(brightness[0, -1])
@@ -42,7 +42,7 @@ class Locator:
 
     def _contacts(self, detection: Detection) -> list[Contact]:
         view, contacts = self._rig.views[detection.camera], []
-        usual = self._usual[detection.camera] if view.finger_grey is None else None
+        usual = self.usual_fingers[detection.camera] if view.finger_grey is None else None
         look_up, (width, height) = view.places.item, view.size
         for row in detection.candidates.tolist():
             candidate = Candidate(*row)

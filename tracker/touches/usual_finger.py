@@ -20,10 +20,14 @@ UNKNOWN = math.inf
 class UsualFinger:
     """`firmness` is the log of its strength, or UNKNOWN."""
 
-    def __init__(self) -> None:
-        self.firmness = UNKNOWN
-        self._cells: dict[tuple[float, float], float] = {}
-        self._learnt_at = -math.inf
+    def __init__(self, cells: Sequence[tuple[float, float, float]] = ()) -> None:
+        self._cells, self._learnt_at = {(x, y): strength for x, y, strength in cells}, -math.inf
+        self.firmness = self._middle() if cells else UNKNOWN
+
+    @property
+    def cells(self) -> list[tuple[float, float, float]]:
+        """The column, row and strength of each that was touched."""
+        return [(*cell, strength) for cell, strength in self._cells.items()]
 
     def learn(self, contacts: Sequence[Contact], t: float) -> None:
         if t - self._learnt_at < PERIOD_S:
@@ -36,7 +40,10 @@ class UsualFinger:
             self._cells[cell] = before + rate * (strength - before)
         if sure:
             self._cells, self._learnt_at = dict(list(self._cells.items())[-MOST_CELLS:]), t
-            # A median by weight: what only looks like a touch is dimmer than one.
-            strengths = sorted(self._cells.values())
-            totals = list(itertools.accumulate(strengths))
-            self.firmness = math.log(strengths[bisect.bisect_left(totals, totals[-1] / 2)]) - DOUBT
+            self.firmness = self._middle()
+
+    def _middle(self) -> float:
+        """A median by weight: what only looks like a touch is dimmer than one."""
+        strengths = sorted(self._cells.values())
+        totals = list(itertools.accumulate(strengths))
+        return math.log(strengths[bisect.bisect_left(totals, totals[-1] / 2)]) - DOUBT

@@ -11,7 +11,7 @@ PALM = -1  # log odds. A click by a palm is worse than a lost one by a very flat
 
 def is_hidden(sighting: Sighting, observation: Observation) -> bool:
     """Whether a contact that is lost lies under a palm, has spread into one, or cannot be seen."""
-    levels, per_grey, origin_px, spacing, _, upset, _ = observation.glow
+    levels, per_grey, origin_px, spacing, _, upset, *_ = observation.glow
     last, firm = sighting.contact.candidate, sighting.firm
     point = last.centre_px - origin_px
     row, column = max(int(point.imag) // spacing, 0), max(int(point.real) // spacing, 0)

@@ -21,10 +21,13 @@ class Access:
         self._token = None if is_loopback(self.host) else stored_token()
 
     @property
-    def link(self) -> str:
+    def address(self) -> str:
         host = own_address() if self.host in ("0.0.0.0", "::") else self.host
-        query = f"?token={quote(self._token)}" if self._token else ""
-        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/{query}"
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/"
+
+    @property
+    def link(self) -> str:
+        return f"{self.address}?token={quote(self._token)}" if self._token else self.address
 
     @property
     def is_local(self) -> bool:

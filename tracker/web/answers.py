@@ -58,7 +58,7 @@ def desk_answer(desk: Desk) -> Answer:
             for index, camera in enumerate(config.camera)
         ],
         "finder": {"phase": desk.finder.phase, "message": desk.finder.message},
-        "relit": desk.relit,
+        "relit": bool(station.settings.in_other_light),
     }
 
 

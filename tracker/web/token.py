@@ -1,25 +1,35 @@
 """The secret in the page's link. It is kept, so that a kiosk's bookmark and a monitor outlive a restart."""
 
+import contextlib
 import logging
+import os
+import re
 import secrets
 
 from tracker.errors import InputError
 from tracker.runtime import places
-from tracker.support.files import make_parent, read_text, write_atomically
+from tracker.support.files import make_parent, write_atomically
 
 log = logging.getLogger(__name__)
 
-SHORTEST = 16  # characters. A file that was cut short must not open the page to all
+# A power cut can leave a file short, or full of zero bytes. Neither is a secret.
+SOUND = re.compile(rb"\s*([!-~]{16,200})\s*")
 
 
 def stored_token() -> str:
-    path = places.token_file()
     try:
-        token = read_text(path, "page's token").strip() if path.exists() else ""
-        return token if len(token) >= SHORTEST else new_token()
-    except (InputError, OSError) as error:
+        return _private_token() or new_token()
+    except InputError as error:
         log.warning("%s The page's link will change at the next start.", error)
         return secrets.token_urlsafe(12)
+
+
+def _private_token() -> str | None:
+    with contextlib.suppress(OSError), places.token_file().open("rb") as file:
+        if (sound := SOUND.fullmatch(file.read(256))) and not os.fstat(file.fileno()).st_mode & 0o077:
+            return sound[1].decode()
+        log.warning("The page's token was damaged, or open to other users. It is replaced.")
+    return None
 
 
 def new_token() -> str:

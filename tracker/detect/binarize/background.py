@@ -66,6 +66,18 @@ class BackgroundModel:
         self.samples = 0
         self._stale_rows.clear()
 
+    def resume(self, window: Array, samples: int) -> None:
+        """Go on from this background."""
+        layout, self.samples = self._layout, samples
+        margins = (
+            (layout.margin, layout.margin),
+            (layout.margin, layout.stride - layout.width - layout.margin),
+        )
+        self._binarizer.set_background(np.pad(window, margins, "edge"))
+        self._untouched[:] = window[:: layout.radius, :: layout.radius]
+        if self._ring:
+            self._binarizer.fill_ring()
+
     def is_due(self, t: float) -> bool:
         return self._wants_sample(t) or bool(self._stale_rows)
 

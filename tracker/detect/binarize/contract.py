@@ -55,6 +55,8 @@ class Binarizer(Protocol):
         Where it has a bump of more than `heal` that the frame lacks, drop the bump at once.
         """
 
+    def set_background(self, plane: Array) -> None: ...
+
     def fill_ring(self) -> None:
         """Set every sample of the ring to the background."""
 

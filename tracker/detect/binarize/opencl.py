@@ -10,7 +10,7 @@ import numpy as np
 import pyopencl as cl
 
 from tracker.detect.binarize.background import check_ring_fits
-from tracker.detect.binarize.contract import HOLD, NO_HOLDS, Findings, Pictures
+from tracker.detect.binarize.contract import FULL_RATE, HOLD, NO_HOLDS, Findings, Pictures
 from tracker.detect.binarize.layout import LANES, MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.program import build, weights_of
 from tracker.detect.binarize.transfers import Upload, pinned
@@ -91,6 +91,7 @@ class OpenCLBinarizer:
         self._thresholds = self._buffer(pixels, np.int16, NEVER)
         self._shown = response, self._thresholds, background
         state, found = self._buffer(pixels, np.int32), self._buffer(1 + MAX_PEAKS, np.int32)
+        self._state = state
         self._packet = self._buffer(len(self._host), np.int32)
         self._pace = self._buffer(4 + HOLD.itemsize // 4 * MAX_PEAKS, np.int32)
         anchors = self._buffer(pixels, np.int16, NEVER)
@@ -147,6 +148,11 @@ class OpenCLBinarizer:
     def blend(self, holds: Array, rate: int, limit: int, heal: int) -> None:
         self._set_pace((rate, limit, heal), holds)
         self._blend()
+
+    @_on_device
+    def set_background(self, plane: Array) -> None:
+        self._copy("learn", self._shown[2], plane)
+        self._copy("learn", self._state, plane.astype(np.int32) * FULL_RATE)
 
     @_on_device
     def fill_ring(self) -> None:

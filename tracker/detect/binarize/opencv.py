@@ -116,6 +116,9 @@ class OpenCVBinarizer:
         np.right_shift(np.add(self._state, FULL_RATE // 2, out=change), 16, out=change)
         np.copyto(self._background, change, casting="unsafe")
 
+    def set_background(self, plane: Array) -> None:
+        self._background[:], self._state[:] = plane, plane.astype(np.int32) * FULL_RATE
+
     def fill_ring(self) -> None:
         self._ring[:] = self._background
 

@@ -29,7 +29,7 @@ class Thresholds:
     def __init__(self, layout: Layout, watched: Array, fixed_grey: float | None):
         self._layout, self._least = layout, np.where(watched, 0, NEVER).astype(np.int16)
         self._most = min(round(KEEP_SHARE * fixed_grey * GREY), NEVER - 1) if fixed_grey else NEVER - 1
-        self._local = np.ones(layout.probe_shape, np.float32)
+        self.local = np.ones(layout.probe_shape, np.float32)
         self._measured_at, self.swamped_at = 0.0, -math.inf
         self.noise = FLOOR_GREY * GREY / NOISES
         self.plane = np.full(layout.plane_shape, NEVER, np.int16)
@@ -38,6 +38,10 @@ class Thresholds:
     def clear_change(self) -> int:
         """A difference from the background that noise does not explain."""
         return round(2 * NOISES * self.noise)
+
+    def resume(self, noise: float, local: Array) -> None:
+        self.noise, self.local = noise, cv2.resize(local, self.local.shape[::-1])
+        self._draw()
 
     def update(self, findings: Findings, t: float, young: int | None) -> bool:
         """Follow the noise in this frame's probes. Return whether the plane changed.
@@ -68,11 +72,11 @@ class Thresholds:
         hands = np.abs(differences - median(differences)) > 2 * self.clear_change
         empty = cv2.dilate(hands.view(np.uint8), None) == 0
         ratio = np.minimum(sizes / self.noise, 3 * MOST_LOCAL)
-        self._local += empty * (ratio - self._local) * rate
+        self.local += empty * (ratio - self.local) * rate
 
     def _draw(self) -> None:
         layout = self._layout
         # A mean size runs about a fifth above the median.
-        local = np.minimum(np.maximum(cv2.medianBlur(self._local, 5) / 1.2, 1), MOST_LOCAL)
+        local = np.minimum(np.maximum(cv2.medianBlur(self.local, 5) / 1.2, 1), MOST_LOCAL)
         coarse = np.minimum(local * (NOISES * self.noise), self._most).astype(np.int16)
         cv2.max(cv2.resize(coarse, (layout.width, layout.height)), self._least, self.plane[layout.picture])

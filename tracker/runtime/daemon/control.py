@@ -1,4 +1,4 @@
-"""The Unix socket on which a running daemon answers other commands."""
+"""The Unix sockets on which a running daemon, and a page, answer other commands."""
 
 import contextlib
 import json
@@ -18,12 +18,15 @@ log = logging.getLogger(__name__)
 
 Answer = dict[str, Any]
 ANSWER_S = 2
+DAEMON, PAGE = "control", "page"  # the sockets' names
 STOP = "sudo systemctl stop twintouch"
 
 
-def ask(command: str, config: Path | None = None, timeout_s: float | None = ANSWER_S) -> Answer | None:
-    """Return the answer of the daemon with this config, or of the first. None says that none is running."""
-    for path in _sockets():
+def ask(
+    command: str, config: Path | None = None, timeout_s: float | None = ANSWER_S, whom: str = DAEMON
+) -> Answer | None:
+    """Return the answer of the one with this config, or of the first. None says that none is running."""
+    for path in _sockets(whom):
         if config and (_ask_at(path, "status") or {}).get("config") != str(config.resolve()):
             continue
         if (answer := _ask_at(path, command, timeout_s)) is not None:
@@ -31,9 +34,9 @@ def ask(command: str, config: Path | None = None, timeout_s: float | None = ANSW
     return None
 
 
-def _sockets() -> list[Path]:
-    firsts = dict.fromkeys((places.own_socket(), places.SERVICE_SOCKET))
-    return [path for first in firsts for path in (first, *sorted(first.parent.glob(f"{first.name}-*")))]
+def _sockets(whom: str = DAEMON) -> list[Path]:
+    folders = dict.fromkeys((places.socket_folder(), places.SERVICE_SOCKETS))
+    return [path for folder in folders for path in (folder / whom, *sorted(folder.glob(f"{whom}-[0-9]*")))]
 
 
 def _ask_at(path: Path, command: str, timeout_s: float | None = ANSWER_S) -> Answer | None:
@@ -101,7 +104,7 @@ def serving(path: Path, commands: Mapping[str, Callable[[], Answer]]) -> Iterato
     try:
         server = _listen(path, Handler)
     except OSError as error:
-        log.warning("`twintouch status` will not find this daemon: %s: %s.", path, error.strerror or error)
+        log.warning("Other commands will not find this one: %s: %s.", path, error.strerror or error)
         yield
         return
     threading.Thread(target=server.serve_forever, args=(0.1,), name="control", daemon=True).start()

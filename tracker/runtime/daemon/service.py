@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
+from tracker.calibration.corrections import save_corrections
 from tracker.capture.live import LiveCameras, check_cameras, devices_of
 from tracker.config import Config
 from tracker.detect.camera import CameraDetector
@@ -22,12 +23,12 @@ from tracker.runtime.daemon import control, systemd
 from tracker.runtime.daemon.claims import Claims
 from tracker.runtime.daemon.crashes import CrashGuard
 from tracker.runtime.daemon.last_seconds import LastSeconds
-from tracker.runtime.daemon.realigning import StoredCorrections
+from tracker.runtime.flags import Flags
 from tracker.runtime.health import NO_OUTPUT, Health, closing_lines, health_lines, health_of
 from tracker.runtime.logs import LastFault
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Flags, Settings
 from tracker.runtime.station import Station
+from tracker.settings import Settings
 from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
@@ -39,37 +40,37 @@ UNCALIBRATED = "There is no calibration, so nothing is sent to the board. Run `t
 class Daemon(Station):
     """Owns the cameras, the outputs and the loop, and changes them on a reload."""
 
+    serves_page = False
+
     def __init__(self, flags: Flags, uncalibrated: bool = False) -> None:
         self._flags, self._uncalibrated = flags, uncalibrated
         self._started = time.monotonic()
         self._beat_at, self._report_at = 0.0, self._started + FIRST_REPORT_S
         self._swapped: str | None = None
+        self._refusal: str | None = None  # of the files as they are now
         self._status = ""
         self._checked: object = None  # the calibration and connections whose cables were compared last
         with contextlib.ExitStack() as stack:
             self._fault = stack.enter_context(LastFault())
             self._claims = stack.enter_context(contextlib.closing(Claims()))
-            self.settings = settings = self._load()
-            self._calibrated_at = self._calibration_time()
+            settings = self._load()
+            self._calibrated_at, self._stored = self._calibration_time(settings), settings.corrections
             control.refuse_held([camera.device for camera in settings.config.camera])
-            suffix = self._claims.free_suffix(socket_path := places.own_socket())
+            suffix = self._claims.free_suffix(socket_path := places.socket_folder() / control.DAEMON)
             note = places.state_folder() / f"opencl-crash{suffix}.txt"
             self._guard = stack.enter_context(contextlib.closing(CrashGuard(note)))
             settings.rig(len(settings.config.camera))
             backend = self._guard.choose_backend(settings.config.detection)
             self.cameras = stack.enter_context(LiveCameras(settings.config, True, settings.calibrated_sizes))
             self._outputs = stack.enter_context(Outputs(self._outputs_of(settings), live=True))
-            self._corrections = stored = StoredCorrections(settings.calibration, flags.calibration)
-            config = stored.applied_to(settings.config)
-            loop = Loop(config, settings.calibration, backend, self._outputs, stored.matrices)
-            super().__init__(loop, settings, flags.calibration, self.cameras)
-            self._last = LastSeconds(settings.config.daemon)
-            self.commands: dict[str, Callable[[], control.Answer]] = {
+            super().__init__(Loop(settings, backend, self._outputs), flags.calibration, self.cameras)
+            self._last = LastSeconds(self.loop)
+            commands: dict[str, Callable[[], control.Answer]] = {
                 "status": self.health,
                 "save": self._save_last,
                 "reload": lambda: self.loop.ask(self.reload).result() or {},
             }
-            stack.enter_context(control.serving(Path(f"{socket_path}{suffix}"), self.commands))
+            stack.enter_context(control.serving(Path(f"{socket_path}{suffix}"), commands))
             self._resources = stack.pop_all()
         self.loop.watch(self._watch)
 
@@ -80,11 +81,14 @@ class Daemon(Station):
         self.loop.run(self.cameras)
 
     def reload(self) -> None:
+        self._store_corrections()
         try:
-            self._apply(self._load())
+            self._apply(settings := self._load())
         except (InputError, RunError) as error:
             log.error("%s\nThe earlier settings stay in use.", error)
+            self._refusal = f"A reload was refused, and so would the next start be. {error}"
         else:
+            self._refusal, self._stored = None, settings.corrections
             log.info("Reloaded the config and the calibration.")
 
     def __enter__(self) -> Self:
@@ -92,18 +96,20 @@ class Daemon(Station):
 
     def __exit__(self, *failure: object) -> None:
         systemd.notify("STOPPING=1")
+        self._store_corrections()
         self._resources.__exit__(*failure)  # type: ignore[arg-type]
         for line in closing_lines(self.loop, self.cameras.feeds) if self.loop.figures().frames else ():
             log.info("%s", line)
 
     def _judged(self) -> Health:
         muted = UNCALIBRATED if not (self.settings.calibration or self._uncalibrated) else None
-        problems = [self._guard.problem, muted, None if self.settings.config.output.targets else NO_OUTPUT]
+        unsent = None if self.settings.config.output.targets else NO_OUTPUT
+        problems = [self._refusal, self._guard.problem, muted, unsent]
         return health_of(self.loop, self.cameras.feeds, problems, self._swapped) | {
             "config": str(self._flags.config and self._flags.config.resolve()),
             "calibration": str(self._flags.calibration and self._flags.calibration.absolute()),
             "calibration_age_s": self._calibrated_at and max(round(time.time() - self._calibrated_at), 0),
-            "page": "link" in self.commands,
+            "page": self.serves_page,
             "pid": os.getpid(),
             "uptime_s": round(time.monotonic() - self._started),
             "last_fault": self._fault.describe(),
@@ -137,29 +143,34 @@ class Daemon(Station):
             if size:
                 CameraDetector(index, rig.view_at(index, size), rig.config, backend)  # its buffers must fit
         self._outputs.use(self._outputs_of(settings))
-        self._corrections.keep(self.loop.snapshot)
-        self._corrections = stored = StoredCorrections(settings.calibration, self._flags.calibration)
         if changed := self._only_changed_cameras(settings):
-            self.loop.retune(stored.applied_to(new), changed)
+            self.loop.retune(settings, changed)
         else:
-            self.loop.use(stored.applied_to(new), settings.calibration, backend, stored.matrices)
+            self.loop.use(settings, backend)
         self.cameras.use(new, settings.calibrated_sizes)
-        self.settings, self._last = settings, LastSeconds(new.daemon)
-        self._calibrated_at = self._calibration_time()
+        self._calibrated_at = self._calibration_time(settings)
 
-    def _calibration_time(self) -> float | None:
+    def _calibration_time(self, settings: Settings) -> float | None:
         with contextlib.suppress(OSError):
-            if self.settings.calibration and self._flags.calibration:
+            if settings.calibration and self._flags.calibration:
                 return self._flags.calibration.stat().st_mtime
         return None
+
+    def _store_corrections(self) -> None:
+        """No trouble with their file stops the daemon."""
+        before, self._stored = self._stored, self.settings.corrections
+        if self._stored and self._flags.calibration and self._stored != before:
+            try:
+                save_corrections(self._stored, self._flags.calibration)
+            except InputError as error:
+                log.warning("The correction is in use, but is not stored. %s", error)
 
     def _only_changed_cameras(self, settings: Settings) -> list[int]:
         """Return the cameras that differ, if nothing else does."""
         new, old = settings.config, self.settings.config
         alike = new.model_dump(exclude={"camera"}) == old.model_dump(exclude={"camera"})
-        if not (
-            alike and len(new.camera) == len(old.camera) and settings.calibration == self.settings.calibration
-        ):
+        fits = [each.corrections for each in (settings, self.settings)]  # they name their calibration too
+        if not (alike and len(new.camera) == len(old.camera) and fits[0] == fits[1]):
             return []
         before, after = (
             {index: joint for group, joint in devices_of(each) for index in group} for each in (old, new)
@@ -174,12 +185,11 @@ class Daemon(Station):
         return settings.config.with_targets(specs)
 
     def _watch(self, frame_set: FrameSet, update: Update) -> None:
-        self._last.add(frame_set)
         now = time.monotonic()
         if now >= self._beat_at:
             self._beat()
             self._check_cables(update)
-            self._corrections.keep(self.loop.snapshot)
+            self._store_corrections()
             self._tell_systemd()
         if now >= self._report_at:
             self._report_at = now + REPORT_S
@@ -208,7 +218,7 @@ class Daemon(Station):
 
     def _save_last(self) -> control.Answer:
         folder = places.state_folder() / f"recording-{datetime.now():%Y%m%d-%H%M%S}"
-        self._last.save(folder, self.settings)
+        self._last.save(folder)
         log.info("Saved the last seconds in %s.", folder)
         return {"folder": str(folder)}
 

@@ -30,8 +30,8 @@ class Guide:
 
     session: Session
 
-    def __init__(self, loop: Loop, keeper: Keeper, use: Callable[[Calibration], None] | None = None):
-        self._loop, self._keeper, self._use = loop, keeper, use or loop.recalibrate
+    def __init__(self, loop: Loop, keeper: Keeper, use: Callable[[Calibration], None]) -> None:
+        self._loop, self._keeper, self._use = loop, keeper, use
         self.phase: Phase = "idle"
         self.messages: list[str] = []
         self.pause: str | None = None  # why no press counts now
@@ -144,9 +144,10 @@ class Guide:
             self._enter(
                 "failed", [self.pause or f"No target was touched for {GIVE_UP_S} s.", "Nothing has changed."]
             )
-        elif not self.pause and self._t - self._shown_at > SKIP_S * (1 if self.session.presses else 3):
+        elif not self.pause and self._t - self._shown_at > SKIP_S * (1 if self.session.step else 3):
+            in_a_corner = self.session.plan.grid.radii()[self.session.target] > 1  # a round table has none
             self.skip("Saw no touch on {}, so it is left out.")  # walking to the first takes time
-            self._active_at = active_at
+            self._active_at = self._active_at if in_a_corner else active_at
 
     def _go_on(self, messages: list[str]) -> None:
         if self.session.complete:

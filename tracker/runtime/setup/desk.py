@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 
 from tracker.calibration.adjustments import Adjustments
-from tracker.calibration.file import Calibration
 from tracker.calibration.keeping import Keeper
 from tracker.calibration.targets import Grid
-from tracker.config import Config, Polarity, Region
+from tracker.config import Polarity, Region
 from tracker.errors import InputError
 from tracker.runtime.guide.guide import Guide
 from tracker.runtime.setup.light_finder import LightFinder
@@ -20,13 +19,7 @@ class Desk:
 
     def __init__(self, station: Station, keeper: Keeper) -> None:
         self.station, self.finder = station, LightFinder(station)
-        self.guide = Guide(station.loop, keeper, self._use)
-        self._calibrated_in = _light_of(station.settings.config)
-
-    @property
-    def relit(self) -> bool:
-        """Whether fingers no longer look as they did to the calibration, as far as this run knows."""
-        return self._calibrated_in != _light_of(self.station.settings.config)
+        self.guide = Guide(station.loop, keeper, station.use_calibration)
 
     def set_controls(self, camera: int, values: Mapping[str, float]) -> None:
         name, ranges = self._name(camera), self.station.ranges(camera)
@@ -79,12 +72,6 @@ class Desk:
         self.guide.cancel()
         self.finder.stop()
 
-    def _use(self, calibration: Calibration) -> None:
-        self.station.use_calibration(calibration)
-        if not self.guide.session.plan.realign:
-            light = _light_of(self.station.settings.config)
-            self._calibrated_in |= {camera: light[camera] for camera in self.guide.session.plan.cameras}
-
     def _idle(self) -> Adjustments:
         if self.guide.running:
             raise InputError("A calibration is running. Cancel it first.")
@@ -96,9 +83,3 @@ class Desk:
         if not 0 <= camera < len((config := self.station.settings.config).camera):
             raise InputError(f"There is no camera {camera + 1}.")
         return config.camera_name(camera)
-
-
-def _light_of(config: Config) -> dict[int, object]:
-    return {
-        n: (each.exposure_ms, each.gain, config.detection.polarity) for n, each in enumerate(config.camera)
-    }

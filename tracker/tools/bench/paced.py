@@ -14,7 +14,7 @@ from tracker.capture.replay import paced
 from tracker.output.outputs import Outputs
 from tracker.runtime.logs import muted
 from tracker.runtime.loop import Loop
-from tracker.runtime.settings import Settings
+from tracker.settings import Settings
 from tracker.tools.bench.subject import Choice
 from tracker.tools.bench.timing import Figures, fresh_process, median
 from tracker.tools.bench.workload import FPS, Workload, endless
@@ -24,7 +24,7 @@ ROUNDS, ROUND_S = 6, 2
 
 def live(cameras: LiveCameras, settings: Settings, choice: Choice, frames: int) -> Figures:
     with muted(), Outputs(settings.config.with_targets(["mock"])) as outputs:
-        parts = settings.config, settings.calibration, choice.open(), outputs
+        parts = settings, choice.open(), outputs
         Loop(*parts).run(itertools.islice(cameras, FPS))  # the kernels compile
         loop = Loop(*parts)
         loop.run(itertools.islice(cameras, frames))
@@ -46,9 +46,9 @@ def viewer(
     latencies_ms = defaultdict[bool, list[tuple[float, float]]](list)
     with muted(), fresh_process() as browser:
         for number, watched in enumerate([True, False] * (ROUNDS + 1)):
-            with Outputs(workload.config.with_targets(["mock"])) as outputs:
+            with Outputs(workload.settings.config.with_targets(["mock"])) as outputs:
                 loop, frame_sets = (
-                    Loop(workload.config, workload.calibration, backend, outputs),
+                    Loop(workload.settings, backend, outputs),
                     paced(endless(pairs)),
                 )
                 outputs.wait_until_ready()

@@ -3,9 +3,9 @@
 import itertools
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from tracker.calibration.file import rig_of
 from tracker.config import Detection
 from tracker.detect.binarize.contract import Backend
 from tracker.detect.binarize.devices import Device, TrialFailed, matching_devices, proven
@@ -65,7 +65,9 @@ class Subject:
     """A pipeline and an encoder. It is warm when made."""
 
     def __init__(self, workload: Workload, backend: Backend, pairs: Sequence[Sequence[Frame]]) -> None:
-        rig = rig_of(workload.config.with_backend("opencl"), workload.calibration)  # no fallback
+        rig = replace(
+            settings := workload.settings, written=settings.written.with_backend("opencl")
+        ).rig()  # no fallback
         self.pipeline, self._frame_sets = Pipeline(rig, backend), endless(pairs)
         self._ledger, self._wire = Ledger(Wire.capacity, Wire.slots), Wire()
         self.touches: list[Touch] = []

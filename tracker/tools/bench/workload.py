@@ -9,10 +9,9 @@ from typing import Self
 import cv2
 import numpy as np
 
-from tracker.calibration.file import Calibration
 from tracker.capture.jpeg import picture_of
-from tracker.config import Config
 from tracker.errors import InputError
+from tracker.settings import Settings
 from tracker.support.frames import size_of, size_text
 from tracker.tools.simulator.table import Simulator, exact_calibration
 from tracker.types import Array, Frame, FrameSet, Size
@@ -29,8 +28,7 @@ class Workload:
     """Frames to track, with their settings."""
 
     name: str
-    config: Config
-    calibration: Calibration | None
+    settings: Settings
     files: Sequence[Path]  # a stack of frames for each camera; the first is the empty view
 
     @classmethod
@@ -43,12 +41,10 @@ class Workload:
             table.press((x, y), t=0).turn((x + 12, y), 150, (STROKE_FRAMES - 1) / FPS)
         films = zip(*(table.frames(n / FPS) for n in range(-1, STROKE_FRAMES)), strict=True)
         name = f"2 x {size_text(size)}, {fingers} simulated fingers"
-        return cls(name, Config(), exact_calibration(table), _stored(folder, films))
+        return cls(name, Settings(calibration=exact_calibration(table)), _stored(folder, films))
 
     @classmethod
-    def recorded(
-        cls, folder: Path, frame_sets: Iterable[FrameSet], config: Config, calibration: Calibration | None
-    ) -> Self:
+    def recorded(cls, folder: Path, frame_sets: Iterable[FrameSet], settings: Settings) -> Self:
         latest: dict[int, Array] = {}
         pairs = []
         for frame_set in frame_sets:
@@ -63,7 +59,7 @@ class Workload:
                 "A benchmark needs two or more frames from each camera. Give a longer recording."
             )
         name = f"{' + '.join(size_text(size_of(frame)) for frame in pairs[0])}, {len(pairs)} recorded frames"
-        return cls(name, config, calibration, _stored(folder, zip(*pairs, strict=True)))
+        return cls(name, settings, _stored(folder, zip(*pairs, strict=True)))
 
     def pairs(self) -> list[list[Array]]:
         return [list(frames) for frames in zip(*map(np.load, self.files), strict=True)]

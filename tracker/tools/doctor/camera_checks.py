@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from tracker.calibration.file import Calibration, rig_of
 from tracker.capture.cameras.ribbon import NO_LIBRARY, ribbon_cameras
 from tracker.capture.liveliness import is_slow, slow_text
 from tracker.capture.parts import check_depth
-from tracker.config import WHOLE, Camera, Config
+from tracker.config import WHOLE, Camera
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
 from tracker.pipeline import Pipeline
 from tracker.runtime.cables import swapped_cables
 from tracker.runtime.concerns import changes, concern_text
 from tracker.runtime.daemon.control import refuse_held
+from tracker.settings import Settings
 from tracker.support.clock import LONGEST_STEP_S
 from tracker.support.frames import size_text
 from tracker.tools.doctor.cameras import Trial, is_side_by_side, try_cameras
@@ -27,7 +27,8 @@ WATCH_S = 10
 SLOW_SHARE = 0.85  # of the rate that was asked for
 
 
-def examine_cameras(config: Config, calibration: Calibration | None, hardware: Hardware) -> Iterator[Finding]:
+def examine_cameras(settings: Settings, hardware: Hardware) -> Iterator[Finding]:
+    config = settings.config
     named = [each.model_copy(update={"name": config.camera_name(n)}) for n, each in enumerate(config.camera)]
     cameras = [camera for camera in named if camera.device]
     used = {_identity(camera) for camera in cameras}
@@ -54,18 +55,19 @@ def examine_cameras(config: Config, calibration: Calibration | None, hardware: H
         yield Finding("Camera", "problem", str(error))
         return
     frames = {index: trial.frame for index, trial in enumerate(trials) if trial.frame is not None}
-    if cameras == named and (swapped := swapped_cables(config, calibration, frames)):
+    if cameras == named and (swapped := swapped_cables(config, settings.calibration, frames)):
         yield Finding("Camera", "problem", swapped)
     elif cameras == named:
-        yield from _watched(config, calibration, frames)
+        yield from _watched(settings, frames)
     for camera, trial in zip(cameras, trials, strict=True):
         yield from _camera(camera, trial, hardware)
 
 
-def _watched(config: Config, calibration: Calibration | None, frames: dict[int, Frame]) -> Iterator[Finding]:
+def _watched(settings: Settings, frames: dict[int, Frame]) -> Iterator[Finding]:
     """Show the daemon's own watch these frames for a while."""
+    config = settings.config
     try:
-        pipeline, count = Pipeline(rig_of(config, calibration), OpenCVBackend()), len(config.camera)
+        pipeline, count = Pipeline(settings.rig(), OpenCVBackend()), len(config.camera)
         for t in np.arange(0, WATCH_S, LONGEST_STEP_S) if frames else ():
             pipeline.process(FrameSet([frames.get(index) for index in range(count)], [t] * count))
     except InputError:  # a misfit, which has its own finding

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tracker.calibration.adjustments import override_text
-from tracker.calibration.file import Calibration
 from tracker.capture.parts import box_of
 from tracker.config import Camera, Config
 from tracker.detect.binarize.devices import TrialFailed, list_devices, proven
@@ -14,7 +13,9 @@ from tracker.output import wire
 from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
 from tracker.runtime.daemon.control import ask
-from tracker.runtime.settings import Flags
+from tracker.runtime.flags import Flags
+from tracker.runtime.health import settings_problems
+from tracker.settings import Settings
 from tracker.tools.doctor.camera_checks import examine_cameras
 from tracker.tools.doctor.finding import Finding
 from tracker.tools.doctor.hardware import DEBUG_UART, Hardware
@@ -25,9 +26,9 @@ BAUD_RATES = (115_200, 230_400, 460_800, 921_600)
 
 
 def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
-    config, calibration = Config(), None
+    settings = Settings()
     try:
-        settings = replace(flags, config_only=True).load()
+        settings = replace(flags, need="unused").load()
     except InputError as error:
         yield Finding("Config", "problem", str(error))
     else:
@@ -35,12 +36,14 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
             yield Finding("Config", "ok", str(flags.config))
         else:
             yield Finding("Config", "problem", "There is none. `twintouch init` writes one.")
-        config, overrides = settings.config, settings.overrides
-        yield from (Finding("Adjusted", "ok", override_text(each)) for each in overrides)
-        finding, calibration = _calibration(flags)
+        yield from (Finding("Adjusted", "ok", override_text(each)) for each in settings.overrides)
+        finding, calibrated = _calibration(flags)
+        settings = calibrated or settings
         yield finding
+        yield from (Finding("Config", "problem", text) for text in settings_problems(settings))
+    config = settings.config
     yield from _daemon(flags)
-    yield from examine_cameras(config, calibration, hardware)
+    yield from examine_cameras(settings, hardware)
     yield from _opencl(hardware)
     if not compiled.in_use():
         yield Finding("Speed", "warning", compiled.UNCOMPILED)
@@ -63,7 +66,7 @@ def _daemon(flags: Flags) -> Iterator[Finding]:
     yield from (Finding("Daemon", "problem", text) for text in (health or {}).get("problems", ()))
 
 
-def _calibration(flags: Flags) -> tuple[Finding, Calibration | None]:
+def _calibration(flags: Flags) -> tuple[Finding, Settings | None]:
     try:
         settings = flags.load()
         config, calibration = settings.config, settings.calibration
@@ -76,7 +79,7 @@ def _calibration(flags: Flags) -> tuple[Finding, Calibration | None]:
     except InputError as error:
         return Finding("Calibration", "problem", str(error)), None
     errors = "".join(f", {camera.error_mm:.2f} mm" for camera in calibration.cameras if camera.samples)
-    return Finding("Calibration", "ok", f"{flags.calibration}{errors}"), calibration
+    return Finding("Calibration", "ok", f"{flags.calibration}{errors}"), settings
 
 
 def _opencl(hardware: Hardware) -> Iterator[Finding]:

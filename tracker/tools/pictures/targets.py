@@ -3,15 +3,16 @@
 import cv2
 import numpy as np
 
+from tracker.calibration.shown import labelled
 from tracker.calibration.solve import Result
 from tracker.calibration.targets import Grid
 from tracker.tools.pictures.drawing import BAD, DIM, FAIR, GOOD, INK, PANEL, canvas, circle, label, line, png
-from tracker.types import Array, Size
+from tracker.types import Size
 
 ERRORS_WIDTH_PX, BORDER_PX = 1200, 60
 
 
-def targets_picture(grid: Grid, size: Size) -> Array:
+def targets_png(grid: Grid, size: Size) -> bytes:
     """It is dark, so that a projector adds little light to what the cameras see."""
     (width, height), picture = size, canvas(size, (0, 0, 0))
     unit = min(width / grid.columns, height / grid.rows, min(size) / 5) / 9
@@ -43,8 +44,10 @@ def targets_picture(grid: Grid, size: Size) -> Array:
             picture, np.column_stack([corners.real, corners.imag]).round().astype(np.int32), FAIR
         )
     hint = "All eight arrows must touch the edge of the screen. Hold a finger on each target in turn."
-    label(picture, hint, complex(width / 2, down * height), min(0.7 * unit, width / 100), DIM)
-    return picture
+    flags = f"--grid {grid.columns}x{grid.rows} --margin {grid.margin:g}"
+    for text, y in ((hint, down), (flags, 1 - down)):
+        label(picture, text, complex(width / 2, y * height), min(0.7 * unit, width / 100), DIM)
+    return labelled(png(picture), grid)
 
 
 def errors_png(result: Result) -> bytes:

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tracker.calibration.file import Calibration, save_calibration
+from tracker.calibration.shown import PICTURE
 from tracker.calibration.targets import Grid
 from tracker.output.contract import Update
 from tracker.runtime.guide.session import LIVE_HOLD_S
 from tracker.runtime.setup.desk import Desk
 from tracker.support.files import write_atomically
+from tracker.tools.pictures.targets import targets_png
 from tracker.tools.simulator.demo_table import DemoTable
 from tracker.tools.simulator.gestures import GESTURES, error_mm, palm, touch_targets
 from tracker.tools.simulator.script import EMPTY_S, Stroke
@@ -34,6 +36,7 @@ def save_samples(folder: Path, calibration: Calibration) -> None:
         gesture(table)
     table.save(folder, "gestures")
     calibration_table().save(folder, "targets")
+    write_atomically(folder / PICTURE, targets_png(Grid(), (1920, 1080)))
     write_atomically(folder / "config.toml", config_text(table).encode())
     save_calibration(calibration, folder / "calibration.json")
 

@@ -1,0 +1,101 @@
+"""The one loader: a table's config, calibration, adjustments and corrections, as one value."""
+
+import logging
+import os
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, Self
+
+from tracker.calibration.adjustments import Adjustments, Override, load_adjustments, save_adjustments
+from tracker.calibration.corrections import Corrections, load_corrections, no_corrections, save_corrections
+from tracker.calibration.file import Calibration, load_calibration, rig_of
+from tracker.config import Config, load_config
+from tracker.errors import InputError
+from tracker.geometry.coverage import masked_cameras
+from tracker.geometry.rig import Rig
+from tracker.support.files import write_atomically
+from tracker.types import Size
+
+log = logging.getLogger(__name__)
+
+CONFIG, CALIBRATION = "config.toml", "calibration.json"  # their names in a recording
+
+Need = Literal["required", "optional", "unused"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A config as it is written, its calibration, and what the page and the daemon have laid over them."""
+
+    written: Config = field(default_factory=Config)
+    calibration: Calibration | None = None
+    adjustments: Adjustments = field(default_factory=Adjustments)
+    corrections: Corrections | None = None
+
+    @cached_property
+    def config(self) -> Config:
+        config = self.adjustments.over(self.written)
+        if not (self.corrections and self.corrections.paused):
+            return config
+        return config.model_copy(update={"tracking": config.tracking.model_copy(update={"realign": False})})
+
+    @property
+    def overrides(self) -> list[Override]:
+        return self.adjustments.overrides(self.written)
+
+    @property
+    def calibrated_sizes(self) -> list[Size]:
+        return [camera.mapping.size for camera in self.calibration.cameras] if self.calibration else []
+
+    @cached_property
+    def masked(self) -> dict[int, float]:
+        """By camera, where it is much: the share of its part of the display that ignored regions deaden."""
+        return masked_cameras(self.rig())
+
+    @cached_property
+    def in_other_light(self) -> list[int]:
+        """The cameras to which fingers no longer look as they did in calibration."""
+        cameras = self.calibration.cameras if self.calibration else ()
+        return [n for n, each in enumerate(cameras) if each.light and not each.light.fits(self.config, n)]
+
+    def rig(self, cameras: int | None = None) -> Rig:
+        """Return the rig, or say why these settings do not fit one of this many cameras."""
+        rig = rig_of(self.config, self.calibration)
+        rig.corrections = self.corrections.matrices if self.corrections else {}
+        if cameras is not None:
+            rig.expect(cameras)
+        return rig
+
+    def with_calibration(self, calibration: Calibration, path: Path | None) -> Self:
+        """Take the corrections that are stored beside it too. They are found again, so they stop nothing."""
+        corrections = no_corrections(calibration)
+        try:
+            corrections = load_corrections(calibration, path) if path else corrections
+        except InputError as error:
+            log.warning("%s", error)
+        return replace(self, calibration=calibration, corrections=corrections)
+
+    def with_light_noted(self) -> Self:
+        """Take a calibration that does not say what light it was made in for one made in the present."""
+        if not self.calibration or all(each.knows_its_light for each in self.calibration.cameras):
+            return self
+        cameras = tuple(each.noting(self.config, n) for n, each in enumerate(self.calibration.cameras))
+        return replace(self, calibration=Calibration.of(self.calibration.surface, cameras))
+
+    def save(self, folder: Path) -> None:
+        """Write all of them, with no secret."""
+        write_atomically(folder / CONFIG, self.written.to_toml())
+        save_adjustments(self.adjustments, folder / CALIBRATION)
+        if self.calibration:
+            write_atomically(folder / CALIBRATION, self.calibration.to_json())
+        if self.corrections and (self.corrections.cameras or self.corrections.paused):
+            save_corrections(self.corrections, folder / CALIBRATION)
+
+
+def load_settings(config: Path | None, calibration: Path | None, need: Need = "required") -> Settings:
+    """`need` is for the calibration itself. The adjustments beside it always count."""
+    settings = Settings(load_config(config), adjustments=load_adjustments(calibration))
+    if not calibration or need == "unused" or (need == "optional" and not os.access(calibration, os.F_OK)):
+        return settings
+    return settings.with_calibration(load_calibration(calibration), calibration)
