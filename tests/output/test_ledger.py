@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,6 +24,33 @@ def test_a_cancelled_contact_is_listed_three_times():
     ledger.update([touch(1, "up", cancelled=True)])
 
     assert [ids(ledger) for _ in range(4)] == [[1], [1], [1], []]
+
+
+def test_a_cancelled_contact_rests_and_is_no_news_meanwhile(monkeypatch):
+    now = 100.0
+    monkeypatch.setattr("tracker.output.ledger.time", SimpleNamespace(monotonic=lambda: now))
+    ledger = Ledger(16, 256, rest_s=0.2)
+    ledger.update([touch(1, "down")])
+    ledger.report()
+    ledger.update([touch(1, "up", cancelled=True)])
+    assert [ids(ledger) for _ in range(5)] == [[1]] * 5
+
+    now += 0.19
+    assert not ledger.has_news and not ledger.is_empty
+    now += 0.02
+    assert ledger.has_news and ids(ledger) == [] and ledger.is_empty
+
+
+def test_what_ends_while_nobody_listens_is_cancelled_or_never_told():
+    ledger = Ledger(16, 256)
+    ledger.update([touch(1, "down")])
+    ledger.report()
+    ledger.update([touch(1, "up"), touch(2, "down"), touch(3, "down")])
+    ledger.update([touch(2, "up")])
+
+    ledger.cancel_ended()
+
+    assert [(each.id, each.cancelled) for each in ledger.report().values()] == [(1, True), (3, False)]
 
 
 def test_the_last_position_precedes_a_lift():
@@ -67,7 +96,7 @@ def test_every_down_and_lift_arrives_however_rarely_the_line_is_free(steps):
     down, lifts, kinds = {}, 0, []
 
     def send():
-        kinds.extend(event.kind for event in board.feed(dialect.encode(ledger.report(), 0), 0))
+        kinds.extend(event.kind for event in board.feed(*dialect.encode(ledger.report(), 0), 0))
 
     for id_, (finger, cancelled, line_free) in enumerate(steps):
         if finger in down:

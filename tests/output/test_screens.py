@@ -22,7 +22,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::hid_parser.HIDWarning")
 TIP, CONFIDENCE, ID, COUNT, WIDTH, HEIGHT = (
     0xD_0000 | usage for usage in (0x42, 0x47, 0x51, 0x54, 0x48, 0x49)
 )
-X, Y = 0x1_0030, 0x1_0031
+X, Y, PRESSURE, IN_RANGE = 0x1_0030, 0x1_0031, 0xD_0030, 0xD_0032
+DOWN, LIFT, PALM, HOVER = (1, 1, 1, 1), (0, 1, 0, 0), (0, 0, 1, 0), (0, 1, 1, 0)
 PANEL = Panel(Surface(width_mm=940, height_mm=530))
 
 
@@ -45,7 +46,10 @@ def as_a_host_reads(report, panel=PANEL):
 
 
 def flags(report):
-    return {id_: (each[TIP], each[CONFIDENCE]) for id_, each in as_a_host_reads(report).items()}
+    return {
+        id_: (each[TIP], each[CONFIDENCE], each[IN_RANGE], each[PRESSURE])
+        for id_, each in as_a_host_reads(report).items()
+    }
 
 
 def test_the_descriptor_has_the_sizes_of_the_reports():
@@ -54,6 +58,12 @@ def test_the_descriptor_has_the_sizes_of_the_reports():
     assert parsed.get_input_report_size(hid.TOUCHES).byte + 1 == len(hid.NO_TOUCH)
     assert parsed.feature_report_ids == list(hid.FEATURES)
     assert sum(int(item.usage) == TIP for item in fields_of(PANEL)) == hid.FEATURES[hid.MOST_CONTACTS][1]
+
+
+def test_only_limits_are_signed():
+    page, usage, most = "06 00 ff", "09 c5", "26 ff 00"
+
+    assert bytes.fromhex(f"{page} 96 00 01 {usage} {most}") in hid.descriptor(PANEL)
 
 
 @pytest.mark.parametrize(
@@ -67,18 +77,22 @@ def test_the_descriptor_has_the_sizes_of_the_reports():
 def test_a_host_reads_true_millimetres(size_mm, rotation, expected):
     panel = Panel(Surface(width_mm=size_mm[0], height_mm=size_mm[1]), rotation)
 
-    contact = as_a_host_reads(hid.Reports(panel).encode({7: finger("down")}, 0), panel)[7]
+    contact = as_a_host_reads(*hid.Reports(panel).encode({7: finger("down")}, 0), panel)[7]
 
     assert [contact[usage] for usage in (X, Y, WIDTH, HEIGHT)] == expected
 
 
-def test_a_lift_is_told_once_and_a_cancel_has_no_confidence():
+def test_a_lift_is_told_once_and_a_cancel_is_a_palm_that_leaves_as_a_hovering_finger():
     reports, palm = hid.Reports(PANEL), finger("up", id_=2, cancelled=True)
     reports.encode({0: finger("down"), 1: finger("down", id_=2), 2: finger("down", id_=3)}, 0)
 
-    assert flags(reports.encode({1: palm, 2: finger("move", id_=3)}, 0)) == {0: (0, 1), 1: (0, 0), 2: (1, 1)}
-    assert flags(reports.encode({1: palm}, 0)) == {2: (0, 1)}
-    assert reports.encode({1: palm}, 0) == b""
+    assert [*map(flags, reports.encode({1: palm, 2: finger("move", id_=3)}, 0))] == [
+        {0: LIFT, 1: PALM, 2: DOWN},
+        {1: HOVER, 2: DOWN},
+        {1: LIFT, 2: DOWN},
+    ]
+    assert [*map(flags, reports.encode({1: palm}, 0))] == [{2: LIFT}]
+    assert reports.encode({1: palm}, 0) == [b""]
 
 
 def test_uinput_tells_a_lift_from_a_palm_and_reuses_a_slot():
@@ -91,7 +105,7 @@ def test_uinput_tells_a_lift_from_a_palm_and_reuses_a_slot():
     ]
 
     contacts, most = contacts_in(
-        b"".join(events.encode(each, 0) for each in listings), PANEL.width, PANEL.height
+        b"".join(events.encode(each, 0)[0] for each in listings), PANEL.width, PANEL.height
     )
 
     assert [(each.places[-1], each.ending) for each in contacts] == [
@@ -132,5 +146,5 @@ def test_a_host_that_sleeps_gets_no_late_click(monkeypatch, tmp_path):
     eventually(lambda: not sender.problem)
     sender.stop()
 
-    assert [each for each in fetched if each] == [{0: (1, 1)}, {0: (0, 0)}]
+    assert [each for each in fetched if each] == [{0: step} for step in (DOWN, PALM, HOVER, LIFT)]
     eventually(lambda: (gadget.folder / "UDC").read_text() == "\n")

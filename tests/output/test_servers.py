@@ -8,7 +8,7 @@ import aiohttp
 import pytest
 from pythonosc.osc_bundle import OscBundle
 from support.commands import eventually, in_background
-from support.sending import config_with, finger, free_port, sending_to, update
+from support.sending import config_with, finger, free_port, hold, sending_to, update
 
 from tracker.errors import InputError
 from tracker.output.outputs import Outputs
@@ -64,19 +64,20 @@ def serving(kind, **settings):
         yield outputs, port, join
 
 
-def test_a_client_that_joins_late_is_first_given_the_downs():
+def test_a_client_that_joins_late_is_given_the_downs_and_no_click_for_them():
     with serving("ws") as (outputs, _, join):
         outputs.send(update(finger("down"), finger("down", id_=2)))
         messages = join()
-        outputs.send(update(finger("move", 0.5), finger("up", id_=2)))
-        outputs.send(update(finger("up", 0.6)))
+        outputs.send(update(finger("move", 0.5), finger("up", id_=2), finger("down", 0.1, id_=3)))
+        outputs.send(update(finger("up", 0.6), finger("up", 0.1, id_=3)))
 
     touches = [json.loads(each)["touches"] for each in messages.result()]
     assert [
-        [(each["id"], each["state"], each["x"], each["major_mm"]) for each in frame] for frame in touches
+        [(each["id"], each["state"], each["x"], each["major_mm"], "cancelled" in each) for each in frame]
+        for frame in touches
     ] == [
-        [(1, "down", 0.5, 14)],
-        [(1, "up", 0.6, 14)],
+        [(1, "down", 0.5, 14, False), (3, "down", 0.1, 14, False)],
+        [(1, "up", 0.6, 14, True), (3, "up", 0.1, 14, False)],
     ]
 
 
@@ -99,7 +100,19 @@ def test_a_client_that_never_reads_is_dropped_and_another_misses_nothing(kind):
         eventually(press_and_lift)
 
     heard = ids_in(messages.result())
-    assert set().union(*heard) == set().union(*hands) and not heard[-1]
+    assert len(set().union(*heard)) == 40 * len(hands) and not heard[-1]
+
+
+@pytest.mark.parametrize("kind", ["tuio-tcp", "tuio-ws"])
+def test_a_tuio_server_withdraws_the_finger_that_is_down_when_it_closes(kind):
+    with serving(kind) as (outputs, _, join):
+        messages = join()
+        hold(outputs, lambda: outputs.all[0].latency.count)
+
+    sets = [
+        each.params for bundle in messages.result() for each in OscBundle(bundle) if each.params[0] == "set"
+    ]
+    assert [sets[0][3], sets[-1][3]] == pytest.approx([0.5, 1.03]) and not in_bundles(messages.result())[-1]
 
 
 @pytest.mark.parametrize("kind", ["ws", "tuio-ws"])

@@ -1,4 +1,5 @@
 import re
+import struct
 from pathlib import Path
 
 import pytest
@@ -55,10 +56,10 @@ def test_the_worked_bytes_in_the_docs():
     ours = Wire()
 
     assert {name: bytes.fromhex(digits) for name, digits in examples.items()} == {
-        "nothing down": ours.encode({}, 0),
-        "one finger": ours.encode({0: finger}, 0),
-        "cancelled": ours.encode({0: finger._replace(cancelled=True)}, 0),
-        "PenMount": penmount.encode({0: finger}, 0)[:6],
+        "nothing down": ours.encode({}, 0)[0],
+        "one finger": ours.encode({0: finger}, 0)[0],
+        "cancelled": ours.encode({0: finger._replace(cancelled=True)}, 0)[0],
+        "PenMount": penmount.encode({0: finger}, 0)[0][:6],
     }
 
 
@@ -84,6 +85,19 @@ ANDROID[270] = lambda x, y: (1 - y, x)
 
 @pytest.mark.parametrize("rotation", ANDROID)
 def test_touches_land_right_in_every_display_rotation(rotation):
-    (event,) = Receiver().feed(Wire(rotation).encode({0: Touch(1, "down", 0.1, 0.3, (0,))}, 0), 0)
+    (event,) = Receiver().feed(*Wire(rotation).encode({0: Touch(1, "down", 0.1, 0.3, (0,))}, 0), 0)
 
     assert ANDROID[rotation](event.x, event.y) == pytest.approx((0.1, 0.3), abs=1e-4)
+
+
+@pytest.mark.parametrize("rotation", ANDROID)
+def test_penmount_takes_a_cancelled_touch_off_the_display_before_it_lifts(rotation):
+    penmount, touch = PenMount(rotation), Touch(1, "down", 0.1, 0.3, (0,))
+    penmount.encode({0: touch}, 0)
+
+    (withdrawn,), (lifted,) = (penmount.encode(each, 0) for each in ({0: touch._replace(cancelled=True)}, {}))
+
+    kind, *place = struct.unpack_from("<BHH", withdrawn)
+    x, y = ANDROID[rotation](*(each / 1023 for each in place))
+    assert (kind, lifted[0]) == (0x70, 0x30)
+    assert (x, abs(y - 0.5)) == pytest.approx((0.1, 0.53), abs=1e-3)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tracker.config import Rotation
-from tracker.output import wire
+from tracker.output import wire, withdrawal
 from tracker.output.panel import unturned
 from tracker.types import Touch
 
@@ -17,12 +17,11 @@ class Dialect(ABC):
 
     capacity: int  # contacts at once
     slots: int  # ids on the line
+    rest_s = 0.0  # for which a cancelled contact stays listed
 
     @abstractmethod
-    def encode(self, listed: Mapping[int, Touch], t: float) -> bytes: ...
-
-    def resume(self) -> None:  # noqa: B027 - most list all that is down, and need no memory
-        """The far end listens again, and has missed some reports."""
+    def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
+        """Return the packets of one report. An empty one only asks whether the line is there."""
 
 
 class Changes(NamedTuple):
@@ -39,10 +38,6 @@ class Touchscreen(Dialect):
 
     def __init__(self) -> None:
         self._down: dict[int, Touch] = {}
-
-    def resume(self) -> None:
-        """What ended meanwhile must not arrive as a late click."""
-        self._down = {slot: touch._replace(cancelled=True) for slot, touch in self._down.items()}
 
     def changes(self, listed: Mapping[int, Touch]) -> Changes:
         down = {slot: touch for slot, touch in listed.items() if not touch.cancelled}
@@ -65,7 +60,7 @@ class Wire(Dialect):
         self._rotation = rotation
         self._sequence = itertools.cycle(range(256))
 
-    def encode(self, listed: Mapping[int, Touch], t: float) -> bytes:
+    def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
         contacts = [
             wire.Contact(
                 slot,
@@ -74,33 +69,38 @@ class Wire(Dialect):
             )
             for slot, touch in listed.items()
         ]
-        return wire.encode(wire.Report(next(self._sequence), contacts))
+        return [wire.encode(wire.Report(next(self._sequence), contacts))]
 
 
 class PenMount(Dialect):
     """It has no checks beyond one packet, and a lost up leaves a finger down, so ups are repeated."""
 
     capacity = slots = 12
+    rest_s = withdrawal.REST_S
     DOWN, UP, FULL_SCALE, UP_REPORTS = 0x70, 0x30, 1023, 3
 
     def __init__(self, rotation: Rotation = 0) -> None:
-        self._rotation = rotation
+        self._rotation, self._withdrawal = rotation, withdrawal.Withdrawal(self._way_out)
         self._ups_owed = [1] * self.slots  # an earlier sender may have left any of them down
         self._places = [(0, 0)] * self.slots
         self._turns = itertools.cycle(range(self.slots))
 
-    def encode(self, listed: Mapping[int, Touch], t: float) -> bytes:
-        packets, turn = [], next(self._turns)
+    def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
+        packets, turn, shown = [], next(self._turns), self._withdrawal.shown(listed)
         for slot in range(self.slots):
-            touch = listed.get(slot)
-            if touch and not touch.cancelled:
+            if touch := shown.get(slot):
                 self._places[slot] = _scaled(touch, self._rotation, self.FULL_SCALE)
                 self._ups_owed[slot] = self.UP_REPORTS
                 packets.append(self._packet(self.DOWN, slot))
             elif self._ups_owed[slot] or slot == turn:
                 self._ups_owed[slot] = max(self._ups_owed[slot] - 1, 0)
                 packets.append(self._packet(self.UP, slot))
-        return b"".join(packets)
+        return [b"".join(packets)]
+
+    def _way_out(self, touch: Touch) -> Touch:
+        """Positions have no sign, so of the top and the bottom edge only one can be crossed."""
+        below = touch._replace(y=withdrawal.BELOW)
+        return below if min(unturned(below, self._rotation)) >= 0 else touch._replace(y=withdrawal.ABOVE)
 
     def _packet(self, kind: int, slot: int) -> bytes:
         body = struct.pack("<BHH", kind | slot, *self._places[slot])

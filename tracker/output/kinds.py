@@ -188,7 +188,7 @@ class TuioKind(NetworkKind):
         return super().is_valid() and bool(self.target.rpartition(":")[0])
 
     def open(self, run: Run) -> Output:
-        dialect = Tuio(run.config.display if run.config.output.tuio_blobs else None)
+        dialect = Tuio(run.config.display if run.config.output.tuio_blobs else None, datagrams=True)
         return Sender(self.spec, UdpLink(*self.address), dialect, run.live)
 
 

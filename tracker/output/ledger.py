@@ -1,5 +1,6 @@
 """What a receiver has yet to hear. Moves overwrite each other; only downs and ups wait their turn."""
 
+import time
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,13 +18,19 @@ class Entry:
     touch: Touch
     slot: int | None = None  # its id on the line, from its first report
     owed: int = 1  # reports that must still list it
+    rests_until: float | None = None  # by time.monotonic, from the first report of its cancel
+
+    @property
+    def is_over(self) -> bool:
+        return self.touch.state == "up" and not self.owed and time.monotonic() >= (self.rests_until or 0)
 
 
 class Ledger:
     """Decides which touches each report lists, and in which slots."""
 
-    def __init__(self, capacity: int, slots: int) -> None:
-        self._capacity = capacity
+    def __init__(self, capacity: int, slots: int, rest_s: float = 0.0) -> None:
+        """A cancelled touch stays listed for `rest_s`."""
+        self._capacity, self._rest_s = capacity, rest_s
         self._free = deque(range(slots))
         self._entries: list[Entry] = []
         self._down: dict[int, Entry] = {}
@@ -31,7 +38,11 @@ class Ledger:
 
     @property
     def has_news(self) -> bool:
-        return any(entry.owed or entry.touch.state == "up" for entry in self._entries)
+        return any(entry.owed or entry.is_over for entry in self._entries)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._entries
 
     @property
     def withheld(self) -> int:
@@ -58,12 +69,13 @@ class Ledger:
         for entry in list(self._down.values()):
             self._end(entry.touch._replace(state="up", cancelled=True))
 
-    def forget_ended(self) -> None:
-        """Keep only the present state, for a receiver that has heard nothing for a while."""
+    def cancel_ended(self) -> None:
+        """For a receiver that has heard nothing for a while: what ended meanwhile must be no late click."""
+        self._entries = [each for each in self._entries if each.slot is not None or each.touch.state != "up"]
         for entry in self._entries:
             if entry.touch.state == "up":
-                entry.owed = 0
-        self._free.extend(self._drop_told())
+                entry.touch = entry.touch._replace(cancelled=True)
+                entry.owed, entry.rests_until = CANCEL_REPORTS, None
 
     def report(self) -> dict[int, Touch]:
         """Return what the next report lists, by slot."""
@@ -75,6 +87,8 @@ class Ledger:
                     break
                 entry.slot = self._free.popleft()
             entry.owed = max(entry.owed - 1, 0)
+            if entry.touch.cancelled and entry.rests_until is None:
+                entry.rests_until = time.monotonic() + self._rest_s
             listed[entry.slot] = entry.touch
         self._free.extend(freed)  # only now: a slot must be absent once before it is a new finger
         return listed
@@ -85,7 +99,7 @@ class Ledger:
             entry.touch, entry.owed = touch, CANCEL_REPORTS if touch.cancelled else int(entry.owed or moved)
 
     def _drop_told(self) -> list[int]:
-        told = [entry for entry in self._entries if entry.touch.state == "up" and not entry.owed]
+        told = [entry for entry in self._entries if entry.is_over]
         self._entries = [entry for entry in self._entries if entry not in told]
         return [entry.slot for entry in told if entry.slot is not None]
 

@@ -26,7 +26,7 @@ class Sender(Output):
         """A patient sender waits for a line that is absent."""
         self.name, self._link, self._dialect = name, link, dialect
         self.latency, self._talking = Durations(), False
-        self._ledger = Ledger(dialect.capacity, dialect.slots)
+        self._ledger = Ledger(dialect.capacity, dialect.slots, dialect.rest_s)
         self._changed, self._stopping = threading.Condition(), threading.Event()
         self._update, self._updated_at, self._unsent = Update(0, 0, (), 0), 0.0, False
         try:
@@ -62,7 +62,7 @@ class Sender(Output):
                 if had_room and self.overflow:
                     log.warning("%s", self.overflow)
                 if not self._talking:
-                    self._ledger.forget_ended()
+                    self._ledger.cancel_ended()
                 self._changed.notify()
 
     def stop(self) -> None:
@@ -99,9 +99,8 @@ class Sender(Output):
 
     def _talk(self) -> None:
         with self._changed:
-            self._ledger.forget_ended()
+            self._ledger.cancel_ended()
             self._talking = True
-        self._dialect.resume()
         repeat_at = 0.0
         while True:
             with self._changed:
@@ -109,12 +108,12 @@ class Sender(Output):
                 if time.monotonic() - self._updated_at > wire.SILENCE_S:
                     self._ledger.cancel_all()
                 listed, update, fresh = self._ledger.report(), self._update, self._unsent
-                done, self._unsent = self._stopping.is_set() and not self._ledger.has_news, False
-            data = self._dialect.encode(listed, update.t)
-            line_s = self._link.write(data)
+                done, self._unsent = self._is_done(), False
+            packets = self._dialect.encode(listed, update.t)
+            line_s = sum(map(self._link.write, packets))
             now = time.monotonic()
             repeat_at = now + wire.REPEAT_S
-            self.bytes_sent += len(data)
+            self.bytes_sent += sum(map(len, packets))
             if fresh:
                 self.latency.add(now + line_s - update.born)
             if self.problem:
@@ -125,7 +124,10 @@ class Sender(Output):
                 return
 
     def _has_work(self) -> bool:
-        return self._ledger.has_news or self._stopping.is_set()
+        return self._ledger.has_news or self._is_done()
+
+    def _is_done(self) -> bool:
+        return self._stopping.is_set() and self._ledger.is_empty
 
     def _complain(self, error: LinkError) -> None:
         if not self.problem:

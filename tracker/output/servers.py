@@ -8,7 +8,7 @@ import socket
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from tracker.errors import InputError
 from tracker.output.contract import Output, Update
@@ -25,11 +25,14 @@ SOCKET_BYTES = 1 << 15  # the kernel would queue megabytes, which is minutes of 
 CLOSING_S = 0.3
 
 
-class Message(NamedTuple):
-    """Each form is made on the server's thread, and only if a client needs it."""
+@dataclass
+class Client:
+    """What is remembered of one."""
 
-    usual: Callable[[], bytes]
-    first: Callable[[], bytes]  # for a client that has just joined
+    inherited: set[int] | None = None  # the fingers that landed before it joined, from its first message on
+
+
+Message = Callable[[Client], bytes]  # it is made on the server's thread, and only if a client needs it
 
 
 class Server(ABC):
@@ -73,10 +76,9 @@ class Server(ABC):
                 transport.get_extra_info("socket").setsockopt(
                     socket.SOL_SOCKET, socket.SO_SNDBUF, SOCKET_BYTES
                 )
-                joining = True
+                client = Client()
                 while (message := await queue.get()) and not transport.is_closing():
-                    data, joining = message.first() if joining else message.usual(), False
-                    await send(data)
+                    await send(data := message(client))
                     self.bytes_sent += len(data)
         finally:
             del self._clients[transport]
@@ -129,7 +131,7 @@ class ServerLink(Link):
         return self._server.clients
 
     def write(self, data: bytes) -> float:
-        self._server.publish(Message(lambda: data, lambda: data))
+        self._server.publish(lambda _: data)
         return 0
 
     def release(self) -> None:
@@ -150,7 +152,13 @@ class JsonSocket(Output):
 
     def send(self, update: Update) -> None:
         usual = functools.cache(lambda: json_record(update).encode())
-        self._server.publish(Message(usual, lambda: json_record(_for_newcomer(update)).encode()))
+
+        def message(client: Client) -> bytes:
+            return (
+                usual() if client.inherited == set() else json_record(_for_newcomer(update, client)).encode()
+            )
+
+        self._server.publish(message)
         self.bytes_sent = self._server.bytes_sent
         if update.touches:
             self.latency.add(time.monotonic() - update.born)
@@ -162,7 +170,13 @@ class JsonSocket(Output):
         self._server.close()
 
 
-def _for_newcomer(update: Update) -> Update:
-    return update._replace(
-        touches=[each._replace(state="down") for each in update.touches if each.state != "up"]
-    )
+def _for_newcomer(update: Update, client: Client) -> Update:
+    """A finger that landed before it joined begins with a down, in the wrong place, so ends as a cancel."""
+    if client.inherited is None:
+        client.inherited = {each.id for each in update.touches if each.state == "move"}
+        touches = [each._replace(state="down") for each in update.touches if each.state != "up"]
+    else:
+        ended = client.inherited.intersection(each.id for each in update.touches if each.state == "up")
+        client.inherited -= ended
+        touches = [each._replace(cancelled=True) if each.id in ended else each for each in update.touches]
+    return update._replace(touches=touches)

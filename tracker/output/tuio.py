@@ -4,22 +4,33 @@ import itertools
 import math
 import socket
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
+from pythonosc.osc_message import OscMessage
 from pythonosc.osc_message_builder import OscMessageBuilder
 
 from tracker.config import Surface
 from tracker.output.dialects import Dialect
+from tracker.output.withdrawal import REST_S, Withdrawal
 from tracker.types import Touch
 
 Arguments = tuple[str | float, ...]
+
+DATAGRAM_BYTES = 1472  # what one Ethernet frame carries. Java, Processing and JUCE read little more
+BUNDLE_BYTES, LENGTH_BYTES = 16, 4  # OSC: before a bundle's messages, and before each of them
+NEW_AT_ONCE = 10  # so many cursors fit into a datagram, beside the longest alive list and host name
+
+# One count for the process, which starts from the clock, so that no reload or restart repeats an id.
+_sessions = itertools.count(round(time.time() * 100))
+SESSION_IDS = 1 << 24  # some clients keep every number as a float32, which is exact up to here
 
 
 class Motion(NamedTuple):
     """A touch and its rates: in display widths and heights, and in whole turns, a second."""
 
+    session: int
     touch: Touch
     t: float
     velocity: complex = 0j
@@ -28,53 +39,93 @@ class Motion(NamedTuple):
     spin_acceleration: float = 0.0
 
     def then(self, touch: Touch, t: float) -> "Motion":
+        if touch.cancelled:
+            return Motion(self.session, touch, t)
         if (elapsed_s := t - self.t) <= 0:
             return self._replace(touch=touch, t=t)
         velocity = complex(touch.x - self.touch.x, touch.y - self.touch.y) / elapsed_s
         spin = ((touch.angle - self.touch.angle + 90) % 180 - 90) / 360 / elapsed_s
         acceleration = (abs(velocity) - abs(self.velocity)) / elapsed_s
-        return Motion(touch, t, velocity, acceleration, spin, (spin - self.spin) / elapsed_s)
+        return Motion(self.session, touch, t, velocity, acceleration, spin, (spin - self.spin) / elapsed_s)
 
 
 class Tuio(Dialect):
-    """One bundle for each report. Blobs need the display's size, and without it are left out."""
+    """Blobs need the display's size, and without it are left out."""
 
     capacity = slots = 128
+    rest_s = REST_S
 
-    def __init__(self, display: Surface | None = None) -> None:
-        self._display, self._source = display, f"twintouch@{socket.gethostname()}"
+    def __init__(self, display: Surface | None = None, datagrams: bool = False) -> None:
+        """A stream takes a frame as one bundle, however long."""
+        self._display, self._datagrams = display, datagrams
+        self._source, self._withdrawal = f"twintouch@{socket.gethostname()}", Withdrawal()
         # Clients ignore a number just below the last one, so a restarted sender must start higher.
         self._frames = itertools.count(round(time.time() * 1000))
         self._motions: dict[int, Motion] = {}
 
-    def encode(self, listed: Mapping[int, Touch], t: float) -> bytes:
-        self._motions = motions = {
-            touch.id: last.then(touch, t) if (last := self._motions.get(touch.id)) else Motion(touch, t)
-            for touch in listed.values()
-            if not touch.cancelled
-        }
-        bundle, frame = OscBundleBuilder(IMMEDIATELY), next(self._frames) % (1 << 31)
-        self._add(bundle, "/tuio/2Dcur", map(_cursor, motions.values()), frame)
-        if display := self._display:
-            self._add(bundle, "/tuio/2Dblb", (_blob(each, display) for each in motions.values()), frame)
-        return bundle.build().dgram
+    def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
+        shown, last = self._withdrawal.shown(listed), self._motions
+        known = {slot: last[slot].then(touch, t) for slot, touch in shown.items() if slot in last}
+        new = [
+            (slot, Motion(next(_sessions) % SESSION_IDS, touch, t))
+            for slot, touch in shown.items()
+            if slot not in last
+        ]
+        # Qt presses at (0, 0) for an id that is alive before its first `set`. So the new ones come first,
+        # and those that would not fit into the first bundle get frames of their own.
+        bundles, step = [], NEW_AT_ONCE if self._datagrams else self.capacity
+        for start in range(0, len(new) or 1, step):
+            known = dict(new[start : start + step]) | known
+            bundles += self._frame(list(known.values()))
+        self._motions = known
+        return bundles
 
-    def _add(self, bundle: OscBundleBuilder, profile: str, sets: Iterable[Arguments], frame: int) -> None:
-        heads: list[Arguments] = [("source", self._source), ("alive", *self._motions)]
-        for arguments in (*heads, *sets, ("fseq", frame)):
-            message = OscMessageBuilder(profile)
-            for argument in arguments:
-                message.add_arg(argument)
-            bundle.add_content(message.build())
+    def _frame(self, motions: Sequence[Motion]) -> list[bytes]:
+        sets = {"/tuio/2Dcur": [_cursor(each) for each in motions]}
+        if display := self._display:
+            sets["/tuio/2Dblb"] = [_blob(each, display) for each in motions]
+        heads = ("source", self._source), ("alive", *sorted(each.session for each in motions))
+        fseq = "fseq", next(self._frames) % (1 << 31)
+        profiles = [[_message(name, each) for each in (*heads, *sets[name], fseq)] for name in sets]
+        whole = list(itertools.chain(*profiles))
+        if not self._datagrams or _bundle_bytes(whole) <= DATAGRAM_BYTES:
+            return [_bundle(whole)]
+        return [_bundle(part) for profile in profiles for part in _split(profile)]
+
+
+def _split(profile: Sequence[OscMessage]) -> Iterator[list[OscMessage]]:
+    """Each part has the whole alive list and the same fseq, as the reference server's have."""
+    source, alive, *sets, fseq = profile
+    room = (DATAGRAM_BYTES - _bundle_bytes([source, alive, fseq])) // (LENGTH_BYTES + sets[0].size)
+    for start in range(0, len(sets), room):
+        yield [source, alive, *sets[start : start + room], fseq]
+
+
+def _message(profile: str, arguments: Arguments) -> OscMessage:
+    message = OscMessageBuilder(profile)
+    for argument in arguments:
+        message.add_arg(argument)
+    return message.build()
+
+
+def _bundle(messages: Sequence[OscMessage]) -> bytes:
+    bundle = OscBundleBuilder(IMMEDIATELY)
+    for message in messages:
+        bundle.add_content(message)
+    return bundle.build().dgram
+
+
+def _bundle_bytes(messages: Sequence[OscMessage]) -> int:
+    return BUNDLE_BYTES + sum(LENGTH_BYTES + each.size for each in messages)
 
 
 def _cursor(motion: Motion) -> Arguments:
-    touch, _, velocity, acceleration, *_ = motion
-    return "set", touch.id, float(touch.x), float(touch.y), velocity.real, velocity.imag, acceleration
+    session, touch, _, velocity, acceleration, *_ = motion
+    return "set", session, float(touch.x), float(touch.y), velocity.real, velocity.imag, acceleration
 
 
 def _blob(motion: Motion, display: Surface) -> Arguments:
-    touch, _, velocity, acceleration, spin, spin_acceleration = motion
+    _, touch, _, velocity, acceleration, spin, spin_acceleration = motion
     width, height = touch.major_mm / display.width_mm, touch.minor_mm / display.height_mm
     outline = math.radians(touch.angle), width, height, math.pi / 4 * width * height
     return *_cursor(motion)[:4], *outline, velocity.real, velocity.imag, spin, acceleration, spin_acceleration

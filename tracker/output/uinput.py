@@ -45,9 +45,9 @@ class Events(Touchscreen):
         self._panel, self._ids = panel, itertools.cycle(range(LAST_TRACKING_ID + 1))
         self._tracking: dict[int, int] = {}
 
-    def encode(self, listed: Mapping[int, Touch], t: float) -> bytes:
-        changes = self.changes(listed)
-        return b"".join(EVENT.pack(0, 0, *each) for each in self._events(changes)) if any(changes) else b""
+    def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
+        events = self._events(changes) if any(changes := self.changes(listed)) else ()
+        return [b"".join(EVENT.pack(0, 0, *each) for each in events)]
 
     def _events(self, changes: Changes) -> Iterator[Event]:
         for slot, touch in changes.ended.items():
@@ -68,7 +68,8 @@ class Events(Touchscreen):
     def _axes(self, slot: int, touch: Touch) -> list[tuple[int, int]]:
         panel, (x, y) = self._panel, self._panel.place(touch)
         return [
-            *((SLOT, slot), (TRACKING_ID, self._tracking[slot]), (TOOL, FINGER), (MT_X, x), (MT_Y, y)),
+            # The tool comes first: libinput drops a touch that begins while its slot still says palm.
+            *((SLOT, slot), (TOOL, FINGER), (TRACKING_ID, self._tracking[slot]), (MT_X, x), (MT_Y, y)),
             *((MAJOR, panel.length(touch.major_mm)), (MINOR, panel.length(touch.minor_mm))),
             (ORIENTATION, round(panel.angle(touch)) - 90),  # clockwise from the y axis
         ]

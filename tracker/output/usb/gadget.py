@@ -15,7 +15,8 @@ SETTINGS = {
     "idProduct": "0x0104",
     "strings/0x409/manufacturer": NAME,
     "strings/0x409/product": "touchscreen",
-    "configs/c.1/MaxPower": "500",  # mA
+    "configs/c.1/bmAttributes": "0xc0",  # self-powered: few hosts could feed a board with two cameras
+    "configs/c.1/MaxPower": "0",  # mA from the bus
 }
 NO_PORT = (
     "This board has no USB device port, or it is off. On a Raspberry Pi, put "

@@ -12,9 +12,13 @@ from tracker.types import Touch
 TOUCHES, MOST_CONTACTS, CERTIFICATE = 1, 2, 3  # report ids
 CERTIFICATE_BYTES = 256  # it is blank, but without one Linux ignores Confidence
 
-FINGER = struct.Struct("<BBHHHH")  # Tip Switch and Confidence, Contact Identifier, X, Y, Width, Height
+FINGER = struct.Struct("<BBHHHH")  # four flags, Contact Identifier, X, Y, Width, Height
 TAIL = struct.Struct("<HB")  # Scan Time, Contact Count
-TIP, CONFIDENT = 1, 2
+TIP, CONFIDENT, NEAR, PRESSING = 1, 2, 4, 8  # Tip Switch, Confidence, In Range, Tip Pressure
+DOWN, LIFTED = TIP | CONFIDENT | NEAR | PRESSING, CONFIDENT
+# Linux keeps a slot's last tool, and libinput drops the next touch in a slot that ended as a palm. So a
+# palm turns back into a finger before it goes. That one hovers, with no pressure, or Android would click.
+CANCELLING = NEAR, NEAR | CONFIDENT, LIFTED
 TICKS_PER_S = 10_000
 
 
@@ -37,14 +41,20 @@ class Reports(Touchscreen):
         super().__init__()
         self._panel = panel
 
-    def encode(self, listed: Mapping[int, Touch], t: float) -> bytes:
+    def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
         down, ended = self.changes(listed)
-        fingers = [self._finger(TIP | CONFIDENT, *each) for each in down.items()]
-        fingers += [
-            self._finger(0 if touch.cancelled else CONFIDENT, slot, touch) for slot, touch in ended.items()
+        held = [self._finger(DOWN, *each) for each in down.items()]
+        cancelled = {slot: touch for slot, touch in ended.items() if touch.cancelled}
+        steps = [
+            held + [self._finger(flags, *each) for each in cancelled.items()]
+            for flags in (CANCELLING if cancelled else [LIFTED])
+        ]
+        steps[0] += [
+            self._finger(LIFTED, slot, touch) for slot, touch in ended.items() if not touch.cancelled
         ]
         # By the clock, since a still finger is repeated between frames, and its time must go on.
-        return _report(fingers, round(time.monotonic() * TICKS_PER_S)) if fingers else b""
+        ticks = round(time.monotonic() * TICKS_PER_S)
+        return [_report(fingers, ticks + n) if fingers else b"" for n, fingers in enumerate(steps)]
 
     def _finger(self, flags: int, slot: int, touch: Touch) -> bytes:
         return FINGER.pack(flags, slot, *self._panel.place(touch), *self._panel.box(touch))
@@ -58,7 +68,8 @@ class Item(IntEnum):
     EXPONENT, UNIT, SIZE, REPORT_ID, COUNT, USAGE = 0x54, 0x64, 0x74, 0x84, 0x94, 0x08
 
     def of(self, value: int) -> bytes:
-        size = next(size for size in (1, 2, 4) if value < 1 << (8 * size - 1))  # limits are signed
+        signed = self in (Item.LOGICAL_MIN, Item.LOGICAL_MAX, Item.PHYSICAL_MIN, Item.PHYSICAL_MAX)
+        size = next(size for size in (1, 2, 4) if value < 1 << (8 * size - signed))
         return bytes([self | size.bit_length()]) + value.to_bytes(size, "little")
 
 
@@ -66,7 +77,7 @@ class Item(IntEnum):
 DESKTOP, DIGITIZER, VENDOR = 0x01, 0x0D, 0xFF00
 TOUCH_SCREEN, FINGER_USAGE, TIP_SWITCH, CONFIDENCE, WIDTH, HEIGHT = 0x04, 0x22, 0x42, 0x47, 0x48, 0x49
 CONTACT_ID, CONTACT_COUNT, CONTACT_COUNT_MAXIMUM, SCAN_TIME, X, Y = 0x51, 0x54, 0x55, 0x56, 0x30, 0x31
-CERTIFICATION_STATUS = 0xC5
+TIP_PRESSURE, IN_RANGE, CERTIFICATION_STATUS = 0x30, 0x32, 0xC5
 APPLICATION, LOGICAL, VARIABLE, PADDING = 1, 2, 2, 3
 CENTIMETRES, SECONDS = (0x11, -2), (0x1001, -4)  # a unit and its exponent: 0.1 mm and 100 us
 
@@ -77,7 +88,8 @@ def descriptor(panel: Panel) -> bytes:
     )
     finger = [
         Item.USAGE.of(FINGER_USAGE) + Item.COLLECTION.of(LOGICAL) + _unit(0, 0),
-        _field(TIP_SWITCH, 1, 1) + _field(CONFIDENCE, 1, 1) + Item.SIZE.of(6) + Item.INPUT.of(PADDING),
+        *(_field(flag, 1, 1) for flag in (TIP_SWITCH, CONFIDENCE, IN_RANGE, TIP_PRESSURE)),
+        Item.SIZE.of(4) + Item.INPUT.of(PADDING),
         _field(CONTACT_ID, 8, Touchscreen.slots - 1) + _unit(*CENTIMETRES),
         Item.PAGE.of(DESKTOP) + _field(X, 16, *across) + _field(Y, 16, *down),
         Item.PAGE.of(DIGITIZER) + _field(WIDTH, 16, *across) + _field(HEIGHT, 16, *down) + bytes([Item.END]),
