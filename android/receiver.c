@@ -13,6 +13,7 @@
 #include "contacts.h"
 #include "port.h"
 #include "screen.h"
+#include "sdk.h"
 
 #define say(...) fprintf(stderr, "twintouch-receiver: " __VA_ARGS__)
 
@@ -21,7 +22,7 @@ enum { RETRY_MS = 250, COMPLAIN_MS = 5000, WRONG_INPUT = 2 };
 static const char USAGE[] =
     "usage: twintouch-receiver [--baud RATE] [--sdk LEVEL] [--print] TTY\n"
     "  --baud RATE  the sender's baud rate (115200)\n"
-    "  --sdk LEVEL  Android's API level, from: getprop ro.build.version.sdk\n"
+    "  --sdk LEVEL  Android's API level, where the receiver may not ask getprop\n"
     "  --print      print the contacts, and make no touch screen\n";
 
 struct options {
@@ -139,7 +140,7 @@ static struct options parse(int count, char **words) {
 int main(int count, char **words) {
     const struct options options = parse(count, words);
     struct screen screen;
-    if (!options.print && screen_open(&screen, options.sdk)) {
+    if (!options.print && screen_open(&screen, options.sdk ? options.sdk : sdk_ask())) {
         say("Cannot make a touch screen with /dev/uinput: %s. Run as root or from adb shell; "
             "on plain Linux, modprobe uinput.\n", strerror(errno));
         return EXIT_FAILURE;

@@ -87,8 +87,9 @@ static void add_position(struct batch *batch, const struct change *change) {
     add(batch, EV_ABS, ABS_MT_SLOT, change->slot);
     if (change->kind == DOWN) {
         tracking_id = (tracking_id + 1) & LAST_TRACKING_ID;
-        add(batch, EV_ABS, ABS_MT_TRACKING_ID, tracking_id);
+        // The tool comes first: libinput drops a touch that begins while its slot still says palm.
         add(batch, EV_ABS, ABS_MT_TOOL_TYPE, MT_TOOL_FINGER);
+        add(batch, EV_ABS, ABS_MT_TRACKING_ID, tracking_id);
     }
     add(batch, EV_ABS, ABS_MT_POSITION_X, change->contact.x);
     add(batch, EV_ABS, ABS_MT_POSITION_Y, change->contact.y);
