@@ -24,7 +24,7 @@ mount -t tmpfs run /host/run; mkdir /host/run/share; mount --bind /share /host/r
 export PATH=/usr/sbin:/usr/bin:/sbin:/bin
 stty -echo
 echo booted
-while read -r line; do eval "$line"; done
+while read -r line; do eval "$line"; status=$?; done
 """
 
 
@@ -76,11 +76,15 @@ class Guest(Background):
 
     def run(self, command):
         start, mark = len(self.out), f"ended {next(self._numbers)} with "
-        self.process.stdin.write(f"{command}\necho {mark}$?.\n".encode())
+        self.process.stdin.write(f"{command}\necho {mark}$status.\n".encode())
         status = eventually(lambda: re.search(rf"{mark}(\d+)\.", self.out), BOOT_S)
         output = self.out[start : status.start()]
         assert status[1] == "0", output
         return output
+
+
+def _node_of(name):
+    return f"grep -lsx '{name}' /sys/class/input/event*/device/name | cut -d/ -f5 | grep ."
 
 
 class Recording:
@@ -90,7 +94,7 @@ class Recording:
 
     def __init__(self, guest, name, width=1, height=1, button=True):
         self._guest, self._form, self._file = guest, (width, height, button), f"events-{next(self._numbers)}"
-        self._find = f"grep -lsx '{name}' /sys/class/input/event*/device/name | cut -d/ -f5 | grep ."
+        self._find = _node_of(name)
         guest.run(
             f"(until node=$({self._find}); do sleep 0.2; done; exec cat /dev/input/$node)"
             f" > /tmp/{self._file} 2>/dev/null & true"
@@ -105,3 +109,24 @@ class Recording:
 
     def contacts(self):
         return contacts_in(self.data(), *self._form)
+
+
+class Libinput:
+    """What libinput makes of the next input device of this name."""
+
+    _numbers = itertools.count()
+
+    def __init__(self, guest, name):
+        self._guest, self._file = guest, f"/tmp/libinput-{next(self._numbers)}"
+        guest.run(
+            f"(until node=$({_node_of(name)}); do sleep 0.2; done;"
+            " chroot /host udevadm test /sys/class/input/$node >/dev/null 2>&1;"
+            " exec chroot /host stdbuf -oL libinput debug-events --device /dev/input/$node)"
+            f" > {self._file} 2>&1 & true"
+        )
+
+    def events(self):
+        """Return "added", and then each "down", "up" and "cancel"."""
+        self._guest.run(f"sleep 0.2; cp {self._file} /share/libinput")
+        text = (self._guest.share / "libinput").read_text()
+        return [each.lower() for each in re.findall(r"(?:DEVICE|TOUCH)_(ADDED|DOWN|UP|CANCEL)", text)]

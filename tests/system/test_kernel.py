@@ -10,9 +10,10 @@ import time
 from pathlib import Path
 
 import pytest
-from guest import Recording
+from guest import Libinput, Recording
 from support.commands import eventually, in_background, twintouch
 from support.input_events import EVENT
+from support.sending import hold, sending_to
 from support.tables import small_table
 
 from tracker.output import wire
@@ -118,10 +119,32 @@ def reporting(guest):
         thread.join()
 
 
+def test_libinput_gets_a_tap_in_the_slot_of_a_cancel(guest, receiver):
+    libinput, expected = Libinput(guest, "twintouch"), ["added"]
+    eventually(libinput.events, 120)
+    steps = [("down", 1, 1), ("up",), ("down", 2, 1), ("cancel", 2, wire.CANCELLED), ("down", 3, 1), ("up",)]
+    with reporting(guest) as line:
+        for event, *contact in steps:
+            line[:] = [(contact[0], 10, 10, contact[1])] if contact else []
+            expected.append(event)
+            eventually(lambda: libinput.events() == expected, otherwise=libinput.events)
+
+
+@contextlib.contextmanager
+def android_10(guest):
+    (guest.share / "getprop").write_text('#!/bin/sh\ntest "$1" = ro.build.version.sdk && echo 29\n')
+    guest.run("mkdir -p /system/bin && cp /share/getprop /system/bin && chmod +x /system/bin/getprop")
+    try:
+        yield
+    finally:
+        guest.run("rm /system/bin/getprop")
+
+
 def test_android_10_gets_a_new_screen_for_a_cancel_and_a_key_that_wakes_it(guest):
     key, palm, rest = Recording(guest, "twintouch wake"), (1, 10, 10, 1), (2, 20, 20, 1)
     with (
-        screen(guest, "twintouch-receiver --sdk 29 /dev/ttyS1", "twintouch", 1, button=False) as old,
+        android_10(guest),
+        screen(guest, "twintouch-receiver /dev/ttyS1", "twintouch", 1, button=False) as old,
         reporting(guest) as line,
     ):
         line[:] = palm, rest
@@ -145,6 +168,12 @@ def test_the_kernels_penmount_driver_decodes_that_output(guest, film):
         twintouch("replay", *film.words, *CV, "--output", f"penmount:{guest.port}")
 
         assert_are_the_strokes(pen.contacts, film.table, 2)
+
+        with sending_to(f"penmount:{guest.port}") as outputs:
+            hold(outputs, lambda: outputs.all[0].latency.count)
+        eventually(lambda: len(pen.contacts()[0]) > len(film.table.strokes) and pen.contacts()[0][-1].ending)
+
+        assert pen.contacts()[0][-1].places[-1] == pytest.approx(0.25 + 1.03j, abs=1e-3)  # the cancel
 
 
 CAMERA = '[[camera]]\nname = "{0}"\ndevice = "/dev/video{0}"\nsize = [320, 180]\nfps = 15\nformat = "YUYV"\n'

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from guest import Recording
+from guest import Libinput, Recording
 from support.commands import eventually, json_lines
 from support.tables import small_table
 
@@ -15,7 +15,9 @@ from tracker.output.panel import Panel
 USB, UINPUT = "twintouch touchscreen", "twintouch"
 UDC = "/host/sys/kernel/config/usb_gadget/twintouch/UDC"
 PANEL = Panel(Surface(width_mm=470, height_mm=265))
-SCRIPTED, HELD = 13, 2  # a tap, ten fingers, a palm and a last tap; then those that stay down
+# After the cancel come 21 fingers, so that each of the 20 slots is used again. Then two stay down.
+ENDINGS = ["lift", "cancel"] + ["lift"] * 21
+SCRIPTED, HELD = len(ENDINGS), 2
 PATIENCE_S = 400
 OWN_CLOCK = True  # or the outputs would cancel the touches of a tracker that the host holds up
 
@@ -31,13 +33,15 @@ GADGET = f"chroot /host {sys.executable} -c 'from tracker.output.usb.gadget impo
 def film(folder):
     table = small_table(fps=10)
     table.tap((100, 80), t=3, seconds=0.4)
-    start = table.now
-    for n in range(10):
-        x, y = 60 + 80 * (n % 5), 70 + 100 * (n // 5)
-        table.press((x, y), start).hold(0.3).slide((x + 20, y + 30), 60).hold(0.3).lift()
     (covered := table.press((120, 130))).hold(0.6).lift()
     table.palm((120, 130), covered.end).hold(0.6).lift()
     table.tap((400, 200), seconds=0.4)
+    start, places = table.now, [(60 + 80 * (n % 5), 70 + 100 * (n // 5)) for n in range(10)]
+    for x, y in places:
+        table.press((x, y), start).hold(0.3).slide((x + 20, y + 30), 60).hold(0.3).lift()
+    start = table.now
+    for place in places:
+        table.tap(place, t=start, seconds=0.4)
     start = table.now
     for x in (100, 370):
         table.press((x, 60), start).slide((x, 200), 3)
@@ -47,7 +51,12 @@ def film(folder):
 
 
 @pytest.fixture(scope="module")
-def replay(guest):
+def libinput(guest):
+    return {name: Libinput(guest, name) for name in (USB, UINPUT)}
+
+
+@pytest.fixture(scope="module")
+def replay(guest, libinput):
     """One replay for all the tests, in their order: Python takes a minute to start here."""
     guest.run("modprobe -a dummy_hcd usb_f_fs usbhid hid-multitouch; chmod 666 /dev/uinput; chmod 755 /share")
     guest.run(GADGET.format('prepare("nobody")'))
@@ -78,19 +87,42 @@ def test_the_kernels_contacts_are_the_json_lines(guest, replay, name):
             lives.setdefault(touch["id"], []).append(touch)
     contacts, most = replay[name].contacts()
 
-    assert [each.ending for each in contacts] == ["lift"] * 11 + ["cancel", "lift"] + [None] * HELD
+    assert [each.ending for each in contacts] == ENDINGS + [None] * HELD
     assert most == 10 and len(lives) == len(contacts)
-    for contact, life in zip(contacts[:SCRIPTED], lives.values(), strict=False):
+
+    def are_alike(contact, life):
         places = np.array([complex(touch["x"], touch["y"]) for touch in life])
-        assert abs(np.subtract.outer(contact.places, places)).min(axis=1).max() < 1e-4
-        assert abs(contact.places[-1] - places[-1]) < 1e-4
-        assert contact.palm == life[-1].get("cancelled", False)
+        off = abs(np.subtract.outer(contact.places, places))
+        return max(*off.min(axis=1), off[-1, -1]) < 1e-4 and contact.palm == life[-1].get("cancelled", False)
+
+    assert all(any(are_alike(contact, life) for contact in contacts) for life in [*lives.values()][:SCRIPTED])
+
+
+@pytest.mark.parametrize("name", [USB, UINPUT])
+def test_libinput_gets_a_tap_a_cancel_and_every_touch_after_it(replay, libinput, name):
+    ten = ["down"] * 10 + ["up"] * 10
+
+    assert libinput[name].events() == [
+        "added",
+        "down",
+        "up",
+        "down",
+        "cancel",
+        "down",
+        "up",
+        *ten * 2,
+        *["down"] * HELD,
+    ]
+
+
+def test_the_gadget_says_that_it_has_a_supply_of_its_own(guest, replay):
+    claims = guest.run("cd /sys/bus/hid/devices/*1D6B:0104*; cat ../../bmAttributes ../../bMaxPower; cd /")
+
+    assert claims.split() == ["c0", "0mA"]
 
 
 def test_hid_multitouch_drives_it_and_libinput_sees_two_touchscreens_of_the_right_size(guest, replay):
     assert "hid-multitouch" in guest.run("readlink /sys/bus/hid/devices/*1D6B:0104*/driver")
-    for screen in replay.values():
-        guest.run(f"chroot /host udevadm test /sys/class/input/{screen.node()} >/dev/null 2>&1")
 
     devices = re.findall(
         r"Device: +(.*?)\s*\n(?:.*\n)*?Size: +(\S+)\s+Capabilities: +(.*?)\s*\n",
