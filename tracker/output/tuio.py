@@ -84,9 +84,9 @@ class Tuio(Dialect):
         sets = {"/tuio/2Dcur": [_cursor(each) for each in motions]}
         if display := self._display:
             sets["/tuio/2Dblb"] = [_blob(each, display) for each in motions]
-        heads = ("source", self._source), ("alive", *sorted(each.session for each in motions))
-        fseq = "fseq", next(self._frames) % (1 << 31)
-        profiles = [[_message(name, each) for each in (*heads, *sets[name], fseq)] for name in sets]
+        alive: Arguments = "alive", *sorted(each.session for each in motions)
+        source, fseq = ("source", self._source), ("fseq", next(self._frames) % (1 << 31))
+        profiles = [[_message(name, each) for each in (source, alive, *sets[name], fseq)] for name in sets]
         whole = list(itertools.chain(*profiles))
         if not self._datagrams or _bundle_bytes(whole) <= DATAGRAM_BYTES:
             return [_bundle(whole)]
