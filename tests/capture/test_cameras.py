@@ -113,7 +113,9 @@ def test_the_doctor_explains_a_stream_and_shows_no_password(tmp_path, scheme):
 
     done = twintouch("doctor", "--config", config, status=1)
 
-    assert ("cannot be reached at rtsp://127.0.0.1:" if scheme == "rtsp" else "begins with rtsp://") in done.stdout
+    assert (
+        "cannot be reached at rtsp://127.0.0.1:" if scheme == "rtsp" else "begins with rtsp://"
+    ) in done.stdout
     assert "s3cret" not in done.stdout + done.stderr
 
 

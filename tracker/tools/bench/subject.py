@@ -77,10 +77,10 @@ class Subject:
     def next(self, count: int) -> Iterator[FrameSet]:
         return itertools.islice(self._frame_sets, count)
 
-    def turn(self, frame_set: FrameSet) -> bytes:
+    def turn(self, frame_set: FrameSet) -> list[bytes]:
         self.touches = self.pipeline.process(frame_set).touches
         return self.encode()
 
-    def encode(self) -> bytes:
+    def encode(self) -> list[bytes]:
         self._ledger.update(self.touches)
         return self._wire.encode(self._ledger.report(), 0)
