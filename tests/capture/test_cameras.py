@@ -3,20 +3,21 @@
 import contextlib
 import http.server
 import itertools
+import os
 import sys
 import threading
 import time
-from concurrent.futures import Future
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 from support.commands import twintouch
+from support.picamera import IMX219, IMX708, Picamera2
 from support.sending import free_port
 from support.webcam import AUTO, EXPOSURE, MANUAL, Webcam
 
-from tracker.capture.cameras import open_grabber, ribbon, v4l2
+from tracker.capture.cameras import open_grabber, ribbon, tuning, v4l2
 from tracker.capture.cameras.node import Mode
 from tracker.capture.cameras.pixels import raw_to_grey
 from tracker.capture.clips import RELEASE
@@ -140,85 +141,20 @@ def test_motion_jpeg_over_http_stays_undecoded_and_its_end_is_a_fault(monkeypatc
     assert RELEASE == (4, 6) or frames == [jpeg] * 60  # that release does not name a stream's codec
 
 
-class Picamera2:
-    """As picamera2 0.3 behaves: padded rows, few buffers, jobs that can time out, and typed controls."""
-
-    loose = False
-
-    @staticmethod
-    def global_camera_info():
-        return [
-            {"Id": "/base/i2c@88000/ov9281@60"},
-            {"Id": "/base/i2c@80000/ov9281@60"},
-            {"Id": "/base/usb@0-1"},
-        ]
-
-    def __init__(self, camera_num):
-        self.camera_controls = {"ExposureTime": (29, 0, 20_000), "AnalogueGain": (1.0, 16.0, 1.0)}
-        self.camera_controls |= {
-            "FrameDurationLimits": (8333, 10**6, 33_333),
-            "NoiseReductionMode": (0, 4, 0),
-        }
-        self.controls, self._free, self._jobs, self._started = {}, 0, [], False
-
-    def create_video_configuration(self, main, colour_space, buffer_count, controls):
-        assert (main["format"], colour_space) == ("YUV420", "sYCC")
-        return {
-            "main": {"size": tuple(side & ~1 for side in main["size"])},
-            "controls": controls,
-            "buffers": buffer_count,
-        }
-
-    def configure(self, config):
-        self._config, self._free = config, config["buffers"]
-        self.set_controls(config["controls"])
-
-    def camera_configuration(self):
-        return self._config
-
-    def set_controls(self, controls):
-        for name, value in controls.items():
-            if type(np.ravel(value)[0].item()) is not type(self.camera_controls[name][0]):
-                raise RuntimeError(f"{name} has another type")
-        self.controls |= controls
-
-    def start(self):
-        self._started = True
-
-    def capture_request(self, wait):
-        assert wait is False and self._started
-        job, (width, height) = Future(), self._config["main"]["size"]
-        if self.loose or not self._free:
-            self._jobs.append(job)
-            return job
-        time.sleep(0.01)
-        array, stamp, self._free = (
-            np.full((height * 3 // 2, width + 24), 255, np.uint8),
-            time.monotonic_ns(),
-            self._free - 1,
-        )
-        array[:height, :width] = 7
-        job.set_result(
-            SimpleNamespace(
-                make_array={"main": array}.get,
-                get_metadata=lambda: {"SensorTimestamp": stamp - 50_000_000},
-                release=lambda: setattr(self, "_free", self._free + 1),
-            )
-        )
-        return job
-
-    def wait(self, job, timeout):
-        return job.result(timeout)
-
-    def cancel_all_and_flush(self):
-        self._jobs = []
-
-    def close(self):
-        assert not self._jobs, "closing would wait for ever"
+TUNING = """{"version": 2.0, "algorithms": [
+    {"rpi.alsc": {"n_iter": 100, "omega": 1.3}}, {"rpi.contrast": {"gamma_curve": [0, 0]}}, {"rpi.awb": {}}
+]}"""
 
 
 @pytest.fixture
-def pi(monkeypatch):
+def pi(monkeypatch, tmp_path):
+    (installed := tmp_path / "ipa/rpi/vc4").mkdir(parents=True)
+    (installed / "imx219.json").write_text(TUNING)
+    (installed / "damaged.json").write_text("{")
+    monkeypatch.setenv(tuning.SEARCH_PATH, str(tmp_path / "ipa"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(Picamera2, "tuning", None)
+    tuning.use_steady_tuning.cache_clear()
     monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=Picamera2))
     monkeypatch.setitem(
         sys.modules, "libcamera", SimpleNamespace(ColorSpace=SimpleNamespace(Sycc=lambda: "sYCC"))
@@ -246,6 +182,48 @@ def test_a_ribbon_camera_gives_its_grey_plane_with_the_sensors_time(pi):
     ]
     with pytest.raises(CameraError, match="there is no picamera:3"):
         open_grabber(Camera(device="picamera:3"))
+
+
+@pytest.mark.parametrize(
+    ("sensor", "size", "fps", "chosen"),
+    [
+        (IMX219, (640, 480), 30, ((1640, 1232), 10)),
+        (IMX219, (640, 480), 60, ((1640, 1232), 8)),
+        (IMX219, (1920, 1080), 15, ((3280, 2464), 10)),
+        (IMX219, (640, 480), 120, ((640, 480), 10)),
+        (IMX708, (640, 480), 60, ((2304, 1296), 10)),
+        (IMX708, (1280, 720), 90, ((1536, 864), 10)),
+    ],
+)
+def test_a_ribbon_camera_sees_as_much_as_its_rate_allows(pi, monkeypatch, sensor, size, fps, chosen):
+    monkeypatch.setattr(Picamera2, "sensor_modes", sensor)
+    with contextlib.closing(open_grabber(Camera(device="picamera:0", size=size, fps=fps))) as camera:
+        assert (camera._camera.mode["size"], camera._camera.mode["bit_depth"]) == chosen
+
+
+@pytest.mark.parametrize("listed_first", [False, True])
+def test_nothing_in_a_ribbon_camera_adapts_to_the_scene(pi, listed_first):
+    assert not listed_first or ribbon.ribbon_cameras()
+    with contextlib.closing(open_grabber(Camera(device="picamera:0", exposure_ms=4))) as camera:
+        assert camera._camera.controls["AnalogueGain"] == 1
+
+    assert Picamera2.tuning["algorithms"] == [
+        {"rpi.alsc": {"n_iter": 0, "omega": 1.3}},
+        {"rpi.contrast": {"gamma_curve": [0, 0], "ce_enable": 0}},
+        {"rpi.awb": {}},
+    ]
+
+
+@pytest.mark.parametrize("step", ["acquire", "configure", "allocate"])
+def test_a_ribbon_camera_that_fails_to_open_leaves_no_pipe(pi, monkeypatch, step):
+    monkeypatch.setattr(Picamera2, "fails_at", step)
+    pipes, pipe = [], os.pipe
+    monkeypatch.setattr(os, "pipe", lambda: pipes.extend(pipe()) or pipes)
+
+    with pytest.raises(CameraError, match=f"no {step}"):
+        open_grabber(Camera(device="picamera:0"))
+
+    assert [os.access(f"/proc/self/fd/{each}", os.F_OK) for each in pipes] == [False, False]
 
 
 def test_init_finds_both_ribbon_cameras_and_writes_the_rate_that_they_were_set_to(pi, tmp_path):
