@@ -75,7 +75,7 @@ Exposure = Annotated[float, _number(0.1, 1000)]
 Gain = Annotated[float, _number(0, 65_535)]
 Polarity = Literal["bright", "dark"]
 Rotation = Literal[0, 90, 180, 270]
-Format = Literal["MJPG", "YUYV", "GREY", "Y10", "Y12", "Y16"]
+Format = Literal["MJPG", "YUYV", "GREY", "GRBG", "Y10", "Y12", "Y16"]
 BackendName = Literal["auto", "opencl", "opencv"]
 
 

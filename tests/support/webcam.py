@@ -22,6 +22,7 @@ class Webcam:
     """It has no gain control, and forgets the others when it is opened and again when it starts."""
 
     asked = staticmethod({}.get)
+    driver, card, is_metadata = "uvcvideo", "Webcam", False
 
     def __init__(self, path):
         path.stat()

@@ -24,6 +24,7 @@ STALL_S = 1
 START_S = 5  # cameras take a while to deliver their first frame
 THAW_S = 10  # a frozen camera is opened again this often
 FROZEN = "is frozen: it sends the same picture over and over. Plug it in again."
+OTHER_RATE = 'Camera "%s" sends %g fps, though it was set to %g. Set a short exposure_ms, or its true fps.'
 HANDOVER_S = 3  # for the feeds that this one replaces to let go of their devices
 
 
@@ -87,7 +88,10 @@ class Feed:
                     while not self._stopping.is_set():
                         if applied.controls != (applied := self.settings).controls:
                             grabber.adjust(applied)
+                        measured = grabber.measured_fps
                         self._offer(grabber.read(), grabber)
+                        if not measured and (fps := grabber.other_fps):
+                            log.warning(OTHER_RATE, self.name, fps, grabber.fps or applied.fps)
             except CameraError as error:
                 self._complain(str(error))
                 self._stopping.wait(RETRY_S)

@@ -8,6 +8,7 @@ from tracker.config import Camera
 from tracker.types import Frame
 
 OLDEST_S = 1
+RATE_TOLERANCE = 0.1
 
 
 class Capture(NamedTuple):
@@ -24,6 +25,7 @@ class Grabber(ABC):
 
     format = ""
     fps: float | None = None  # what it was set to. In the dark it may deliver fewer
+    measured_fps: float | None = None  # in its first second, where `fps` is only the driver's word
     silence = "opened but sends no frames."
     longest_still_s = 1.0  # for which its frames may be identical
 
@@ -41,6 +43,12 @@ class Grabber(ABC):
     def adjust(self, settings: Camera) -> None:
         """Take other values of the controls, while it streams."""
         self.settings = settings
+
+    @property
+    def other_fps(self) -> float | None:
+        """The rate that it was seen to have, if that is not what it says."""
+        said, seen = self.fps or self.settings.fps, self.measured_fps
+        return seen if seen and abs(seen - said) > RATE_TOLERANCE * said else None
 
     def _compare(self, key: str, wanted: object, got: object) -> None:
         if got == wanted:

@@ -1,6 +1,7 @@
 """A Video4Linux node: the kernel's calls, and no judgement. Each raises OSError."""
 
 import contextlib
+import ctypes
 import errno
 import fcntl
 import mmap
@@ -14,7 +15,20 @@ import videodev2 as v4l2
 from tracker.types import Size
 
 BUFFERS = 4  # one would halve the rate; the camera's thread keeps them empty
+PICTURES = v4l2.V4L2_CAP_VIDEO_CAPTURE | v4l2.V4L2_CAP_VIDEO_CAPTURE_MPLANE
 NO_CAMERA = v4l2.V4L2_CAP_VIDEO_M2M | v4l2.V4L2_CAP_VIDEO_M2M_MPLANE
+ENUM_FRAMEINTERVALS = 0xC034564B  # videodev2 lacks it, and its struct
+
+
+class Interval(ctypes.Structure):
+    """The kernel's v4l2_frmivalenum, for a discrete interval."""
+
+    _fields_ = (
+        *((name, ctypes.c_uint32) for name in ("index", "format", "width", "height", "type")),
+        ("numerator", ctypes.c_uint32),
+        ("denominator", ctypes.c_uint32),
+        ("rest", ctypes.c_uint32 * 6),
+    )
 
 
 class Mode(NamedTuple):
@@ -41,10 +55,15 @@ class Node:
     def __init__(self, path: Path) -> None:
         self._fd, self._maps = os.open(path, os.O_RDWR | os.O_NONBLOCK), list[mmap.mmap]()
         try:
-            self._abilities = self._call(v4l2.VIDIOC_QUERYCAP, v4l2.v4l2_capability()).device_caps
+            about = self._call(v4l2.VIDIOC_QUERYCAP, v4l2.v4l2_capability())
         except OSError:
             self.close()
             raise
+        self._abilities = about.device_caps
+        self.driver, self.card, self.bus = map(_text, (about.driver, about.card, about.bus_info))
+        self.is_metadata = (
+            bool(self._abilities & v4l2.V4L2_CAP_META_CAPTURE) and not self._abilities & PICTURES
+        )
         self._planar = not self._abilities & v4l2.V4L2_CAP_VIDEO_CAPTURE
         self._type = (
             v4l2.V4L2_BUF_TYPE_VIDEO_CAPTURE_MPLANE if self._planar else v4l2.V4L2_BUF_TYPE_VIDEO_CAPTURE
@@ -53,12 +72,11 @@ class Node:
     @property
     def is_camera(self) -> bool:
         """A board's codecs and image processors deliver pictures too, but have no input of their own."""
-        captures = self._abilities & (v4l2.V4L2_CAP_VIDEO_CAPTURE | v4l2.V4L2_CAP_VIDEO_CAPTURE_MPLANE)
         try:
             self._call(v4l2.VIDIOC_ENUMINPUT, v4l2.v4l2_input())
         except OSError:
             return False
-        return bool(captures) and not self._abilities & (NO_CAMERA | v4l2.V4L2_CAP_IO_MC)
+        return bool(self._abilities & PICTURES) and not self._abilities & (NO_CAMERA | v4l2.V4L2_CAP_IO_MC)
 
     def formats(self) -> list[str]:
         found: list[str] = []
@@ -76,7 +94,12 @@ class Node:
         )
         (picture.width, picture.height), picture.pixelformat = size, v4l2.v4l2_fourcc(*fourcc.ljust(4))
         self._call(v4l2.VIDIOC_S_FMT, layout)
-        period.numerator, period.denominator = 1000, round(1000 * fps)
+        # The PS3 Eye's driver confirms any rate, and then runs at one from its list.
+        period.numerator, period.denominator = min(
+            self._periods(picture),
+            key=lambda each: abs(each[1] / each[0] - fps),
+            default=(1000, round(1000 * fps)),
+        )
         try:
             self._call(v4l2.VIDIOC_S_PARM, timing)
             rate = period.denominator / period.numerator if period.numerator else None
@@ -122,6 +145,16 @@ class Node:
             each.close()
         os.close(self._fd)
 
+    def _periods(self, picture: Any) -> list[tuple[int, int]]:
+        """Return the seconds a frame that it offers, as fractions. A driver with a range lists none."""
+        found: list[tuple[int, int]] = []
+        asked = Interval(0, picture.pixelformat, picture.width, picture.height)
+        with contextlib.suppress(OSError):
+            while self._call(ENUM_FRAMEINTERVALS, asked).type == v4l2.V4L2_FRMIVAL_TYPE_DISCRETE:
+                found.append((asked.numerator, asked.denominator))
+                asked.index += 1
+        return [each for each in found if all(each)]
+
     def _buffer(self, request: int, index: int = 0) -> tuple[Any, Any]:
         """Return a buffer, and whatever has its length: it, or its first plane."""
         buffer = v4l2.v4l2_buffer(index=index, type=self._type, memory=v4l2.V4L2_MEMORY_MMAP)
@@ -134,6 +167,10 @@ class Node:
     def _call(self, request: int, argument: Any) -> Any:
         fcntl.ioctl(self._fd, request, argument)
         return argument
+
+
+def _text(field: Any) -> str:
+    return bytes(field).partition(b"\0")[0].decode(errors="replace")
 
 
 def _fourcc(code: int) -> str:

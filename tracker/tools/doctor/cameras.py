@@ -20,6 +20,7 @@ class Trial(NamedTuple):
     size: Size | None
     fps: float  # as measured
     set_fps: float | None  # as the camera says
+    other_fps: float | None  # by its own clock, if that belies it
     format: str
     ignored: Sequence[str]  # the settings that did not take
     frame: Frame | None
@@ -44,5 +45,7 @@ def try_cameras(cameras: Sequence[Camera]) -> list[Trial]:
 
 def _trial(feed: Feed, frame: Frame | None) -> Trial:
     grabber, fps = feed.grabber, feed.rate.per_second()
-    told = (grabber.fps, grabber.format, [*grabber.ignored.values()]) if grabber else (None, "", [])
-    return Trial(feed.problem, feed.size, fps, *told, frame)
+    if not grabber:
+        return Trial(feed.problem, feed.size, fps, None, None, "", [], frame)
+    ignored = [*grabber.ignored.values()]
+    return Trial(feed.problem, feed.size, fps, grabber.fps, grabber.other_fps, grabber.format, ignored, frame)

@@ -55,7 +55,8 @@ def _tables(camera: Camera, trial: Trial, room: bool) -> list[str]:
         lines.append("# bits = 10  # if it fills only its low bits")
     if not trial.size:
         return [*head, *lines]
-    lines += [f"size = {list(trial.size)}", f"fps = {round(trial.set_fps or max(trial.fps, 1), 2):g}"]
+    fps = min(max(trial.other_fps or trial.set_fps or trial.fps, 1), 1000)
+    lines += [f"size = {list(trial.size)}", f"fps = {round(fps, 2):g}"]
     if not (room and is_side_by_side(trial.size)):
         return [*head, *lines]
     return [*head, "part = [0, 0, 0.5, 1]  # a stereo module", *lines, *head, "part = [0.5, 0, 1, 1]"]
