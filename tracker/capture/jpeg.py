@@ -14,17 +14,23 @@ except ImportError:
 
 END, START_OF_SCAN = b"\xff\xd9", 0xDA
 SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)
+MOST_SEGMENTS = 1000  # a camera writes about ten
 RESTART = re.compile(rb"\xff([\xd0-\xd7])")
 PADDING = re.compile(r"extraneous bytes before marker 0xd(\d)")  # many webcams pad their frames
 
 
 def jpeg_size(data: bytes) -> Size | None:
     """Return None if the header is damaged, or claims more than any camera has."""
+    size = claimed_size(data)
+    return size if size and 0 < min(size) <= max(size) <= MAX_SIDE_PX else None
+
+
+def claimed_size(data: bytes) -> Size | None:
     try:
         height, width, *_ = libjpeg.decode_jpeg_header(_tidied(data)[0])
     except (ValueError, KeyError):
         return None
-    return (width, height) if 0 < min(width, height) <= max(width, height) <= MAX_SIDE_PX else None
+    return width, height
 
 
 def decode_into(data: bytes, frame: Array) -> bool:
@@ -50,14 +56,13 @@ def decode_into(data: bytes, frame: Array) -> bool:
 
 def _tidied(data: bytes) -> tuple[bytes, int]:
     """Return it with no padding between its headers, at which the decoder would stop, and where they end."""
-    at = 2
-    while segment := SEGMENT.search(data, at):
-        if segment.start() > at:
-            data = data[:at] + data[segment.start() :]
-        at += 2 + int.from_bytes(segment[2])
+    at, headers, padded = 2, [data[:2]], False
+    while len(headers) < MOST_SEGMENTS and (segment := SEGMENT.search(data, at)):
+        padded, at = padded or segment.start() > at, segment.start() + 2 + int.from_bytes(segment[2])
+        headers.append(data[segment.start() : at])
         if ord(segment[1]) == START_OF_SCAN:
             break
-    return data, at
+    return (b"".join([*headers, data[at:]]), sum(map(len, headers))) if padded else (data, at)
 
 
 def _restarts_in_turn(data: bytes, scan: int) -> bool:

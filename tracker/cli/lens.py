@@ -13,7 +13,7 @@ from tracker.calibration.chessboard import find_corners, fit_lens
 from tracker.calibration.lens_file import LENS_SUFFIXES, LensFile, load_lens
 from tracker.calibration.targets import parse_pair
 from tracker.capture.clips import images_in, open_clip
-from tracker.capture.images import SUFFIXES, read_image
+from tracker.capture.images import SUFFIXES, is_folder, read_image
 from tracker.capture.parts import camera_picture
 from tracker.cli.running import with_progress
 from tracker.config import Camera
@@ -32,7 +32,7 @@ def lens(
     photos: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PHOTO...", help="Photos, folders or videos; or one OpenCV, ROS or Kalibr lens file."
+            metavar="PHOTO...", help="Photos, folders or videos; or one lens file of another program."
         ),
     ],
     board: Annotated[str, typer.Option(metavar="COLUMNSxROWS", help="The board's inner corners.")] = "9x6",
@@ -55,7 +55,7 @@ def lens(
 
 
 def _measure(paths: Sequence[Path], board: Size) -> LensFile:
-    files = [file for path in paths for file in (images_in(path) if path.is_dir() else [path])]
+    files = [file for path in paths for file in (images_in(path) if is_folder(path) else [path])]
     views = []
     for name, picture in with_progress(
         _pictures(files), max(len(files), VIEWS_OF_A_VIDEO), "Finding the board"
