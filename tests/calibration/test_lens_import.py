@@ -1,5 +1,7 @@
 """Other programs' lens files."""
 
+import json
+
 import cv2
 import numpy as np
 import pytest
@@ -30,7 +32,32 @@ def stored(suffix, **nodes):
 
 
 SAMPLE = {"calibration_time": "Mon 12:00", "image_width": 640, "image_height": 480, "camera_matrix": K}
+PHOTON = {
+    "resolution": {"width": 640.0, "height": 480.0},
+    "cameraIntrinsics": {"rows": 3, "cols": 3, "type": 6, "data": K},
+    "distCoeffs": {"rows": 1, "cols": 8, "type": 6, "data": [*STANDARD, 0.1, 0.02, 0]},
+    "observations": [],
+    "calobjectSize": {"width": 7.0, "height": 7.0},
+    "lensmodel": "LENSMODEL_OPENCV",
+}
+CALIBDB = {
+    "camera": "Webcam (046d:0825)",
+    "camera_matrix": [K[:3], K[3:6], K[6:]],
+    "distortion_coefficients": STANDARD,
+    "distortion_model": "rectilinear",
+    "img_size": [640, 480],
+}
 FORMS = {
+    "photon.json": (json.dumps(PHOTON, indent=2), PHOTON["distCoeffs"]["data"]),
+    "calibdb.json": (json.dumps(CALIBDB, indent="\t"), STANDARD),
+    "calibdb-fisheye.json": (
+        json.dumps(CALIBDB | {"distortion_model": "fisheye", "distortion_coefficients": FISHEYE}, indent=1),
+        FISHEYE,
+    ),
+    "calibdb-opencv.json": (
+        stored(".json", img_size=[640, 480], camera_matrix=K, distortion_coefficients=STANDARD),
+        STANDARD,
+    ),
     "ros.yaml": (
         f"{ROS}distortion_model: plumb_bob\ndistortion_coefficients:\n  data: {STANDARD}\n",
         STANDARD,
@@ -95,6 +122,8 @@ def test_each_camera_takes_its_own_table_of_a_chain(tmp_path):
         (ROS, "no distortion_coefficients"),
         (FORMS["tutorial.xml"][0][:-30], "is damaged"),
         ("", "no table of keys"),
+        (json.dumps(PHOTON | {"lensmodel": "LENSMODEL_STERIOGRAPHIC"}), 'steriographic" is not known'),
+        (json.dumps(CALIBDB | {"camera_matrix": [1e12, 1e12, 320, 240]}), "do not fit its picture"),
     ],
 )
 def test_what_cannot_be_used_is_named(tmp_path, text, cause):
@@ -121,3 +150,55 @@ def test_tangential_rational_and_tilt_terms_are_honoured(terms):
 
     found, true = np.column_stack([u / w, v / w]), slopes[inside]
     assert abs(found * np.vdot(true, found) / np.vdot(found, found) - true).max() * 440 < 0.3
+
+
+def test_photonvisions_views_are_passed_over(tmp_path):
+    view = {"locationInImageSpace": [{"x": 1.5, "y": 2.5}] * 300, "snapshotData": {"data": "iVBO" * 20_000}}
+    (path := tmp_path / "lens.json").write_text(json.dumps(PHOTON | {"observations": [view] * 100}))
+
+    assert load_lens(path).focal_px == (440, 441)
+
+
+OURS = LensFile.of_matrix("standard", (640, 480), K, STANDARD).model_dump_json(indent=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n\n" + OURS.replace("null\n}", "null,\n}"), "line 26 .*comma too many"),
+        (OURS.replace('"standard",', '"standard"'), "line 4 .*Expecting ','"),
+        (FORMS["calibdb.json"][0].replace("440,", "440"), "line 6 "),
+        (FORMS["photon.json"][0].replace('"rows": 3', '"rows" 3'), "line 7 "),
+    ],
+)
+def test_a_slip_in_json_is_named_with_its_line(tmp_path, text, cause):
+    (path := tmp_path / "lens.json").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        load_lens(path)
+
+
+DOUBLED = "a0: &a0 [1, 1]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 31))
+ENTITIES = "".join(f'<!ENTITY a{n + 1} "&a{n};&a{n};">' for n in range(30))
+ABSURD = {
+    "aliases for a matrix": f"{DOUBLED}camera_matrix: {{data: *a30}}",
+    "aliases for a model": DOUBLED + FORMS["ros.yaml"][0].replace("plumb_bob", "*a30"),
+    "an alias of itself": "K: &k [*k, *k]",
+    "deep YAML": "K: " + "[" * 100_000 + "]" * 100_000,
+    "deep YAML blocks": "- " * 100_000,
+    "deep JSON": '{"K":' * 100_000,
+    "deep XML": "<a>" * 100_000 + "</a>" * 100_000,
+    "entities": f'<!DOCTYPE a [<!ENTITY a0 "1">{ENTITIES}]><a>&a30;</a>',
+    "digits in YAML": FORMS["ros.yaml"][0].replace("640", "9" * 5000),
+    "digits in JSON": FORMS["calibdb.json"][0].replace("640", "9" * 5000),
+    "keys in YAML": "".join(f"key{n}: 1\n" for n in range(20_000)),
+    "keys in ours": json.dumps(json.loads(OURS) | {f"key{n}": 1 for n in range(20_000)}),
+    "values": '{"K": [' + "[]," * 1_000_000 + "[]]}",
+    "blank lines": "\n" * 1_000_000,
+}
+
+
+@pytest.mark.parametrize("what", ABSURD)
+def test_an_absurd_file_is_refused_in_few_words(tmp_path, what):
+    (path := tmp_path / "lens.yaml").write_text(ABSURD[what])
+    with pytest.raises(InputError, match=r"lens\.yaml cannot be used: .{10,300}$"):
+        load_lens(path)

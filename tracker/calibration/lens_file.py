@@ -1,7 +1,5 @@
 """A lens in OpenCV's terms: the file that `twintouch lens` writes, and what other programs' files become."""
 
-import contextlib
-import json
 import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,7 +8,8 @@ import cv2
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from tracker.calibration.lens_import import Unusable, imported_lens
+from tracker.calibration.lens_import import has_matrix, imported_lens
+from tracker.calibration.lens_syntax import NoJson, Unusable, from_yaml, parsed
 from tracker.config import Side
 from tracker.errors import InputError
 from tracker.geometry.lens import Lens, warp_terms
@@ -22,6 +21,7 @@ Model = Literal["standard", "fisheye"]
 Positive = Annotated[float, Field(gt=0)]
 
 LENS_SUFFIXES = (".yaml", ".yml", ".xml", ".json", ".txt", ".ini")
+MOST_KEYS = 100  # of our own file: each unknown one would be looked up, for a suggestion
 WARP_DEGREE = 9
 UNSEEN_PX = 0.02  # a lens that is radial to within this needs no warp
 
@@ -70,6 +70,19 @@ class LensFile(Record):
         project = cv2.fisheye.projectPoints if self.model == "fisheye" else cv2.projectPoints
         return np.asarray(project(points.reshape(1, -1, 3), still, still, matrix, terms)[0].reshape(-1, 2))
 
+    @np.errstate(all="ignore")
+    def seen(self) -> tuple[Array, Array, Array]:
+        """Return rays all over the picture, their pixels, and how far those are from the centre."""
+        angles = np.radians(np.arange(1, 86))[:, None]
+        rays = np.stack(np.broadcast_arrays(*_spokes(np.sin(angles)), np.cos(angles)), axis=-1)
+        pixels = self.project(rays).reshape(*rays.shape[:2], 2)
+        aspect = self.focal_px[0] / self.focal_px[1]
+        radii_px = np.linalg.norm((pixels - self.centre_px) * (1, aspect), axis=-1)
+        # A fitted polynomial can fold over: use it only as far as it keeps growing.
+        growing = np.logical_and.accumulate(np.diff(radii_px, axis=0, prepend=0) > 0)
+        valid = growing & ((pixels >= 0) & (pixels < self.size)).all(axis=-1)
+        return rays[valid], pixels[valid], radii_px[valid]
+
     def as_lens(self, size: Size) -> Lens:
         """Refit as the tracker's model, for frames of this size."""
         scale = size[0] / self.size[0]
@@ -78,21 +91,15 @@ class LensFile(Record):
                 f"The lens was measured at {size_text(self.size)} pixels, "
                 f"and the camera gives {size_text(size)}. Measure it at that size."
             )
-        angles = np.radians(np.arange(1, 86))[:, None]
-        rays = np.stack(np.broadcast_arrays(*_spokes(np.sin(angles)), np.cos(angles)), axis=-1)
-        pixels = self.project(rays).reshape(*rays.shape[:2], 2)
         aspect, unit_px = self.focal_px[0] / self.focal_px[1], math.hypot(*self.size) / 2
-        radii = np.linalg.norm((pixels - self.centre_px) * (1, aspect), axis=-1) / unit_px
-        # A fitted polynomial can fold over: use it only as far as it keeps growing.
-        growing = np.logical_and.accumulate(np.diff(radii, axis=0, prepend=0) > 0)
-        valid = growing & ((pixels >= 0) & (pixels < self.size)).all(axis=-1)
-        r, angle = radii[valid], np.broadcast_to(angles, radii.shape)[valid]
+        rays, pixels, radii_px = self.seen()
+        r, angle = radii_px / unit_px, np.arccos(rays[:, 2])
         # The ray (r, 1 + a r² + ...) must point along the angle, for some focal length.
         terms = np.column_stack([r * np.cos(angle), *(-np.sin(angle) * r**power for power in (2, 4, 6))])
         _, a, b, c = np.linalg.lstsq(terms, np.sin(angle), rcond=None)[0].tolist()
         cx, cy = ((centre + 0.5) * scale - 0.5 for centre in self.centre_px)
         lens = Lens(centre_px=(cx, cy), unit_px=unit_px * scale, aspect=aspect, radial=(a, b, c))
-        return _with_warp(lens, (pixels[valid] + 0.5) * scale - 0.5, rays[valid], size)
+        return _with_warp(lens, (pixels + 0.5) * scale - 0.5, rays, size)
 
 
 def _with_warp(lens: Lens, pixels: Array, rays: Array, size: Size) -> Lens:
@@ -118,18 +125,28 @@ def _spokes(length: Array) -> tuple[Array, Array]:
 
 def load_lens(path: Path, camera: int | None = None) -> LensFile:
     """`camera` is the index to take, from a file that has several."""
-    text = read_text(path, "lens")
-    if _is_ours(text):
-        return read_versioned(path, LensFile, "lens", "Run `twintouch lens` again.")
     try:
-        return LensFile.model_validate(imported_lens(text, camera))
+        lens = _read(path, camera)
+        if not (lens.seen()[2] > 1).any():
+            raise Unusable("its focal length and centre do not fit its picture. Measure it again")
     except ValidationError as error:
         raise InputError(f"The lens {path} cannot be used: {complaints(error, LensFile)[0]}.") from error
     except Unusable as error:
         raise InputError(f"The lens {path} cannot be used: {error}.") from error
+    return lens
 
 
-def _is_ours(text: str) -> bool:
-    with contextlib.suppress(ValueError):
-        return isinstance(table := json.loads(text), dict) and bool(table.keys() & {"version", "focal_px"})
-    return False
+def _read(path: Path, camera: int | None) -> LensFile:
+    text = read_text(path, "lens")
+    try:
+        table = parsed(text)
+    except NoJson as slip:
+        try:  # older releases of OpenCV write numbers such as "0."
+            return LensFile.model_validate(imported_lens(from_yaml(text), camera))
+        except (Unusable, ValidationError):
+            raise slip from None
+    if text.lstrip().startswith("{") and table.keys() & {"version", "focal_px"} and not has_matrix(table):
+        if len(table) > MOST_KEYS:
+            raise Unusable(f"it has {len(table)} keys. Run `twintouch lens` again")
+        return read_versioned(path, LensFile, "lens", "Run `twintouch lens` again.")
+    return LensFile.model_validate(imported_lens(table, camera))

@@ -1,11 +1,11 @@
-"""Other programs' lens files: OpenCV's tools and samples, ROS 1 and 2, and Kalibr. Their keys tell which."""
+"""Lens files of OpenCV, ROS, Kalibr, PhotonVision and calibdb. Their keys tell which."""
 
+import json
+import math
 import re
 from typing import Any
-from xml.etree import ElementTree
 
-import numpy as np
-import yaml
+from tracker.calibration.lens_syntax import Unusable
 
 MODELS = {
     "plumb_bob": "standard",
@@ -13,24 +13,28 @@ MODELS = {
     "radtan": "standard",
     "none": "standard",
     "pinhole": "standard",
+    "rectilinear": "standard",
+    "lensmodel_opencv": "standard",
     "equidistant": "fisheye",
     "equi": "fisheye",
     "fisheye": "fisheye",
 }
+MATRIX_KEYS = ("cameramatrix", "cameraintrinsics", "k", "intrinsics")
+MOST_NUMBERS, MOST_AXES, LARGEST = 64, 3, 1e15
 MOST_SKEW = 1e-3  # of the focal length
 
 Table = dict[str, Any]
 
 
-class Unusable(Exception):
-    """Says why, to follow the file's name."""
+def has_matrix(table: Any) -> bool:
+    return _first(_plain(table), *MATRIX_KEYS) is not None
 
 
-def imported_lens(text: str, camera: int | None) -> Table:
+def imported_lens(parsed: Any, camera: int | None) -> Table:
     """Return the fields of a LensFile. Of a file with several cameras, take the one with this index."""
-    table = _chosen(_plain(_parsed(text.strip())), camera)
-    if not (matrix := _first(table, "cameramatrix", "k", "intrinsics")):
-        raise Unusable("it has no camera_matrix, cameraMatrix, K or intrinsics")
+    table = _chosen(_plain(parsed), camera)
+    if not (matrix := _first(table, *MATRIX_KEYS)):
+        raise Unusable("it has no camera_matrix, cameraMatrix, cameraIntrinsics, K or intrinsics")
     values = _numbers(matrix)
     if len(values) not in (4, 9):
         _model_of(table)  # its name explains more than the count
@@ -39,7 +43,7 @@ def imported_lens(text: str, camera: int | None) -> Table:
     if abs(skew) > MOST_SKEW * abs(fx):
         raise Unusable(f"its camera matrix has a skew of {skew:g}. Measure it with none")
     terms = _first(table, "distortioncoefficients", "distortioncoeffs", "distcoeffs", "distortion", "d")
-    if terms is None and str(table.get("distortionmodel", "")).lower() != "none":
+    if terms is None and _word(table.get("distortionmodel")) != "none":
         raise Unusable("it has no distortion_coefficients, dist_coeffs or D")
     model, distortion = _model_of(table), _numbers(terms or []) or [0.0] * 4
     if model == "fisheye" and not any(distortion[4:]):  # ROS pads them to five
@@ -51,31 +55,6 @@ def imported_lens(text: str, camera: int | None) -> Table:
         "centre_px": (cx, cy),
         "distortion": distortion,
     }
-
-
-def _parsed(text: str) -> Any:
-    try:
-        if text.startswith("<"):
-            return _from_xml(ElementTree.fromstring(text))
-        if re.search(r"^\[image\]", text, re.MULTILINE | re.IGNORECASE):
-            return _from_ini(text)
-        # OpenCV starts with a directive that is no YAML, and `ros2 topic echo` ends with an empty document.
-        text = re.sub(r"^(%YAML|\s*//).*", "", text, flags=re.MULTILINE | re.IGNORECASE)
-        return next(
-            filter(None, yaml.load_all(text.expandtabs(), yaml.BaseLoader)), None
-        )  # all is text, whatever its tag
-    except (yaml.YAMLError, ElementTree.ParseError) as error:
-        raise Unusable(f"it is damaged ({' '.join(str(error).split())})") from error
-
-
-def _from_xml(element: ElementTree.Element) -> Any:
-    return {child.tag: _from_xml(child) for child in element} or (element.text or "").strip().strip('"')
-
-
-def _from_ini(text: str) -> Table:
-    """ROS's ost.txt: a name on a line of its own, then rows of numbers."""
-    pairs = re.findall(r"^([a-z ]+)\n([-+.\de\s]+)$", re.sub(r"#.*", "", text.lower()), re.MULTILINE)
-    return dict(reversed(pairs))
 
 
 def _plain(table: Any) -> Table:
@@ -99,17 +78,19 @@ def _chosen(table: Table, camera: int | None) -> Table:
 
 
 def _model_of(table: Table) -> str:
-    names = [str(table[key]).strip().lower() for key in ("cameramodel", "distortionmodel") if table.get(key)]
+    names = [_word(table[key]) for key in ("cameramodel", "distortionmodel", "lensmodel") if table.get(key)]
     for name in names:
         if name not in MODELS:
             raise Unusable(f'its model "{name}" is not known. These are: {", ".join(MODELS)}')
-    flagged = str(table.get("fisheyemodel")).lower() in ("1", "true")
+    flagged = _word(table.get("fisheyemodel")) in ("1", "1.0", "true")
     return "fisheye" if flagged or "fisheye" in map(MODELS.get, names) else "standard"
 
 
 def _size(table: Table) -> list[float]:
-    sides = [_first(table, f"image{side}", side) for side in ("width", "height")]
-    if not (size := sides if all(sides) else _first(table, "cameraresolution", "resolution", "imagesize")):
+    size = _first(table, "cameraresolution", "resolution", "imagesize", "imgsize")
+    named = table | _plain(size) if isinstance(size, dict) else table
+    sides = [_first(named, f"image{side}", side) for side in ("width", "height")]
+    if not (size := sides if all(sides) else size):
         raise Unusable("it does not say the picture's size. Add image_width and image_height")
     return [int(side) if side.is_integer() else side for side in _numbers(size)]
 
@@ -119,11 +100,32 @@ def _first(table: Table, *keys: str) -> Any:
 
 
 def _numbers(value: Any) -> list[float]:
+    """Take a list, a matrix of any shape, or words. Through YAML's aliases, a short one can hold billions."""
     value = _plain(value).get("data", "nothing") if isinstance(value, dict) else value
+    values = value.split(maxsplit=MOST_NUMBERS) if isinstance(value, str) else [value]
+    for _ in range(MOST_AXES):
+        rows = [each if isinstance(each, list) else [each] for each in values]
+        if sum(map(len, rows)) > MOST_NUMBERS:
+            raise Unusable(f"it has more than {MOST_NUMBERS} numbers in one matrix")
+        values = [each for row in rows for each in row]
+    return [_number(each) for each in values]
+
+
+def _number(value: Any) -> float:
     try:
-        numbers: list[float] = (
-            np.array(value.split() if isinstance(value, str) else value, float).ravel().tolist()
-        )
-    except (ValueError, TypeError) as error:
-        raise Unusable(f"it has something else where numbers belong ({error})") from error
-    return numbers
+        number = float(value)
+    except (ValueError, TypeError):
+        number = math.nan
+    if not abs(number) < LARGEST:
+        raise Unusable(f"it has {_shown(value)} where numbers belong")
+    return number
+
+
+def _word(value: Any) -> str:
+    return "" if value is None else _shown(value).strip('"').strip().lower()
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "a table"
+    return json.dumps(value[:40] + "..." * (len(value) > 40) if isinstance(value, str) else value)
