@@ -1,8 +1,10 @@
-"""Finds the packages, and compiles the work that is done for each finger. The rest is in pyproject.toml."""
+"""Finds the packages and dependencies, and compiles the work for each finger. See also pyproject.toml."""
 
 import os
 import runpy
 import shutil
+import sys
+import tomllib
 from pathlib import Path
 
 from setuptools import Extension, find_namespace_packages, setup
@@ -11,6 +13,7 @@ from setuptools.command.build_ext import build_ext
 PACKAGE = Path("tracker/touches")
 FOLDER = PACKAGE / runpy.run_path(str(PACKAGE / "compiled.py"))["FOLDER"].name
 SOURCES = sorted(each.with_suffix(".py") for each in PACKAGE.glob("*.pxd"))
+NEEDS = tomllib.loads(Path("pyproject.toml").read_text())["tool"]["twintouch"]
 
 # A low level builds sooner, which counts on a small board. Cython's own complex numbers are inlined.
 OPTIONS = ["-O1", "-g0", "-DCYTHON_CCOMPLEX=0"]
@@ -47,6 +50,7 @@ class AllOrNone(build_ext):
 
 
 setup(
+    install_requires=NEEDS["dependencies"] + (NEEDS["dependencies-64-bit"] if sys.maxsize > 2**32 else []),
     # An outdated folder of compiled modules looks like a package, and is gone before the build ends.
     packages=[*find_namespace_packages(include=["tracker*"], exclude=["*.compiled_*"]), "tracker.kernels"],
     ext_modules=[

@@ -22,10 +22,12 @@ provide() {
         echo "twintouch needs Python 3.11 or later, with venv. On Debian: sudo apt install python3-venv" >&2
         exit 2
     fi
-    case $(uname -m) in
-        armv*) "$python" -m venv --system-site-packages "$venv" ;; # no wheels: see docs/boards.md
-        *) "$python" -m venv "$venv" ;;
-    esac
+    # A 32-bit system has no wheels: see docs/boards.md. Its kernel may have 64 bits, so uname cannot tell.
+    if "$python" -c 'import sys; sys.exit(sys.maxsize > 2**32)'; then
+        "$python" -m venv --system-site-packages "$venv"
+    else
+        "$python" -m venv "$venv"
+    fi
     "$venv/bin/pip" install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
     state >"$stamp"
 }

@@ -81,8 +81,11 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     root = sources(root, tmp_path)
     run("/usr/bin/python3", "-m", "venv", "--system-site-packages", tmp_path)
     python = tmp_path / "bin/python"
-    project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
-    wanted = [each for each in project["dependencies"] if ";" not in each]  # Debian has those with a marker
+    described = tomllib.loads((root / "pyproject.toml").read_text())
+    project, wanted = (
+        described["project"],
+        described["tool"]["twintouch"]["dependencies"],
+    )  # Debian has the rest
     run(python, "-m", "pip", "install", "--no-compile", *wanted, *project["optional-dependencies"]["test"])
     (outdated := root / "tracker/touches/compiled_00000000").mkdir()  # as after an upgrade of the checkout
     run(python, "-m", "pip", "install", "--no-deps", "--editable", root, env=NO_COMPILER)
@@ -93,6 +96,22 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     env = NO_COMPILER | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
 
     assert " passed" in run(python, "-m", "pytest", "-q", "-m", "not slow", *NUMERIC, cwd=root, env=env)
+
+
+@pytest.mark.parametrize("bits", [32, 64])
+def test_the_dependencies_follow_pythons_bits_and_not_the_kernels(root, bits):
+    script = f"""if True:
+        import platform, runpy, sys
+        from unittest.mock import MagicMock
+        tools = MagicMock(build_ext=object)
+        sys.modules["setuptools"] = sys.modules["setuptools.command.build_ext"] = tools
+        platform.machine, sys.maxsize = lambda: "aarch64", 2 ** {bits - 1} - 1
+        runpy.run_path("setup.py")
+        print(tools.setup.call_args.kwargs["install_requires"])
+    """
+    wanted = run(sys.executable, "-c", script, cwd=root)
+
+    assert "pydantic" in wanted and ("opencv" in wanted) == ("simplejpeg" in wanted) == (bits == 64)
 
 
 @pytest.mark.parametrize("name", ["twintouch.service", "twintouch-gadget.service"])
