@@ -167,6 +167,7 @@ OURS = LensFile.of_matrix("standard", (640, 480), K, STANDARD).model_dump_json(i
     [
         ("\n\n" + OURS.replace("null\n}", "null,\n}"), "line 26 .*comma too many"),
         (OURS.replace('"standard",', '"standard"'), "line 4 .*Expecting ','"),
+        ("# the left one\n" + OURS, "line 1 "),
         (FORMS["calibdb.json"][0].replace("440,", "440"), "line 6 "),
         (FORMS["photon.json"][0].replace('"rows": 3', '"rows" 3'), "line 7 "),
     ],

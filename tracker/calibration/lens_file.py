@@ -145,7 +145,8 @@ def _read(path: Path, camera: int | None) -> LensFile:
             return LensFile.model_validate(imported_lens(from_yaml(text), camera))
         except (Unusable, ValidationError):
             raise slip from None
-    if text.lstrip().startswith("{") and table.keys() & {"version", "focal_px"} and not has_matrix(table):
+    marks = {"version", "focal_px"} if text.lstrip().startswith("{") else {"focal_px"}  # of our own file
+    if not has_matrix(table) and table.keys() & marks:
         if len(table) > MOST_KEYS:
             raise Unusable(f"it has {len(table)} keys. Run `twintouch lens` again")
         return read_versioned(path, LensFile, "lens", "Run `twintouch lens` again.")

@@ -29,7 +29,7 @@ TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CO
 RELEASE = tuple(map(int, cv2.__version__.split(".")[:2]))
 CLOCKWISE = -1 if RELEASE == (4, 6) else 1  # that release counts a file's turn backwards
 MADE_UP_FPS = 25  # FFmpeg's rate for a stream with no container, whatever the stream itself says
-MATROSKA = b"\x1aE\xdf\xa3"
+CONTAINERS = (b"\x1aE\xdf\xa3", b"RIFF")  # Matroska and AVI that were cut off have times, and no length
 PROBED_FRAMES = 60
 MOST_FPS = 1000
 GREY_16 = int.from_bytes(b"Y1\0\x10", "little")
@@ -129,9 +129,10 @@ class Video:
         claimed, stamps_s = float(capture.get(cv2.CAP_PROP_FPS)), [_stamp_s(capture)]
         if not capture.grab():  # a still, for which any rate is right
             return MADE_UP_FPS if not 0 < claimed <= MOST_FPS else claimed
-        with self.path.open("rb") as file:  # Matroska has times even when it was cut off, and has no length
-            if claimed <= 0 or (claimed == MADE_UP_FPS and not self.length and file.read(4) != MATROSKA):
-                return None
+        with self.path.open("rb") as file:
+            bare = not self.length and file.read(4) not in CONTAINERS
+        if claimed <= 0 or (bare and (claimed == MADE_UP_FPS or claimed > MOST_FPS)):
+            return None
         # An AVI claims the rate of its clock, which may tick many times for each frame.
         while (stamp_s := _stamp_s(capture)) - stamps_s[-1] > 1.5 / claimed:
             stamps_s.append(stamp_s)
