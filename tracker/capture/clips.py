@@ -156,7 +156,9 @@ class Folder:
         self._files = images_in(path)
         self.length = len(self._files)
         if not any(picture_of(read_image(file)) is not None for file in self._files):
-            raise InputError(f"The folder {path} has no PGM, PNG, JPEG, BMP or TIFF images. Check the path.")
+            raise InputError(
+                f"The folder {path} has no PGM, PNG or JPEG images, nor BMP or TIFF. Check the path."
+            )
         if videos := sorted(file.name for file in path.iterdir() if file.suffix.lower() in VIDEO_SUFFIXES):
             log.warning("Only the images in %s are played. To play %s, name it.", path, videos[0])
 
