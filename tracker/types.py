@@ -45,7 +45,7 @@ class Glow(NamedTuple):
     noise_grey: float  # the usual response of an empty place, to compare with a candidate's strength
     upset: bool  # nothing can be seen in it: a flash, a covered lens, noise
     relit: bool  # its light is nothing like the background's, so the scene itself looks new
-    flooded: bool  # it has too many peaks to list
+    crowded: bool  # it has more spots than can be followed
 
 
 class Detection(NamedTuple):

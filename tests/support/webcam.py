@@ -15,7 +15,7 @@ from tracker.capture.cameras.node import Buffer, Mode
 AUTO, EXPOSURE, MANUAL = v4l2.V4L2_CID_EXPOSURE_AUTO, v4l2.V4L2_CID_EXPOSURE_ABSOLUTE, 1
 TABLES = defaultdict(small_table)  # by camera: a new one at each opening would look like a leak
 CROWD = np.zeros((240, 320), np.uint8)
-CROWD[::10, ::10] = 110
+CROWD[::14, ::14] = 110
 
 
 class Webcam:

@@ -2,6 +2,7 @@
 
 import codecs
 import logging
+import os
 import queue
 import threading
 from collections.abc import Iterator
@@ -53,7 +54,7 @@ def _frame_path(folder: Path, camera: int, number: int, suffix: str = ".png") ->
 
 
 def is_recording(path: Path) -> bool:
-    return (path / HEADER).is_file()
+    return os.access(path / HEADER, os.F_OK) and (path / HEADER).is_file()
 
 
 class Recorder:

@@ -10,12 +10,14 @@ import typer
 from tracker.capture.recording import TOUCHES, Recorder
 from tracker.cli import options
 from tracker.cli.running import stop_on_signals, until
-from tracker.cli.sources import make_loop, open_live
+from tracker.cli.sources import open_live
+from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError, RunError
 from tracker.output.outputs import Outputs
 from tracker.runtime.daemon.control import ask
 from tracker.runtime.flags import Flags
 from tracker.runtime.health import closing_lines
+from tracker.runtime.loop import Loop
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +45,12 @@ def record(
         print(answer["folder"])
         return
     settings = Flags(config, calibration, backend, device, output or []).in_usual_places().load()
+    settings.rig(len(settings.config.camera) or None)
+    chosen = choose_backend(
+        settings.config.detection
+    )  # it takes a while, and the cameras' first frames count
     with open_live(settings.config) as cameras, Outputs(settings.config) as outputs:
-        loop = make_loop(settings, len(cameras.feeds), outputs)
+        loop = Loop(settings, chosen, outputs)
         stop_on_signals(loop)
         with contextlib.closing(Recorder(folder, len(cameras.feeds))) as recorder:
             settings.save(folder)

@@ -16,6 +16,7 @@ from tracker.types import Array, Detection, Glow, KeepOut, Learnt
 
 LASTING_S = 0.12  # a change of light that lasts is a lamp; flicker comes and goes within a few frames
 LONGEST_STEP_S = 0.035  # so it takes four frames too: at a low frame rate, one flash would seem to last
+CROWD = 100  # spots. So many that raise the noise are fingers, or look like them
 OUTAGE_S = 0.4  # longer than any usable frame period, and shorter than opening a camera again
 EXPOSING_S = 0.5  # after an outage, for the exposure to take hold. A guess: no real camera was timed
 
@@ -54,9 +55,10 @@ class CameraDetector:
         if self._t is not None and self._thresholds.update(findings, t, young):
             self._binarizer.set_thresholds(self._thresholds.plane)
         self._t, upset = t, flooded or blinded or t - self._thresholds.swamped_at < LASTING_S
+        crowded = flooded or (upset and len(candidates) > CROWD)
         noise_grey = self._thresholds.noise / GREY
         glow = Glow(
-            probes[1].copy(), GREY, layout.origin, layout.radius, noise_grey, upset, self._relit, flooded
+            probes[1].copy(), GREY, layout.origin, layout.radius, noise_grey, upset, self._relit, crowded
         )
         return Detection(self._index, t, candidates, glow)
 

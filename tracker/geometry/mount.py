@@ -1,10 +1,8 @@
 """What calibration knows of one camera: where it looks, and how a finger looks to it."""
 
 import base64
-import io
 
 import cv2
-import imagesize
 import numpy as np
 from pydantic import Field
 
@@ -36,7 +34,8 @@ class Mount(Record):
 
     def empty_view(self) -> Array | None:
         png = base64.b64decode(self.thumbnail)
-        if not (png.startswith(b"\x89PNG") and 0 < max(imagesize.get(io.BytesIO(png))) <= 4 * THUMBNAIL_PX):
+        longest_px = max(int.from_bytes(png[at : at + 4]) for at in (16, 20))  # by its header
+        if not (png.startswith(b"\x89PNG") and 0 < longest_px <= 4 * THUMBNAIL_PX):
             return None
         return cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE)  # type: ignore[no-any-return]
 

@@ -18,6 +18,7 @@ Health = dict[str, Any]
 
 VERSION = version("twintouch")
 GARBLED_FRAMES = 10  # in a row. A busy USB bus loses a packet now and then
+CROWDED_S = 10  # they soon sink into the background. By then it is known that they hide the scene
 SILENT_S = 1  # the loop turns 25 times a second even with no frames
 CALIBRATING = "It is being calibrated, and sends no touches meanwhile."
 NO_OUTPUT = "The touches go nowhere. Give --output, or set output.targets in the config."
@@ -32,7 +33,7 @@ def health_of(
     now, figures = loop.snapshot, loop.figures(recent=True)
     damage = [figures.damaged.get(index, Damage()) for index in range(len(feeds))]
     faults = [
-        feed.problem or _garbled(feed, each) or feed.slowness or _flooded(feed, figures.flooded.get(index, 0))
+        feed.problem or _garbled(feed, each) or feed.slowness or _crowded(feed, figures.crowded_at.get(index))
         for index, (feed, each) in enumerate(zip(feeds, damage, strict=True))
     ]
     down = {index for index, feed in enumerate(feeds) if feed.problem}  # what it last saw is old news
@@ -113,13 +114,10 @@ def _starved(turns_hz: float, feeds: Sequence[Feed]) -> str | None:
     )
 
 
-def _flooded(feed: Feed, in_a_row: int) -> str | None:
-    if in_a_row < GARBLED_FRAMES:
+def _crowded(feed: Feed, at: float | None) -> str | None:
+    if at is None or time.monotonic() - at > CROWDED_S:
         return None
-    return (
-        f'Camera "{feed.name}" sees more spots than can be followed, so it reports none. '
-        "Clear the surface, or lower its gain."
-    )
+    return f'Camera "{feed.name}" sees more spots than can be followed. Clear the surface, or lower its gain.'
 
 
 def _silence(now: Snapshot) -> str | None:

@@ -41,7 +41,7 @@ class Loop:
         self._rate, self._waiting, self._tracking = Rate(), Durations(), Durations()
         self._update = Update(-1, 0.0, (), 0.0)
         self._damaged: dict[int, Damage] = {}
-        self._flooded: dict[int, int] = {}  # by camera: frames in a row
+        self._crowded_at: dict[int, float] = {}
         self._frames: dict[int, Frame]
         self._observations: dict[int, Observation]
         self._cancels: list[Touch] = []
@@ -85,7 +85,7 @@ class Loop:
             read(self._tracking),
             outputs,
             self._damaged.copy(),
-            self._flooded.copy(),
+            self._crowded_at.copy(),
             self._pulse.slow_hz,
         )
 
@@ -149,7 +149,7 @@ class Loop:
 
     def _start(self, settings: Settings, backend: Backend, start: Checkpoint) -> None:
         self._pipeline, self._settings = Pipeline(rig := settings.rig(), backend, start), settings
-        self._frames, self._observations, self._flooded, self._matrices = {}, {}, {}, rig.corrections
+        self._frames, self._observations, self._matrices = {}, {}, rig.corrections
         self._starts += 1
 
     def _turn(self, frame_set: FrameSet) -> None:
@@ -162,7 +162,8 @@ class Loop:
             touches = trace.touches
             for each in trace.observations:
                 self._observations[each.camera] = each
-                self._flooded[each.camera] = each.glow.flooded * (self._flooded.get(each.camera, 0) + 1)
+                if each.glow.crowded:
+                    self._crowded_at[each.camera] = start
             new = self._whole(new, trace.damaged, max(frame_set.times))
         self._turned_at = tracked = time.monotonic()
         self._pulse.tick(tracked)

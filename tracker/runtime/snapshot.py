@@ -58,7 +58,7 @@ class Figures(NamedTuple):
     tracking_ms: Percentiles
     outputs: list[OutputFigures]
     damaged: Mapping[int, Damage]  # by camera
-    flooded: Mapping[int, int]  # by camera: the frames in a row that had too many peaks
+    crowded_at: Mapping[int, float]  # by camera and time.monotonic: when it last had too many spots
     slow_hz: float  # see `Pulse`
 
     @property
