@@ -16,6 +16,7 @@ from tracker.calibration.file import load_calibration
 from tracker.calibration.lens_file import load_lens
 from tracker.cli.app import app
 from tracker.config import Config, load_config
+from tracker.settings import load_settings
 
 STATUS_KEYS = """degraded problems device calibrated fps touches pid uptime_s last_fault
     latency_ms.capture.median latency_ms.capture.p99 latency_ms.capture.worst latency_ms.tracking.median
@@ -23,14 +24,17 @@ STATUS_KEYS = """degraded problems device calibrated fps touches pid uptime_s la
     outputs.name outputs.ok outputs.bytes outputs.latency_ms"""
 
 
-@pytest.fixture(params=["d4dcf45"])
+FIRST, SECOND = (Path(__file__).with_name(name) for name in ("d4dcf45", "2ec40c7"))
+
+
+@pytest.fixture(params=[FIRST, SECOND], ids=lambda path: path.name)
 def release(request):
-    return Path(__file__).with_name(request.param)
+    return request.param
 
 
 @pytest.fixture
-def interface(release):
-    return json.loads((release / "interface.json").read_text())
+def interface():
+    return json.loads((FIRST / "interface.json").read_text())
 
 
 def keys_in(value, path=()):
@@ -83,13 +87,23 @@ def test_the_stored_config_opens(release):
     assert (config.surface.width_mm, config.surface.height_mm, config.output.baud) == (235, 132, 115_200)
 
 
-@pytest.mark.parametrize(
-    ("name", "load"), [("recording/calibration.json", load_calibration), ("lens.json", load_lens)]
-)
-def test_the_stored_calibration_and_lens_open_whole(release, name, load):
-    stored = json.loads((release / name).read_text())
+def is_whole(loaded, path):
+    return loaded.model_dump(mode="json", exclude_unset=True) == json.loads(path.read_text())
 
-    assert load(release / name).model_dump(mode="json", exclude_unset=True) == stored
+
+def test_the_stored_calibration_and_lens_open_whole(release):
+    calibration = release / "recording/calibration.json"
+
+    assert is_whole(load_calibration(calibration), calibration)
+    assert is_whole(load_lens(FIRST / "lens.json"), FIRST / "lens.json")
+
+
+def test_the_stored_adjustments_and_corrections_open_whole_and_apply():
+    settings = load_settings(SECOND / "config.toml", SECOND / "calibration.json")
+
+    assert is_whole(settings.adjustments, SECOND / "calibration-adjustments.json")
+    assert is_whole(settings.corrections, SECOND / "calibration-corrections.json")
+    assert settings.config.camera[0].exposure_ms == 5 and settings.rig().corrections[0][0, 2] == 0.01
 
 
 def test_the_stored_recording_replays_to_its_touches(release):
