@@ -60,7 +60,6 @@ class Landmarks:
         # A smooth scene shows only when it is shrunk further, but is then placed less well.
         self._halvings = max(range(len(levels)), key=lambda n: choices[n][1].sum() / 2**n)
         (self._points, self.weights), self._floor = choices[self._halvings], floors[self._halvings]
-        self._stored_band = _band(levels[self._halvings])
         self._stored = self.detail(empty, self._span_px).levels
         self.overlap = max(WINDOW / _cell(self._stored), 1) ** 2  # how many landmarks share a pixel
         if len(self._points):
@@ -73,14 +72,12 @@ class Landmarks:
         (xx, xy), (_, yy) = (off.T * weights @ off).tolist()
         return 12 * math.sqrt(abs(xx * yy - xy * xy)) / int(self._stored.size)
 
-    def detail(self, small: Array, span_px: Array, banded: bool = False) -> Detail:
-        """`small` has the size of the stored view. `banded` leaves out what a whole row has gained."""
+    def detail(self, small: Array, span_px: Array) -> Detail:
+        """`small` has the size of the stored view."""
         picture = small.astype(np.float32)
         for _ in range(self._halvings):
             picture = _halved(picture)
         band = _band(picture)
-        if banded:
-            band -= np.median(band - self._stored_band, axis=1, keepdims=True)
         contrast = cv2.sqrt(cv2.blur(band * band, (WINDOW, WINDOW)) + np.float32(4 * self._floor**2))
         return Detail(cv2.addWeighted(band / contrast, 40, band, 0, 128, dtype=cv2.CV_8U), span_px)
 
@@ -148,12 +145,12 @@ class Landmarks:
 
     def _inside(self, points: Array) -> Array:
         half = (np.array(self._stored.shape[::-1]) - 1) / 2
-        return np.asarray((abs(points - half) <= half - WINDOW // 2).all(axis=1))
+        return np.asarray((abs(points - half) <= half - WINDOW // 3).all(axis=1))
 
 
 def _clear_points(picture: Array, noise: float) -> tuple[Array, Array]:
     """Return the place of most contrast in each cell, and that contrast over the noise."""
-    band, cell, rim = _band(picture), _cell(picture), WINDOW // 2 + 2
+    band, cell, rim = _band(picture), _cell(picture), WINDOW // 2
     contrast = cv2.blur(band * band, (WINDOW, WINDOW)) - cv2.blur(band, (WINDOW, WINDOW)) ** 2
     focus, points = cv2.GaussianBlur(band * band, (0, 0), 2), []
     for top in range(rim, picture.shape[0] - rim, cell):
@@ -176,9 +173,12 @@ def _noise(picture: Array) -> float:
 
 
 def _step(picture: Array) -> float:
-    """Rounding and JPEG make terraces of a smooth slope. Their edges stay with the sensor, not the scene."""
+    """Rounding and JPEG make terraces of a smooth slope. Their edges stay with the sensor, not the scene.
+
+    With no noise to blur them they are as sharp as any mark, so a step then counts twice.
+    """
     steps: Array = abs(np.diff(picture.astype(np.int16)))
-    return float(np.percentile(steps[steps > 0], 60)) if PLATEAUS < np.mean(steps == 0) < 1 else 1
+    return 2 * float(np.percentile(steps[steps > 0], 60)) if PLATEAUS < np.mean(steps == 0) < 1 else 1
 
 
 def _halved(picture: Array) -> Array:
@@ -187,12 +187,19 @@ def _halved(picture: Array) -> Array:
 
 
 def _band(picture: Array) -> Array:
-    return np.asarray(cv2.GaussianBlur(picture, (5, 5), FINE) - cv2.GaussianBlur(picture, (15, 15), COARSE))
+    """Leave out what a whole row has, since a dimmed lamp draws rolling bands, in calibration too.
+
+    The surface's rim often runs just inside the picture's. Mirrored there, it would move the wrong way.
+    """
+    band = cv2.GaussianBlur(picture, (5, 5), FINE, borderType=cv2.BORDER_REPLICATE)
+    band -= cv2.GaussianBlur(picture, (15, 15), COARSE, borderType=cv2.BORDER_REPLICATE)
+    middle = band.shape[1] // 2
+    return np.asarray(band - np.partition(band, middle, axis=1)[:, middle, None])
 
 
 def _patches(picture: Array, points: Array) -> Array:
     x, y = points[:, :1] + _ACROSS, points[:, 1:] + _DOWN
-    return np.asarray(cv2.remap(picture, x, y, cv2.INTER_LINEAR), np.float32)
+    return np.asarray(cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT_101), np.float32)
 
 
 def _standard(patches: Array) -> Array:

@@ -14,15 +14,19 @@ from tracker.geometry.correction import (
     usual_amounts,
 )
 from tracker.types import Array
-from tracker.watch.landmarks import Detail, Landmarks, Sightings
+from tracker.watch.landmarks import Landmarks, Sightings
 
 AGREES = 3.5  # standard errors within which a landmark agrees with a movement
 CERTAIN = 5  # and from which a movement is no chance
 LEAST_SCATTER = 0.5  # a few landmarks can agree better than they deserve
 ENOUGH = 0.6  # of the landmarks: with these found nearby, no wider search is made
-BANDED = 1.25  # times as many must agree without the bands: their removal also hides a level edge's move
-REACHES = (20, 6, 3, 3)  # the robust fit narrows to these misses in turn
+REACHES = (20, 6, 2, 2)  # the robust fit narrows to these misses in turn
 ROUNDS = 2  # a roll is found from the middle outwards
+
+# A turn brings perspective with it, by the inverse square of the focal length in half diagonals:
+# as much again for a lens of 90 degrees, and a quarter for one of 53. These rows give what is left over.
+_UNEXPLAINED = np.eye(len(WAYS))
+_UNEXPLAINED[[3, 4], [0, 1]] = 0.5
 
 
 class Survey(NamedTuple):
@@ -38,18 +42,10 @@ class Survey(NamedTuple):
 
 
 def survey(landmarks: Landmarks, probes: Probes, small: Array, span_px: Array, in_use: Array) -> Survey:
-    """A dimmed lamp draws rolling bands, which drag the landmarks along. So a poor survey is made again."""
-    plain = _surveyed(landmarks, probes, landmarks.detail(small, span_px), in_use)
-    if plain.agreeing >= ENOUGH * plain.in_view:
-        return plain
-    banded = _surveyed(landmarks, probes, landmarks.detail(small, span_px, banded=True), in_use)
-    return banded if banded.agreeing > BANDED * plain.agreeing else plain
-
-
-def _surveyed(landmarks: Landmarks, probes: Probes, detail: Detail, in_use: Array) -> Survey:
     def fitted(seen: Sightings, start: Array | None) -> Survey:
         return _fitted(seen, start, in_use, landmarks, probes)
 
+    detail = landmarks.detail(small, span_px)
     nearby = landmarks.find(detail, in_use)
     best = fitted(nearby, in_use)
     if best.agreeing < ENOUGH * best.in_view:
@@ -61,6 +57,11 @@ def _surveyed(landmarks: Landmarks, probes: Probes, detail: Detail, in_use: Arra
         best = fitted(landmarks.find(detail, best.correction), best.correction)
     unmoved = (_misses(nearby, in_use) < AGREES / 2) & (_misses(nearby, best.correction) > AGREES * 1.5)
     return best._replace(unmoved=float(landmarks.weights @ unmoved))
+
+
+def _prior(amounts: Array) -> Array:
+    """Return the inverse covariance of knocks of about this size. What is left over is half the usual."""
+    return np.asarray(_UNEXPLAINED.T / (usual_amounts(amounts) / 2) ** 2 @ _UNEXPLAINED)
 
 
 def _misses(seen: Sightings, correction: Array) -> Array:
@@ -78,7 +79,7 @@ def _fitted(
     for reach in REACHES:
         weighted = slopes.T * np.repeat(1 / (1 + (misses / reach) ** 2) ** 2 / landmarks.overlap, 2)
         evidence = weighted @ slopes
-        covariance = np.linalg.inv(evidence + np.diag(usual_amounts(amounts) ** -2))
+        covariance = np.linalg.inv(evidence + _prior(amounts))
         amounts = covariance @ (weighted @ -offsets)
         misses = np.where(seen.found, np.hypot(*(slopes @ amounts + offsets).reshape(-1, 2).T), np.inf)
     correction, agreeing = NO_CORRECTION + movement_of(amounts), misses < AGREES
