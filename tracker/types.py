@@ -85,16 +85,17 @@ class Checkpoint(NamedTuple):
 class Concern(NamedTuple):
     """A reason why a touch may not arrive in the right place."""
 
-    kind: Literal["blind", "saturated", "moved", "lost", "cut off", "disagree"]
+    kind: Literal["blind", "saturated", "moved", "lost", "unmarked", "cut off", "disagree"]
     cameras: tuple[int, ...]
     amount: float  # millimetres, or the share of the surface that is cut off
+    corners: tuple[str, ...] = ()  # of an unmarked camera's part of the surface: where it needs marks
 
 
 class Standing(NamedTuple):
     """What the watch thinks of the cameras."""
 
     concerns: tuple[Concern, ...] = ()
-    watched: frozenset[int] = frozenset()  # those whose scene has landmarks
+    watched: frozenset[int] = frozenset()  # those whose knocks would show
     realigned_mm: Mapping[int, float] = {}  # by camera: how far its correction moves a touch, at most
 
 

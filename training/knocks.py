@@ -21,7 +21,15 @@ KEYFRAME_S = 2  # between them, a video codec keeps blocks that hardly change
 RIGHT_MM = 2
 LEVER_MM = 30  # from the joint of its mount to the lens
 
-Outcome = Literal["corrected", "harmless", "reported", "missed", "made worse"]
+Outcome = Literal[
+    "corrected",
+    "corrected, and still reported",
+    "harmless",
+    "reported",
+    "could not be watched, and said so before the knock",
+    "missed",
+    "made worse",
+]
 
 
 class Knock(NamedTuple):
@@ -47,11 +55,16 @@ def knock(seed: int) -> Knock:
     ]
     pipeline, degrees = Pipeline(rig := Rig(config, mounts), OpenCVBackend()), chance.scale(0.2, 3)
     knocked, false_correction, false_alarm = _knocked(sensor.mapping, degrees, chance), False, False
+    unmarked: set[int] = set()
     for t, frames, _ in stage.film():
         pipeline.process(FrameSet(frames, [t] * len(frames)))
         moved = {0} if sensor.mapping is knocked else set()
         false_correction |= bool(rig.corrections.keys() - moved)
-        false_alarm |= any(moved.isdisjoint(each.cameras) for each in pipeline.watch.standing.concerns)
+        concerns = pipeline.watch.standing.concerns
+        false_alarm |= any(moved.isdisjoint(each.cameras) and each.kind != "unmarked" for each in concerns)
+        # That a camera has too few marks is false too, if it is watched after all.
+        unmarked |= {each.cameras[0] for each in concerns if each.kind == "unmarked"} - moved
+        false_alarm |= bool(unmarked & pipeline.watch.standing.watched - moved)
         for each in stage.sensors if t % KEYFRAME_S == 0 else ():
             each.send_keyframe()
         if t >= KNOCK_S and not moved:
@@ -61,8 +74,12 @@ def knock(seed: int) -> Knock:
     outcome: Outcome = "reported" if reported else "missed"
     if after_mm > before_mm + 1e-6:
         outcome = "made worse"
+    elif after_mm < RIGHT_MM and 0 in rig.corrections:
+        outcome = "corrected, and still reported" if reported else "corrected"
+    elif reported and 0 in unmarked:
+        outcome = "could not be watched, and said so before the knock"
     elif after_mm < RIGHT_MM:
-        outcome = "corrected" if 0 in rig.corrections else "harmless"
+        outcome = "harmless"
     return Knock(degrees, before_mm, after_mm, outcome, false_correction, false_alarm)
 
 

@@ -53,7 +53,7 @@ def test_from_a_bad_exposure_and_a_lamp_to_a_good_calibration_by_keyboard(page, 
         look(page, "light")
 
         page.press("#aim")
-        page.shows("verdict", "overlap, and are in focus")
+        page.shows("verdict", "overlap, and are in focus. A knock would show")
         look(page, "aim")
 
         page.press("#mask")

@@ -5,10 +5,12 @@ import math
 import cv2
 import numpy as np
 import pytest
-from support.tables import Result, calibration_of, knocked, pipeline_for, small_table
+from support.tables import Result, calibration_of, config_for, knocked, pipeline_for, small_table
 
 from tracker.geometry.mount import encode_thumbnail, thumbnail_of
+from tracker.runtime.concerns import concern_text
 from tracker.types import FrameSet
+from tracker.watch.landmarks import CORNERS
 from training.knocks import knock
 
 
@@ -45,7 +47,9 @@ def test_a_knock_is_corrected_within_five_seconds(table, shift, degrees, stored_
 
     standing, result = watch(table, lambda frame, t: knocked(frame, shift, degrees), calibration=stored)
 
-    assert list(standing.realigned_mm) == [0] and not standing.concerns
+    assert list(standing.realigned_mm) == [0]
+    # The small view of older calibrations leaves doubt after a hard knock, and that is said.
+    assert all(stored_size == (64, 48) and each.amount < 4 for each in standing.concerns)
     assert result.endings() == ["lift"] * 3 and result.worst_mm() < 1.5
 
 
@@ -114,7 +118,7 @@ def test_it_is_only_reported_if_the_config_says_so(table):
 def test_a_part_of_the_surface_that_has_left_the_view(table):
     standing, _ = watch(table, lambda frame, t: knocked(frame, 30j))
 
-    assert kinds(standing) == [("cut off", (0,))] and 0.01 < standing.concerns[0].amount < 0.1
+    assert kinds(standing)[-1] == ("cut off", (0,)) and 0.01 < standing.concerns[-1].amount < 0.1
 
 
 @pytest.mark.parametrize(
@@ -186,7 +190,62 @@ def test_with_no_landmarks_the_overlap_shows_a_knock(table, shift, expected):
 
     standing, _ = watch(table, lambda frame, t: knocked(frame, shift), 10.5, calibration=stored)
 
-    assert kinds(standing) == expected and not standing.watched
+    assert kinds(standing) == [("unmarked", (0,)), ("unmarked", (1,)), *expected] and not standing.watched
+
+
+def bare_table(*tapes_px, light=lambda t: 0):
+    """Return a table whose first camera sees only noise and squares of tape, and its calibration."""
+    table, random = small_table(fps=10), np.random.default_rng(1)
+
+    def view(t):
+        frame = 30 + random.normal(0, 2, (240, 320)) + light(t)
+        for x, y in tapes_px:
+            frame[y - 4 : y + 4, x - 4 : x + 4] += 60
+        return cv2.GaussianBlur(frame, (0, 0), 0.8).astype(np.uint8)
+
+    frames, whole = table.frames, calibration_of(table)
+    table.frames = lambda t: [view(t), frames(t)[1]]
+    stored = {"thumbnail": encode_thumbnail(thumbnail_of(view(0)))}
+    cameras = [whole.cameras[0].model_copy(update=stored), whole.cameras[1]]
+    return table, whole.model_copy(update={"cameras": cameras})
+
+
+TAPES_PX = (40, 25), (280, 25), (40, 215), (280, 215)
+
+
+def bands(t):
+    return 12 * np.sin(np.arange(240)[:, None] / 4 + 37 * t)
+
+
+@pytest.mark.parametrize(
+    ("tapes", "light", "corners"),
+    [(0, lambda t: 0, CORNERS), (0, bands, CORNERS), (1, lambda t: 0, CORNERS[1:])],
+    ids=["noise", "rolling bands", "one mark, which a camera can turn about"],
+)
+def test_a_camera_whose_knock_would_not_show_says_where_it_needs_marks(tapes, light, corners):
+    table, stored = bare_table(*TAPES_PX[:tapes], light=light)
+
+    standing, _ = watch(table, lambda frame, t: frame, 4, calibration=stored)
+
+    assert standing.concerns == (("unmarked", (0,), 0, corners),) and standing.watched == {1}
+    assert f": {', '.join(corners)}. Then calibrate" in concern_text(standing.concerns[0], config_for(table))
+
+
+@pytest.mark.parametrize("light", [lambda t: 0, bands], ids=["steady", "rolling bands"])
+def test_with_tape_in_its_corners_it_is_realigned(light):
+    table, stored = bare_table(*TAPES_PX, light=light)
+
+    standing, _ = watch(table, lambda frame, t: knocked(frame, 4), 6, calibration=stored)
+
+    assert not standing.concerns and standing.realigned_mm == {0: pytest.approx(5.5, abs=1.5)}
+
+
+def test_a_marked_camera_that_was_turned_overnight_is_lost_and_needs_no_marks():
+    table, stored = bare_table(*TAPES_PX)
+    frames = table.frames
+    table.frames = lambda t: [knocked(frames(t)[0], 0, 40), frames(t)[1]]
+
+    assert kinds(watch(table, lambda frame, t: frame, 4, calibration=stored)[0]) == [("lost", (0,))]
 
 
 def test_the_same_frames_give_the_same_touches():

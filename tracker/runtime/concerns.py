@@ -12,6 +12,9 @@ TEXTS = {
     "moved": "Camera {name} has moved, so touches are about {amount:.0f} mm off. " + REALIGN,
     "lost": "Camera {name} does not see what it saw in calibration. "
     "Look for something in its way. If it was turned, aim it again, and calibrate.",
+    "unmarked": "Camera {name} sees too few fixed marks, so a knock would go unnoticed. "
+    "At the edge of the surface, stick a 1 cm square of tape that shows clearly in its picture "
+    "in these corners of the part that it sees: {corners}. Then calibrate again.",
     "cut off": "Camera {name} has moved, and {amount:.1%} of the surface is out of view. Turn it back.",
     "disagree": "Cameras {name} disagree by {amount:.0f} mm where they overlap. One has moved. " + REALIGN,
 }
@@ -19,7 +22,7 @@ TEXTS = {
 
 def concern_text(concern: Concern, config: Config) -> str:
     names = " and ".join(f'"{config.camera_name(index)}"' for index in concern.cameras)
-    return TEXTS[concern.kind].format(name=names, amount=concern.amount)
+    return TEXTS[concern.kind].format(name=names, amount=concern.amount, corners=", ".join(concern.corners))
 
 
 def changes(before: Standing, now: Standing, config: Config) -> Iterator[str]:

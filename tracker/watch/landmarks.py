@@ -18,11 +18,16 @@ GRAIN_AREA = 9  # pixels over which it is correlated
 CLEAR = 1.5  # times the noise: a patch with less contrast is no landmark
 BAND_STEP = 0.2  # and of a step between two grey levels
 PLATEAUS = 0.7  # a picture with this share of equal neighbours has lost its noise to compression
+TALLEST = 4  # grey levels between two of them, at a JPEG quality of 25. A taller step is a real edge
 SOLID = 2.5  # times the noise, with that: a landmark with this contrast counts half
+BOLD = 3  # times the contrast of the usual cell: noise and compression make no such landmark
+FEWEST = 2  # solid landmarks: with fewer, a scene is not surveyed
 SAME = 0.75  # correlation from which a patch counts as found
 BEST = 0.99  # and beyond which interpolation limits its place, not noise
 NEARBY = 0.25  # of the surface. What lies farther out is the room, or the lens's own rim
 SMALLEST = 40  # pixels along the longer side
+
+CORNERS = ("top left", "top right", "bottom left", "bottom right")
 
 _DOWN, _ACROSS = np.indices((WINDOW, WINDOW), np.float32).reshape(2, -1) - WINDOW // 2
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.01)
@@ -34,7 +39,7 @@ class Sightings(NamedTuple):
     rays: Array
     gauges: Array  # for each, 2x3: from a ray to how far it misses the landmark, in standard errors
     found: Array
-    in_view: float  # the weight of those that could have been
+    in_view: Array  # those that could have been
 
 
 class Detail(NamedTuple):
@@ -48,7 +53,7 @@ class Landmarks:
     """One camera's fixed scene: the surface's rim, its dirt and grain, the reflections of its lamps."""
 
     def __init__(self, empty: Array, mapping: Mapping, surface: Surface, settings: Camera) -> None:
-        self._lens, self._span_px = mapping.lens, np.array(mapping.size)
+        self._lens, self.span_px = mapping.lens, np.array(mapping.size)
         self.size, noise = empty.shape[::-1], _noise(empty)
         levels = [empty.astype(np.float32)]
         while max(levels[-1].shape) >= 2 * SMALLEST and len(levels) < 3:
@@ -59,11 +64,20 @@ class Landmarks:
         ]
         # A smooth scene shows only when it is shrunk further, but is then placed less well.
         self._halvings = max(range(len(levels)), key=lambda n: choices[n][1].sum() / 2**n)
-        (self._points, self.weights), self._floor = choices[self._halvings], floors[self._halvings]
-        self._stored = self.detail(empty, self._span_px).levels
+        (self._points, self.weights, self._bold), self._floor = (
+            choices[self._halvings],
+            floors[self._halvings],
+        )
+        self._stored = self.detail(empty, self.span_px).levels
         self.overlap = max(WINDOW / _cell(self._stored), 1) ** 2  # how many landmarks share a pixel
+        self.bare = self._bare_corners(mapping)
         if len(self._points):
             self._measure()
+
+    def share(self, agreeing: Array, in_view: Array) -> float:
+        """Return the share that agrees. Bold ones in every corner are enough: faint ones may be noise."""
+        choices = [self.weights] if self.bare else [self.weights, self.weights * self._bold]
+        return max(float(each @ agreeing / max(each @ in_view, FEWEST)) for each in choices)
 
     def spread(self, chosen: Array) -> float:
         """Return how widely these lie: 1 is all over the picture, and 0 is on one line."""
@@ -105,30 +119,38 @@ class Landmarks:
         found = (likeness > SAME) & self._inside(points)
         errors = np.sqrt(2 * np.maximum(1 - likeness, self._least_unlike) * GRAIN_AREA)
         gauges = self._gauges * (found / errors)[:, None, None]
-        return Sightings(
-            self._rays_of(points, detail.span_px), gauges, found, float(self.weights @ self._inside(starts))
-        )
+        return Sightings(self._rays_of(points, detail.span_px), gauges, found, self._inside(starts))
 
     def _wanted(
         self, picture: Array, noise: float, mapping: Mapping, surface: Surface, settings: Camera
-    ) -> tuple[Array, Array]:
-        points, clarity = _clear_points(picture, noise)
+    ) -> tuple[Array, Array, Array]:
+        """Return the landmarks' places, their weights, and which are bold."""
+        points, clarity = _best_points(picture, noise)
+        bold = clarity > BOLD * np.median(np.maximum(clarity, CLEAR)) if len(points) else clarity > 0
         x, y = ((points + 0.5) / picture.shape[::-1]).T
         x_mm, y_mm = mapping.to_mm(x * mapping.size[0], y * mapping.size[1])
         wanted = (
             np.maximum(abs(x_mm / surface.width_mm - 0.5), abs(y_mm / surface.height_mm - 0.5)) < 0.5 + NEARBY
         )
+        wanted &= clarity > CLEAR
         for left, top, right, bottom in settings.ignore:
             wanted &= (x < left) | (x > right) | (y < top) | (y > bottom)
-        return points[wanted], 1 / (1 + (SOLID / clarity[wanted]) ** 4)
+        return points[wanted], 1 / (1 + (SOLID / clarity[wanted]) ** 4), bold[wanted]
+
+    def _bare_corners(self, mapping: Mapping) -> tuple[str, ...]:
+        """Return the quarters of the view that have no bold landmark, as they lie on the surface."""
+        points = (self._points[self._bold] + 0.5) / self._stored.shape[::-1]
+        x_mm, y_mm = mapping.to_mm(*(np.vstack([(0.5, 0.5), points]) * self.span_px).T)
+        marked = (x_mm[1:] > x_mm[0]) + 2 * (y_mm[1:] > y_mm[0])
+        return tuple(name for n, name in enumerate(CORNERS) if n not in marked)
 
     def _measure(self) -> None:
         """An edge places a landmark only across itself, so each has a gauge from its own gradients."""
         points, patches = self._points, _patches(self._stored, self._points)
-        self._patches, self._rays = _standard(patches), self._rays_of(points, self._span_px)
+        self._patches, self._rays = _standard(patches), self._rays_of(points, self.span_px)
         self._least_unlike = np.maximum(np.sqrt(1 / self.weights - 1) / SOLID**2 / 2, 1 - BEST)
         steps = [
-            self._rays_of(points + way, self._span_px) - self._rays_of(points - way, self._span_px)
+            self._rays_of(points + way, self.span_px) - self._rays_of(points - way, self.span_px)
             for way in np.eye(2) / 2
         ]
         self._to_px = np.linalg.pinv(np.stack(steps, -1))
@@ -148,7 +170,7 @@ class Landmarks:
         return np.asarray((abs(points - half) <= half - WINDOW // 3).all(axis=1))
 
 
-def _clear_points(picture: Array, noise: float) -> tuple[Array, Array]:
+def _best_points(picture: Array, noise: float) -> tuple[Array, Array]:
     """Return the place of most contrast in each cell, and that contrast over the noise."""
     band, cell, rim = _band(picture), _cell(picture), WINDOW // 2
     contrast = cv2.blur(band * band, (WINDOW, WINDOW)) - cv2.blur(band, (WINDOW, WINDOW)) ** 2
@@ -156,8 +178,7 @@ def _clear_points(picture: Array, noise: float) -> tuple[Array, Array]:
     for top in range(rim, picture.shape[0] - rim, cell):
         for left in range(rim, picture.shape[1] - rim, cell):
             x, y = cv2.minMaxLoc(focus[:-rim, :-rim][top : top + cell, left : left + cell])[3]
-            if (clarity := math.sqrt(abs(contrast[top + y, left + x])) / noise) > CLEAR:
-                points.append((left + x, top + y, clarity))
+            points.append((left + x, top + y, math.sqrt(abs(contrast[top + y, left + x])) / noise))
     table = np.array(points, np.float32).reshape(-1, 3)
     return table[:, :2], table[:, 2]
 
@@ -178,7 +199,8 @@ def _step(picture: Array) -> float:
     With no noise to blur them they are as sharp as any mark, so a step then counts twice.
     """
     steps: Array = abs(np.diff(picture.astype(np.int16)))
-    return 2 * float(np.percentile(steps[steps > 0], 60)) if PLATEAUS < np.mean(steps == 0) < 1 else 1
+    terraces = steps[(steps > 0) & (steps <= TALLEST)]
+    return 2 * float(np.percentile(terraces, 60)) if terraces.size and np.mean(steps == 0) > PLATEAUS else 1
 
 
 def _halved(picture: Array) -> Array:
@@ -199,7 +221,9 @@ def _band(picture: Array) -> Array:
 
 def _patches(picture: Array, points: Array) -> Array:
     x, y = points[:, :1] + _ACROSS, points[:, 1:] + _DOWN
-    return np.asarray(cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT_101), np.float32)
+    return np.asarray(
+        cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT_101), np.float32
+    )
 
 
 def _standard(patches: Array) -> Array:

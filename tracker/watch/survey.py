@@ -37,7 +37,7 @@ class Survey(NamedTuple):
     certainty: float  # in standard errors, that it differs from the correction in use
     agreeing: float  # the weight of the landmarks that agree
     spread: float  # and how widely they lie
-    in_view: float
+    share: float  # of those in view
     unmoved: float = 0  # the weight of those that side with the correction in use instead
 
 
@@ -48,7 +48,7 @@ def survey(landmarks: Landmarks, probes: Probes, small: Array, span_px: Array, i
     detail = landmarks.detail(small, span_px)
     nearby = landmarks.find(detail, in_use)
     best = fitted(nearby, in_use)
-    if best.agreeing < ENOUGH * best.in_view:
+    if best.share < ENOUGH:
         far = fitted(landmarks.find(detail, NO_CORRECTION, landmarks.shift_of(detail)), None)
         best = far if far.agreeing > best.agreeing else best
     if best.certainty < CERTAIN:
@@ -84,11 +84,12 @@ def _fitted(
         misses = np.where(seen.found, np.hypot(*(slopes @ amounts + offsets).reshape(-1, 2).T), np.inf)
     correction, agreeing = NO_CORRECTION + movement_of(amounts), misses < AGREES
     if not agreeing.any() or np.linalg.det(correction) < 0.5:
-        return Survey(in_use, np.inf, 0, 0, 0, seen.in_view)
+        return Survey(in_use, np.inf, 0, 0, 0, 0)
     # The gauges say which landmarks are better. How good they all are shows in their misses.
     scatter = max(float(np.sqrt(np.mean(misses[agreeing] ** 2))), LEAST_SCATTER)
     errors = movement_of(np.linalg.cholesky(covariance).T * scatter)
     moved_mm = probes.places_mm(correction + errors) - probes.places_mm(correction)
     doubt_mm, change = np.sqrt((abs(moved_mm) ** 2).sum(axis=0).max()), amounts - amounts_of(in_use)
     certainty, weight = np.sqrt(change @ evidence @ change) / scatter, float(landmarks.weights @ agreeing)
-    return Survey(correction, doubt_mm, certainty, weight, landmarks.spread(agreeing), seen.in_view)
+    share = landmarks.share(agreeing, seen.in_view)
+    return Survey(correction, doubt_mm, certainty, weight, landmarks.spread(agreeing), share)

@@ -13,14 +13,14 @@ from tracker.geometry.rig import Rig
 from tracker.geometry.view import OVERHANG_MM
 from tracker.touches.data import Observation, Track
 from tracker.types import Array, Concern, Size, Standing
-from tracker.watch.alignment import FEWEST, Alignment
+from tracker.watch.alignment import Alignment
 from tracker.watch.jolts import Jolts
-from tracker.watch.landmarks import Landmarks
+from tracker.watch.landmarks import CORNERS, FEWEST, Landmarks
 from tracker.watch.light import Light
 from tracker.watch.overlap import Overlap
 
 FIRST_S = 0.4  # a camera's first frames are often dark
-CALM_S = 3.5  # between looks. With the looks that confirm it, a knock is corrected in under 5 s
+CALM_S = 3  # between looks. With the looks that confirm it, a knock is corrected in under 5 s
 ALERT_S = 0.3
 PATIENCE_S = 5  # for the fingers to lift, before a realigned camera starts afresh and cancels them
 CUT_OFF = 0.004  # of the surface: a few cells along an edge come and go with any correction
@@ -40,8 +40,10 @@ class _Camera:
         self.detecting_with = rig.corrections.get(index, NO_CORRECTION)
         self.relearn_by = math.inf
         self.cut_off: float | None = None
+        self.bare: tuple[str, ...] = CORNERS  # where marks would help
         if empty is not None:
             landmarks = Landmarks(empty, mapping, config.surface, config.camera_at(index))
+            self.bare = landmarks.bare or CORNERS
             if landmarks.weights.sum() >= FEWEST:
                 self.alignment = Alignment(landmarks, self.probes, config.tracking.realign)
 
@@ -136,7 +138,9 @@ class Watch:
         cameras = self._cameras
         self.standing = Standing(
             tuple(self._concerns()),
-            frozenset(index for index, camera in cameras.items() if camera.alignment),
+            frozenset(
+                index for index, camera in cameras.items() if camera.alignment and camera.alignment.watched
+            ),
             {
                 index: cameras[index].probes.apart_mm(correction, NO_CORRECTION)
                 for index, correction in self._rig.corrections.items()
@@ -147,13 +151,16 @@ class Watch:
     def _concerns(self) -> Iterator[Concern]:
         named, vouched = set(), set()
         for index, camera in sorted(self._cameras.items()):
-            off_mm = camera.alignment.off_mm if camera.alignment else 0
+            unmarked = camera.alignment.unmarked if camera.alignment else bool(self._rig.mounts)
+            off_mm = camera.alignment.off_mm if camera.alignment and not unmarked else 0
             if camera.light.fault or off_mm:
                 named.add(index)
                 yield Concern(
                     camera.light.fault or ("lost" if off_mm == math.inf else "moved"), (index,), off_mm
                 )
-            elif camera.cut_off and camera.cut_off > CUT_OFF:
+            elif unmarked:
+                yield Concern("unmarked", (index,), 0, camera.bare)
+            if camera.cut_off and camera.cut_off > CUT_OFF:
                 yield Concern("cut off", (index,), camera.cut_off)
             if camera.alignment and camera.alignment.in_place:
                 vouched.add(index)

@@ -8,7 +8,7 @@ import cv2
 from tracker.output.contract import Update
 from tracker.runtime.guide.guide import CHORD_S, CHORDS, Guide
 from tracker.runtime.setup.desk import Desk
-from tracker.runtime.setup.meters import blur_mm, contrast, lamps, white_share
+from tracker.runtime.setup.meters import blur_mm, contrast, corners_to_mark, lamps, white_share
 from tracker.runtime.stills import Layer, Still
 from tracker.types import Array
 from tracker.web.questions import Meter
@@ -37,7 +37,7 @@ def camera_answer(index: int, still: Still, layer: Layer, meter: Meter | None) -
         "ignored": [still.upright_region(each) for each in still.settings.ignore],
     }
     if meter == "focus":
-        return answer | {"blur_mm": blur_mm(still)}
+        return answer | {"blur_mm": blur_mm(still), "corners_to_mark": corners_to_mark(still)}
     if meter == "light":
         return answer | {"contrast": contrast(still), "white": white_share(still)}
     if meter == "lamps":

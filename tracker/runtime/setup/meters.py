@@ -1,4 +1,4 @@
-"""What a picture says of a camera's focus, its light and the lamps in its view."""
+"""What a picture says of a camera's focus, its marks, its light and the lamps in its view."""
 
 import math
 
@@ -6,7 +6,12 @@ import cv2
 import numpy as np
 
 from tracker.config import Region
+from tracker.geometry.correction import NO_CORRECTION, Probes
+from tracker.geometry.mount import thumbnail_of
 from tracker.runtime.stills import Still
+from tracker.watch.alignment import Alignment
+from tracker.watch.landmarks import CORNERS, FEWEST, Landmarks
+from tracker.watch.survey import survey
 
 WHITE = 245
 LONGEST_PX, SMOOTHING_PX = 640, 1
@@ -37,6 +42,20 @@ def blur_mm(still: Still) -> float | None:
     sigma_px = float(np.median(heights[edges] / slopes[edges])) / math.sqrt(2 * math.pi)
     pitch_mm = float(np.median(view.pitch_mm)) * (1 if view.mount.samples else WIDER) / per_working_px
     return math.sqrt(max(sigma_px**2 - SMOOTHING_PX**2, 0)) * pitch_mm
+
+
+def corners_to_mark(still: Still) -> tuple[str, ...]:
+    """Return where the camera needs marks for the watch, with its background as the calibration's view."""
+    view, mapping = still.view, still.view.mount.mapping
+    empty = np.where(view.watched, still.background, still.working)  # it is blank elsewhere
+    landmarks = Landmarks(thumbnail_of(empty), mapping, view.surface, still.settings)
+    if landmarks.weights.sum() >= FEWEST:
+        probes = Probes(mapping, view.surface)
+        now = survey(landmarks, probes, thumbnail_of(still.working), landmarks.span_px, NO_CORRECTION)
+        doubt_mm = now.doubt_mm * (1 if view.mount.samples else WIDER)
+        if Alignment(landmarks, probes, correcting=False).would_show_a_knock(now.share, doubt_mm):
+            return ()
+    return landmarks.bare or CORNERS
 
 
 def white_share(still: Still) -> float:
