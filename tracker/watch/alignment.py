@@ -19,7 +19,7 @@ SURE_SHARE = 0.4  # of those in view, to correct or to be watched. Hands and thi
 LIKELY_SHARE = 0.2  # and to count at all. By chance, under a tenth agree
 DISSENT = 0.1  # of those that agree. If more have not moved, it may be the display's picture that has
 SURVEYS = 3  # in a row must agree: a shaken table and a scrolling picture never do
-LOST_S = 2.5  # of surveys that come to no verdict
+LOST_S = 2  # of surveys that come to no verdict. With the wait for the first, that makes five seconds
 
 # In millimetres, for views of up to WIDE_MM, and in proportion for wider ones.
 WIDE_MM = 1280
@@ -85,7 +85,8 @@ class Alignment:
         off_mm, doubt_mm = probes.apart_mm(middle, in_use), weights.mean() ** -0.5
         scatter_mm = max(probes.apart_mm(each.correction, middle) for each in recent)
         self.watched |= self.would_show_a_knock(recent[-1].share, doubt_mm)
-        stayed = off_mm < smallest_mm and scatter_mm < 2 * harmful_mm
+        latest_mm = probes.apart_mm(recent[-1].correction, in_use)  # the others may be from before a knock
+        stayed = max(off_mm, latest_mm) < smallest_mm and scatter_mm < 2 * harmful_mm
         if self.watched and (stayed or recent[-1].unmoved > recent[-1].agreeing):
             self._settle(self._rough_mm)
         elif off_mm >= max(smallest_mm, 2 * scatter_mm) and all(each.certainty > CERTAIN for each in recent):
