@@ -215,8 +215,8 @@ def _band(picture: Array) -> Array:
     """
     band = cv2.GaussianBlur(picture, (5, 5), FINE, borderType=cv2.BORDER_REPLICATE)
     band -= cv2.GaussianBlur(picture, (15, 15), COARSE, borderType=cv2.BORDER_REPLICATE)
-    middle = band.shape[1] // 2
-    return np.asarray(band - np.partition(band, middle, axis=1)[:, middle, None])
+    ranked = np.sort(band[:, ::2], axis=1)
+    return np.asarray(band - ranked[:, ranked.shape[1] // 2, None])
 
 
 def _patches(picture: Array, points: Array) -> Array:
