@@ -136,6 +136,20 @@ def test_a_camera_that_cannot_be_put_right_is_named_and_forgiven(table, kind, sp
     assert not watch(table, lambda frame, t: spoil(frame, t) if t < 9 else frame, 13)[0].concerns
 
 
+@pytest.mark.parametrize("fps", [7, 30])
+def test_a_camera_that_is_turned_away_just_after_a_look_is_lost_within_five_seconds(fps):
+    table, knock_t = small_table(fps=fps), math.inf
+    pipeline, (first, second) = pipeline_for(table), table.frames(0)
+    turned, t = knocked(first, 0, 40), 0
+    while t < min(knock_t + 5, 7):
+        pipeline.process(FrameSet([turned if t > knock_t else first, second], [t] * 2))
+        if 0 in pipeline.watch.standing.watched:
+            knock_t = min(knock_t, t)
+        t += 1 / fps
+
+    assert kinds(pipeline.watch.standing) == [("lost", (0,))]
+
+
 def test_a_dark_table_that_takes_a_tap_is_not_blind(table):
     table.tap((100, 100), t=5, seconds=0.3)
 
@@ -193,15 +207,15 @@ def test_with_no_landmarks_the_overlap_shows_a_knock(table, shift, expected):
     assert kinds(standing) == [("unmarked", (0,)), ("unmarked", (1,)), *expected] and not standing.watched
 
 
-def bare_table(*tapes_px, light=lambda t: 0):
+def bare_table(*tapes_px, light=lambda t: 0, codec=lambda frame: frame, noise=2):
     """Return a table whose first camera sees only noise and squares of tape, and its calibration."""
     table, random = small_table(fps=10), np.random.default_rng(1)
 
     def view(t):
-        frame = 30 + random.normal(0, 2, (240, 320)) + light(t)
+        frame = 30 + random.normal(0, noise, (240, 320)) + light(t)
         for x, y in tapes_px:
             frame[y - 4 : y + 4, x - 4 : x + 4] += 60
-        return cv2.GaussianBlur(frame, (0, 0), 0.8).astype(np.uint8)
+        return codec(cv2.GaussianBlur(frame, (0, 0), 0.8).astype(np.uint8))
 
     frames, whole = table.frames, calibration_of(table)
     table.frames = lambda t: [view(t), frames(t)[1]]
@@ -236,6 +250,32 @@ def test_with_tape_in_its_corners_it_is_realigned(light):
     table, stored = bare_table(*TAPES_PX, light=light)
 
     standing, _ = watch(table, lambda frame, t: knocked(frame, 4), 6, calibration=stored)
+
+    assert not standing.concerns and standing.realigned_mm == {0: pytest.approx(5.5, abs=1.5)}
+
+
+def vignette(t):
+    y, x = np.mgrid[-120:120, -160:160]
+    return 150 * np.exp(-(x**2 + y**2) / 150**2)
+
+
+def jpeg(frame):
+    return cv2.imdecode(cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 35])[1], cv2.IMREAD_GRAYSCALE)
+
+
+def test_the_seams_of_a_jpeg_are_no_marks_since_they_stay_with_the_sensor():
+    table, stored = bare_table(light=vignette, codec=jpeg, noise=0.5)
+
+    standing, _ = watch(table, lambda frame, t: frame, 4, calibration=stored)
+
+    assert kinds(standing) == [("unmarked", (0,))] and standing.watched == {1}
+
+
+def test_the_seams_of_a_jpeg_do_not_outvote_tape():
+    table, stored = bare_table(*TAPES_PX, light=vignette, codec=jpeg)
+    moved, _ = bare_table(*[(x + 4, y) for x, y in TAPES_PX], light=vignette, codec=jpeg)
+
+    standing, _ = watch(table, lambda frame, t: moved.frames(t)[0], 6, calibration=stored)
 
     assert not standing.concerns and standing.realigned_mm == {0: pytest.approx(5.5, abs=1.5)}
 

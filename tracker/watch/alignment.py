@@ -19,7 +19,7 @@ SURE_SHARE = 0.4  # of those in view, to correct or to be watched. Hands and thi
 LIKELY_SHARE = 0.2  # and to count at all. By chance, under a tenth agree
 DISSENT = 0.1  # of those that agree. If more have not moved, it may be the display's picture that has
 SURVEYS = 3  # in a row must agree: a shaken table and a scrolling picture never do
-LOST_S = 2  # of surveys that come to no verdict. With the wait for the first, that makes five seconds
+LOST_S = 2  # of surveys that come to no verdict. With the wait for the first, that is under five seconds
 
 # In millimetres, for views of up to WIDE_MM, and in proportion for wider ones.
 WIDE_MM = 1280

@@ -8,7 +8,7 @@ import numpy as np
 
 from tracker.config import Camera, Surface
 from tracker.geometry.mapping import Mapping
-from tracker.types import Array
+from tracker.types import Array, Size
 
 WINDOW = 11  # pixels along a landmark's side
 CELLS = 13  # along the longer side. Each has at most one landmark
@@ -19,6 +19,7 @@ CLEAR = 1.5  # times the noise: a patch with less contrast is no landmark
 BAND_STEP = 0.2  # and of a step between two grey levels
 PLATEAUS = 0.7  # a picture with this share of equal neighbours has lost its noise to compression
 TALLEST = 4  # grey levels between two of them, at a JPEG quality of 25. A taller step is a real edge
+BLOCK_PX = 8  # of the full frame. JPEG codes each such square on its own
 SOLID = 2.5  # times the noise, with that: a landmark with this contrast counts half
 BOLD = 3  # times the contrast of the usual cell: noise and compression make no such landmark
 FEWEST = 2  # solid landmarks: with fewer, a scene is not surveyed
@@ -58,7 +59,8 @@ class Landmarks:
         levels = [empty.astype(np.float32)]
         while max(levels[-1].shape) >= 2 * SMALLEST and len(levels) < 3:
             levels.append(_halved(levels[-1]))
-        floors = [math.hypot(noise / 2**n * BAND_NOISE, BAND_STEP * _step(empty)) for n in range(len(levels))]
+        step = max(_step(empty), 2 * _seam(empty, mapping.size))
+        floors = [math.hypot(noise / 2**n * BAND_NOISE, BAND_STEP * step) for n in range(len(levels))]
         choices = [
             self._wanted(*each, mapping, surface, settings) for each in zip(levels, floors, strict=True)
         ]
@@ -201,6 +203,22 @@ def _step(picture: Array) -> float:
     steps: Array = abs(np.diff(picture.astype(np.int16)))
     terraces = steps[(steps > 0) & (steps <= TALLEST)]
     return 2 * float(np.percentile(terraces, 60)) if terraces.size and np.mean(steps == 0) > PLATEAUS else 1
+
+
+def _seam(picture: Array, frame_size: Size) -> float:
+    """Return the usual step between two blocks of a JPEG, from how much rougher the picture is on their grid.
+
+    On a steep slope no terrace is flat, but the seams are as sharp, and stay with the sensor too.
+    """
+    squares = []
+    for rows, side_px in zip((picture, picture.T), frame_size, strict=True):
+        # The third difference cancels the slope, and answers a step with twice its height.
+        steps = np.diff(rows.astype(np.float32), 3) / 2
+        if steps.size:
+            rough, block = np.minimum(steps**2, TALLEST**2).mean(axis=0), BLOCK_PX * rows.shape[1] / side_px
+            on_grid = np.cos(math.tau * (np.arange(len(rough)) + 2) / block)
+            squares.append(block * float(np.mean((rough - rough.mean()) * on_grid)))
+    return math.sqrt(max(sum(squares) / 2, 0))
 
 
 def _halved(picture: Array) -> Array:

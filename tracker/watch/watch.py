@@ -20,7 +20,7 @@ from tracker.watch.light import Light
 from tracker.watch.overlap import Overlap
 
 FIRST_S = 0.4  # a camera's first frames are often dark
-CALM_S = 3  # between looks. With the looks that confirm it, a knock is corrected in under 5 s
+CALM_S = 2.5  # between looks. With LOST_S and the look that ends it, a verdict comes in under 5 s
 ALERT_S = 0.3
 PATIENCE_S = 5  # for the fingers to lift, before a realigned camera starts afresh and cancels them
 CUT_OFF = 0.004  # of the surface: a few cells along an edge come and go with any correction
