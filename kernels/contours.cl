@@ -19,8 +19,8 @@ typedef float4 units;
 #define meet() barrier(CLK_LOCAL_MEM_FENCE)
 #endif
 
-typedef struct {  // CANDIDATE in types.py
-    float x, y, stretch_x, stretch_y, spread, strength, height, firmness, shape, likeness, palm;
+typedef struct {  // CANDIDATE in data/pictures.py
+    float x, y, stretch_x, stretch_y, spread, strength, height, log_pressure, shape, fingertip, palm;
 } Candidate;
 
 __constant float RINGS[] = {RING_RADII};
@@ -120,7 +120,7 @@ typedef struct {
     float16 rings[ROWS_OF_FIGURES];
     UNITS(FIRST) first;
     UNITS(SECOND) second;
-    UNITS(16) outputs;  // shape, likeness, palm, firmness and pull
+    UNITS(16) outputs;  // shape, fingertip, palm, log_pressure and centring
     float features[FEATURES];
 } Workings;
 
@@ -187,12 +187,12 @@ HELPER float16 measure(LAYOUT, PLANES, int i, float4 axes, const Star *star, TEA
 
 HELPER Candidate candidate_of(float16 whole, TEAM const float *outputs, float2 peak, float4 axes, float strength,
                               float height) {
-    const float pull = 1 / (1 + exp(-outputs[4]));
+    const float centring = 1 / (1 + exp(-outputs[4]));
     const float16 symmetric = smaller(whole, (float16)(whole.hi, whole.lo));
-    const float16 contour = symmetric + pull * (whole - symmetric), squares = contour * contour;
+    const float16 contour = symmetric + centring * (whole - symmetric), squares = contour * contour;
     const float16 shares = squares * squares / (2 * sum(squares));
     const float2 middle = centroid_of_contour(contour), lopsided = centroid_of_contour(whole);
-    const float2 centre = peak + pull * (lopsided.x * axes.lo + lopsided.y * axes.hi);
+    const float2 centre = peak + centring * (lopsided.x * axes.lo + lopsided.y * axes.hi);
     const Candidate candidate = {
         centre.x, centre.y,
         sum(shares * (COSINES * COSINES - SINES * SINES)) - middle.x * middle.x + middle.y * middle.y,

@@ -8,8 +8,8 @@ unset PYTHONDONTWRITEBYTECODE # the tests start Python hundreds of times
 state() (
     cd "$root" || exit
     cat pyproject.toml setup.py
-    for types in tracker/touches/*.pxd; do cat "$types" "${types%.pxd}.py"; done
-    echo tracker/touches/compiled_* "$(command -v gcc)" /usr/include/python3*/Python.h
+    for types in tracker/*/*.pxd; do cat "$types" "${types%.pxd}.py"; done
+    echo tracker/*/*.so tracker/compiled.* "$(command -v gcc)" /usr/include/python3*/Python.h
 )
 
 # provide EXTRA: install twintouch, with this extra of pyproject.toml, if any.

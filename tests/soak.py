@@ -15,7 +15,7 @@ from pathlib import Path
 from support.commands import eventually
 from support.kiosk import LEFT, RIGHT, Kiosk
 
-from tracker.runtime.daemon.control import ask
+from tracker.daemon.control import ask
 
 CAMERA_FAULTS = ["unplug", "stall", "silent", "repeat", "corrupt", "frozen"]
 REPORTED = {"capped": "next to nothing", "dazzled": "dazzled", "slow": "is slow"}

@@ -97,7 +97,7 @@ def test_a_camera_that_comes_back_for_single_frames_holds_no_finger_down():
     result = with_left_frames_only(lambda frame: frame < 45 or frame in (120, 195))
 
     assert result.endings() == ["cancel"] * 3
-    assert [result.span(id_)[1] for id_ in (2, 3)] == pytest.approx([4.2, 7.5], abs=0.04)
+    assert [result.span(id_)[1] for id_ in (2, 3)] == pytest.approx([4.2, 6.7], abs=0.04)
 
 
 def test_a_camera_at_three_frames_a_second_is_not_taken_for_a_stalled_one():

@@ -11,8 +11,8 @@ from support.sending import free_port
 
 from tracker.config import parse_config
 from tracker.errors import InputError
-from tracker.runtime import places
 from tracker.settings import Settings, load_settings
+from tracker.support import places
 from tracker.support.addresses import without_secrets
 from tracker.web.access import Access
 

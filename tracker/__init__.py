@@ -2,19 +2,22 @@
 
 from typing import TYPE_CHECKING
 
+from tracker import compiled
 from tracker.errors import InputError
 
 if TYPE_CHECKING:
-    from tracker.pipeline import Tracker
+    from tracker.api import Tracker
     from tracker.types import Touch
 
 __all__ = ["InputError", "Touch", "Tracker"]
+
+compiled.pass_over_if_stale()
 
 
 def __getattr__(name: str) -> object:
     """Load OpenCV only on first use: the command line sets up its signals and logging before that."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    import tracker.pipeline
+    import tracker.api
 
-    return getattr(tracker.pipeline, name)
+    return getattr(tracker.api, name)

@@ -1,36 +1,32 @@
-"""The stages in order: decode, detect, locate, follow, smooth. The watch runs beside them."""
+"""The way of a frame: decode, detect, judge the cameras, locate, follow, smooth."""
 
-import os
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from tracker.capture.decoder import Decoder
+from tracker.condition.judge import Judge
+from tracker.data.conditions import Judgement
+from tracker.data.feedback import Checkpoint, Feedback
+from tracker.data.fingers import Observation, Track
+from tracker.data.pictures import Detection
 from tracker.detect.binarize.contract import Backend
-from tracker.detect.binarize.devices import choose_backend
 from tracker.detect.detector import Detector
-from tracker.errors import DeviceError
 from tracker.geometry.rig import Rig
-from tracker.settings import load_settings
-from tracker.support.clock import SteadyClock, one_for_each
-from tracker.touches.data import Observation, Track
 from tracker.touches.follower import Follower
 from tracker.touches.ids import Ids
 from tracker.touches.locator import Locator
 from tracker.touches.smoother import Smoother
-from tracker.touches.usual_finger import UsualFinger
-from tracker.types import Checkpoint, Detection, Frame, FrameSet, Touch
-from tracker.watch.watch import Watch
+from tracker.types import FrameSet, Touch
 
-AFRESH = Checkpoint({}, {}, {}, 1)
+AFRESH = Checkpoint()
 
 
 class Trace(NamedTuple):
     """What each stage made of one frame set."""
 
-    damaged: list[int]  # the cameras whose JPEG was not whole
-    detections: Sequence[Detection]
+    damaged: Sequence[int]  # the cameras whose JPEG was not whole
+    detections: Mapping[int, Detection]
+    judgement: Judgement
     observations: Sequence[Observation]
     tracks: Sequence[Track]
     touches: list[Touch]
@@ -39,92 +35,50 @@ class Trace(NamedTuple):
 class Pipeline:
     """Turns frames into touches. It does no I/O and reads no clock: the same frames give the same touches."""
 
-    def __init__(self, rig: Rig, backend: Backend, start: Checkpoint = AFRESH) -> None:
-        self.rig, self._clock, self.decoder = rig, SteadyClock(), Decoder(rig)
-        self.detector, self.locator = (
-            Detector(rig, backend, start.learnt),
-            Locator(rig, backend.scorer.brightness),
-        )
-        self.locator.usual_fingers.update((n, UsualFinger(cells)) for n, cells in start.usual_fingers.items())
-        self.ids = Ids(start.next_id, start.down_mm)
-        self.follower, self.smoother, self.watch = Follower(rig, self.ids), Smoother(rig.config), Watch(rig)
-
-    def checkpoint(self) -> Checkpoint:
-        usual = {camera: each.cells for camera, each in self.locator.usual_fingers.items()}
-        return Checkpoint(self.detector.learnt(), usual, self.follower.down_mm(), self.ids.next)
+    def __init__(
+        self, rig: Rig, backend: Backend, start: Checkpoint = AFRESH, by_shape: bool = False
+    ) -> None:
+        """`by_shape` assumes nothing of a finger's brightness: calibration is there to measure it."""
+        brightness = None if by_shape else backend.scorer.brightness
+        self._ids = Ids(start.next_id, start.down_mm)
+        self.decoder = Decoder(rig)
+        self.detector = Detector(rig.config, backend, start.learnt)
+        self.judge = Judge(rig)
+        self.locator = Locator(rig.config, brightness, start.usual_fingers)
+        self.follower = Follower(rig.config, self._ids)
+        self.smoother = Smoother(rig.config)
+        self.feedback = Feedback(self.judge.opening())
 
     def process(self, frame_set: FrameSet) -> Trace:
-        pictures, damaged = self.decoder.decode(frame_set.frames)
-        times = self._clock.steady(frame_set.times, pictures)
-        try:
-            detections = self.detector.detect(pictures, times)
-            observations = self.locator.locate(detections)
-            for camera in self.watch.knocked(pictures, observations):
-                self.relearn(camera)
-                observations = [each for each in observations if each.camera != camera]
-            tracks = self.follower.follow(observations, pictures, times)
-            self.detector.learn(self.follower.keep_out)
-            for camera in self.watch.look(pictures, observations, tracks):
-                self.relearn(camera)
-                self.detector.start_from(camera, pictures[camera], times[camera])
-        except DeviceError as error:
-            self.detector.give_up_device(error)
-            return Trace(damaged, [], [], [], self.finish())
-        return Trace(damaged, detections, observations, tracks, self.smoother.smooth(tracks))
+        decoded = self.decoder.decode(frame_set, self.feedback.judgement.rig)
+        detections = self.detector.detect(decoded, self.feedback)
+        judgement = self.judge.judge(decoded, detections, self.feedback)
+        observations = self.locator.locate(decoded, detections, judgement.conditions)
+        tracks, keep_out = self.follower.follow(decoded, observations, judgement.conditions)
+        touches = self.smoother.smooth(tracks)
+        self.feedback = Feedback(judgement, keep_out, observations, tracks)
+        return Trace(decoded.damaged, detections, judgement, observations, tracks, touches)
 
-    def relearn(self, camera: int) -> None:
-        """Start one camera afresh. Fingers that the others see stay down."""
-        self.detector.forget(camera)
-        self.follower.drop(camera)
+    @property
+    def rig(self) -> Rig:
+        return self.feedback.judgement.rig
+
+    def retune(self, rig: Rig, cameras: Sequence[int]) -> None:
+        """Take a rig in which only these cameras differ. Fingers that the others see stay down."""
+        self.decoder.views.forget(cameras)
+        judgement = self.judge.retune(rig, cameras, self.feedback.judgement)
+        self.feedback = self.feedback._replace(judgement=judgement)
 
     def finish(self) -> list[Touch]:
         """Cancel every touch that is still down."""
         self.follower.forget()
         return self.smoother.cancel_all()
 
-
-class Tracker:
-    """The pipeline, as programs use it. See `docs/python.md`."""
-
-    def __init__(self, pipeline: Pipeline) -> None:
-        """For twintouch's own use. Programs call `Tracker.open`."""
-        self._pipeline = pipeline
-
-    @classmethod
-    def open(
-        cls,
-        config: str | os.PathLike[str] | None = None,
-        calibration: str | os.PathLike[str] | None = None,
-        backend: str | None = None,
-        device: str | None = None,
-    ) -> Self:
-        """Make a tracker from these files. `backend` and `device` override the config's."""
-        settings = load_settings(_path(config), _path(calibration))
-        settings = replace(settings, written=settings.written.with_backend(backend, device))
-        return cls(Pipeline(settings.rig(), choose_backend(settings.config.detection)))
-
     @property
-    def device_name(self) -> str:
-        return self._pipeline.detector.backend.name
+    def next_id(self) -> int:
+        return self._ids.next
 
-    def process(self, frames: Sequence[Frame | None], t: float | Sequence[float]) -> list[Touch]:
-        """Track one frame from each camera, None for nothing new, at one time in seconds or one for each."""
-        return self._pipeline.process(FrameSet(frames, one_for_each(t, len(frames)))).touches
-
-    def finish(self) -> list[Touch]:
-        """Cancel every touch that is still down."""
-        return self._pipeline.finish()
-
-    def close(self) -> None:
-        """Free the buffers."""
-        self._pipeline.detector.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def _path(name: str | os.PathLike[str] | None) -> Path | None:
-    return None if name is None else Path(name)
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(
+            self.detector.learnt(), self.locator.usual_fingers(), self.follower.down_mm(), self.next_id
+        )

@@ -12,7 +12,6 @@ from tracker.calibration.corrections import Corrections, load_corrections, no_co
 from tracker.calibration.file import Calibration, load_calibration, rig_of
 from tracker.config import Config, load_config
 from tracker.errors import InputError
-from tracker.geometry.coverage import masked_cameras
 from tracker.geometry.rig import Rig
 from tracker.support.files import write_atomically
 from tracker.types import Size
@@ -48,23 +47,11 @@ class Settings:
     def calibrated_sizes(self) -> list[Size]:
         return [camera.mapping.size for camera in self.calibration.cameras] if self.calibration else []
 
-    @cached_property
-    def masked(self) -> dict[int, float]:
-        """By camera, where it is much: the share of its part of the display that ignored regions deaden."""
-        return masked_cameras(self.rig())
-
-    @cached_property
-    def in_other_light(self) -> list[int]:
-        """The cameras to which fingers no longer look as they did in calibration."""
-        cameras = self.calibration.cameras if self.calibration else ()
-        return [n for n, each in enumerate(cameras) if each.light and not each.light.fits(self.config, n)]
-
     def rig(self, cameras: int | None = None) -> Rig:
         """Return the rig, or say why these settings do not fit one of this many cameras."""
-        rig = rig_of(self.config, self.calibration)
-        rig.corrections = self.corrections.matrices if self.corrections else {}
+        rig = rig_of(self.config, self.calibration, self.corrections.matrices if self.corrections else {})
         if cameras is not None:
-            rig.expect(cameras)
+            rig.check(cameras)
         return rig
 
     def with_calibration(self, calibration: Calibration, path: Path | None) -> Self:

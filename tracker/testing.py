@@ -1,6 +1,6 @@
 """For your own tests: a board with no hardware, and a table with no cameras. See `docs/python.md`."""
 
-from tracker.output.board import BoardEvent, MockBoard
+from tracker.output.mock_board import BoardEvent, MockBoard
 from tracker.tools.simulator.script import Stroke
 from tracker.tools.simulator.table import Simulator
 

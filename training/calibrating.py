@@ -2,12 +2,10 @@
 
 from tracker.config import Config
 from tracker.detect.binarize.background import SETTLE_FRAMES
-from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.detect.contours.scorer import Scorer
-from tracker.detect.detector import Detector
 from tracker.geometry.mount import Mount, Sample
 from tracker.geometry.rig import Rig
-from tracker.types import KeepOut
+from training.detecting import Candidates
 from training.world.stage import SIZE_MM, Stage
 
 TARGETS_MM = [
@@ -18,16 +16,13 @@ FOUND_MM = 6
 
 def calibrated_mounts(stage: Stage, config: Config, scorer: Scorer) -> list[Mount]:
     rig = Rig(config, [Mount(mapping=each.mapping) for each in stage.sensors])
-    detector, samples = Detector(rig, OpenCVBackend(scorer=scorer)), [list[Sample]() for _ in stage.sensors]
-    for camera, sensor in enumerate(stage.sensors):
-        rig.admit(camera, sensor.mapping.size)
+    candidates, samples = Candidates(rig, scorer), [list[Sample]() for _ in stage.sensors]
     for n, target in enumerate([None] * SETTLE_FRAMES + TARGETS_MM):
-        frames = stage.frames_with_finger(target, 1j**n)
-        for camera, _, candidates, _ in detector.detect(frames, [n / 100] * len(frames)):
-            view = rig.views[camera]
+        for camera, found in enumerate(candidates.find(stage.frames_with_finger(target, 1j**n), n / 100)):
+            view = candidates.views[camera]
             if target is None:
-                detector.learn({camera: KeepOut([], [])})
-            elif len(near := candidates[abs(view.point_mm(candidates["centre_px"]) - target) < FOUND_MM]):
+                candidates.learn()
+            elif len(near := found[abs(view.point_mm(found["centre_px"]) - target) < FOUND_MM]):
                 centre, strength = near[["centre_px", "strength"]][near["strength"].argmax()].item()
                 sample = Sample(
                     target=n,
@@ -39,6 +34,6 @@ def calibrated_mounts(stage: Stage, config: Config, scorer: Scorer) -> list[Moun
                 )
                 samples[camera].append(sample)
     return [
-        Mount(mapping=sensor.mapping, samples=tuple(found) if len(found) >= 5 else ())
-        for sensor, found in zip(stage.sensors, samples, strict=True)
+        Mount(mapping=sensor.mapping, samples=tuple(own) if len(own) >= 5 else ())
+        for sensor, own in zip(stage.sensors, samples, strict=True)
     ]

@@ -3,13 +3,12 @@
 import numpy as np
 
 from tracker.detect.binarize.background import SETTLE_FRAMES
-from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.detect.contours.features import GROUPS, Measurements
 from tracker.detect.contours.scorer import OUTPUTS, Scorer
-from tracker.detect.detector import Detector
 from tracker.geometry.rig import Rig
-from tracker.types import Array, KeepOut
+from tracker.types import Array
 from training.calibrating import calibrated_mounts
+from training.detecting import Candidates
 from training.world.act import SPREAD_MM
 from training.world.body import Body
 from training.world.chance import Chance
@@ -53,37 +52,36 @@ def examples_of(seed: int) -> Array:
     # It pulls no centre, and the truth decides what is held, so the examples depend on no earlier weights.
     last = np.array([[0] * len(OUTPUTS), [0] * (len(OUTPUTS) - 1) + [-50]], np.float32)
     blind = Witness(np.zeros((len(GROUPS) + 1, 1), np.float32), np.zeros((2, 1), np.float32), last, last)
-    rig = Rig(config, calibrated_mounts(stage, config, blind))
-    rig.admit(0, stage.sensors[0].mapping.size)
-    view, detector, tables = rig.views[0], Detector(rig, OpenCVBackend(scorer=blind)), [np.zeros(0, EXAMPLE)]
+    candidates = Candidates(Rig(config, calibrated_mounts(stage, config, blind)), blind)
+    view, tables = candidates.views[0], [np.zeros(0, EXAMPLE)]
     if view.finger_grey is None:
         return tables[0]
     view.finger_px *= (
         chance.scale(0.85, 1.6) if chance.happens(0.25) else 1
     )  # as in the corners of a wide lens
     for n in range(-SETTLE_FRAMES * chance.happens(0.8), 0):  # the others start with a hand in sight
-        detector.detect(stage.frames_with_finger(None), [n / 100])
-        detector.learn({0: KeepOut([], [])})
+        candidates.find(stage.frames_with_finger(None), n / 100)
+        candidates.learn()
     empty = stage.frames_with_finger(None)
     for t, frames, body in stage.film():
         if chance.happens(CUTS):
-            detector.detect(empty, [t - 1e-3])
+            candidates.find(empty, t - 1e-3)
         seen.clear()
-        (detection,) = detector.detect(frames, [t])
-        centres_px, held_px = detection.candidates["centre_px"], []
+        (found,) = candidates.find(frames, t)
+        centres_px, held_px = found["centre_px"], []
         if seen:
             table = _labelled(view.point_mm(centres_px), body)
             pixels = centres_px.imag.round().astype(int), centres_px.real.round().astype(int)
             usual = view.finger_grey.take(np.ravel_multi_index(pixels, view.finger_grey.shape, "clip"))
             table["features"], table["seed"] = seen[0].features.T, seed
-            table["ratio"] = np.log(detection.candidates["strength"] / usual)
+            table["ratio"] = np.log(found["strength"] / usual)
             table["lopsided_mm"] = seen[0].lopsided * config.detection.finger_mm
             held_px = centres_px[table["tip"] == 1].tolist()
             rank = np.argsort(
                 np.argsort(-table["ratio"] - chance.numpy.random(len(table)) - 9 * (table["tip"] == 1))
             )
             tables.append(table[(rank < MOST_OTHERS + len(held_px)) & ~np.isnan(table["tip"])])
-        detector.learn({0: KeepOut(held_px, [])})
+        candidates.learn(held_px)
     return np.concatenate(tables)
 
 

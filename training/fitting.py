@@ -72,10 +72,10 @@ def _loss(weights: Weights, batch: dict[str, Array]) -> Any:
     values: Any = batch["features"]
     for n, layer in enumerate(weights["layers"]):
         values = (jax.nn.relu(values) if n else values) @ layer[:-1] + layer[-1]
-    shape, likeness, palm, firmness, pull = values.T
+    shape, fingertip, palm, log_pressure, centring = values.T
     tip, surprise = batch["tip"], optax.sigmoid_binary_cross_entropy
-    score = likeness + jnp.interp(batch["ratio"] + firmness, RATIOS, _curve(weights))
-    miss = jax.nn.sigmoid(pull) * batch["lopsided_mm"] - batch["wanted_mm"]
+    score = fingertip + jnp.interp(batch["ratio"] + log_pressure, RATIOS, _curve(weights))
+    miss = jax.nn.sigmoid(centring) * batch["lopsided_mm"] - batch["wanted_mm"]
     miss_mm = jnp.sqrt(miss.real**2 + miss.imag**2 + 0.01)
     known = ~jnp.isnan(batch["palm"])
     return jnp.mean(
@@ -83,5 +83,5 @@ def _loss(weights: Weights, batch: dict[str, Array]) -> Any:
         + surprise(shape, tip) * jnp.where((tip == 0) & (batch["ratio"] < DIM), DIM_WEIGHT, 1)
         + 0.3 * known * surprise(palm, jnp.nan_to_num(batch["palm"]))
         + 0.3 * tip * miss_mm
-        + 0.1 * firmness**2
+        + 0.1 * log_pressure**2
     )

@@ -21,6 +21,8 @@ KEYFRAME_S = 2  # between them, a video codec keeps blocks that hardly change
 RIGHT_MM = 2
 LEVER_MM = 30  # from the joint of its mount to the lens
 
+OF_THE_LIGHT = {"blinded", "crowded"}  # these faults say nothing of a camera's place
+
 Outcome = Literal[
     "corrected",
     "corrected, and still reported",
@@ -53,24 +55,25 @@ def knock(seed: int) -> Knock:
         Mount(mapping=each.mapping, thumbnail=encode_thumbnail(thumbnail_of(np.mean(frames, axis=0))))
         for each, frames in zip(stage.sensors, empties, strict=True)
     ]
-    pipeline, degrees = Pipeline(rig := Rig(config, mounts), OpenCVBackend()), chance.scale(0.2, 3)
+    pipeline, degrees = Pipeline(Rig(config, mounts), OpenCVBackend()), chance.scale(0.2, 3)
     knocked, false_correction, false_alarm = _knocked(sensor.mapping, degrees, chance), False, False
     unmarked: set[int] = set()
     for t, frames, _ in stage.film():
-        pipeline.process(FrameSet(frames, [t] * len(frames)))
+        rig, conditions, placements, _ = pipeline.process(FrameSet(frames, [t] * len(frames))).judgement
         moved = {0} if sensor.mapping is knocked else set()
         false_correction |= bool(rig.corrections.keys() - moved)
-        concerns = pipeline.watch.standing.concerns
-        false_alarm |= any(moved.isdisjoint(each.cameras) and each.kind != "unmarked" for each in concerns)
+        faults = {(n, fault.kind) for n, each in enumerate(conditions) for fault in each.faults}
+        faults = {(n, kind) for n, kind in faults if kind not in OF_THE_LIGHT}
+        false_alarm |= any(n not in moved and kind != "unmarked" for n, kind in faults)
         # That a camera has too few marks is false too, if it is watched after all.
-        unmarked |= {each.cameras[0] for each in concerns if each.kind == "unmarked"} - moved
-        false_alarm |= bool(unmarked & pipeline.watch.standing.watched - moved)
+        unmarked |= {n for n, kind in faults if kind == "unmarked"} - moved
+        false_alarm |= any(placements[n].watched for n in unmarked - moved)
         for each in stage.sensors if t % KEYFRAME_S == 0 else ():
             each.send_keyframe()
         if t >= KNOCK_S and not moved:
             sensor.aim(knocked)
     before_mm, after_mm = (_error_mm(each, sensor.places_mm) for each in (mounts[0].mapping, rig.mapping(0)))
-    reported = any(0 in each.cameras for each in pipeline.watch.standing.concerns)
+    reported = any(n == 0 for n, _ in faults)
     outcome: Outcome = "reported" if reported else "missed"
     if after_mm > before_mm + 1e-6:
         outcome = "made worse"

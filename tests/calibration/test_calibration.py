@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 from support.tables import calibration_of, pipeline_for, small_table, track
 
-from tracker.calibration.file import load_calibration, save_calibration
-from tracker.calibration.keeping import Keeper
+from tracker.calibration.file import load_calibration, rig_of, save_calibration
 from tracker.calibration.plan import whole_pass
 from tracker.calibration.presses import EmptyView, Press, Spot
+from tracker.calibration.saver import Saver
 from tracker.calibration.solve import Solver
 from tracker.calibration.targets import Grid
 from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
-from tracker.runtime.cables import swapped_cables
-from tracker.runtime.guide.session import calibrate_recorded
+from tracker.pipeline import Pipeline
+from tracker.setup.guide.session import calibrate_recorded
 from tracker.testing import Simulator
 from tracker.tools.pictures.targets import errors_png
 from tracker.tools.simulator.gestures import corners
@@ -26,7 +26,7 @@ GRID = Grid(7, 4)
 
 
 def keep(result, path):
-    return Keeper(path, errors_png).keep(result)
+    return Saver(path, errors_png).keep(result)
 
 
 def calibrate(change=lambda targets: targets, spoil=lambda frames: frames, **options):
@@ -193,11 +193,17 @@ def test_saving_follows_a_link_and_spares_a_device(tmp_path, good):
 def test_the_empty_views_tell_swapped_cables(good):
     table = small_table()
     table.ambient = lambda t: 20
-    known, (left, right) = (Config(), good.calibration), table.frames(0)
+    left, right = table.frames(0)
 
-    assert swapped_cables(*known, {0: left, 1: right}) is None
-    assert '"1" and "2" seem swapped' in swapped_cables(*known, {0: right, 1: left})
-    assert swapped_cables(*known, {0: right, 1: right}) is None
+    def swaps(*frames):
+        pipeline = Pipeline(rig_of(Config(), good.calibration), OpenCVBackend())
+        for n in range(20):
+            conditions = pipeline.process(FrameSet(frames, [n / 20] * 2)).judgement.conditions
+        return [fault.text for each in conditions for fault in each.faults if fault.kind == "swapped"]
+
+    assert not swaps(left, right)
+    assert ['"1" and "2" seem swapped' in text for text in swaps(right, left)] == [True, True]
+    assert not swaps(right, right)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from tracker.calibration.targets import Grid
 from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
-from tracker.runtime.guide.session import calibrate_recorded
+from tracker.setup.guide.session import calibrate_recorded
 from tracker.tools.simulator.camera import BEND
 from tracker.tools.simulator.gestures import corners, touch_targets
 from tracker.types import FrameSet

@@ -93,6 +93,18 @@ def test_lost_frames_are_counted_by_their_sequence_and_a_wrong_size_is_named(web
     assert "100x100 pixels, though it agreed to 320x240" in camera.read().flaw
 
 
+def test_a_camera_whose_first_frames_are_damaged_starts(webcam):
+    webcam[1]["left"] = "resized"
+    with LiveCameras(Config(camera=[webcam[0]]), patient=False) as cameras:
+        frame_sets = iter(cameras)
+        assert "though it agreed" in next(each.faults[0] for each in frame_sets if each.faults[0])
+        webcam[1].clear()
+
+        cameras.wait_for_all()
+
+        assert cameras.feeds[0].size == (320, 240)
+
+
 def test_parts_of_one_device_share_one_opening_and_one_frame(webcam):
     halves = [
         webcam[0].model_copy(update={"part": (0, 0, 0.5, 1)}),

@@ -1,4 +1,4 @@
-"""Pictures and videos as other programs write them."""
+"""Planes and videos as other programs write them."""
 
 import os
 import shutil

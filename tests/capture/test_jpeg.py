@@ -94,7 +94,7 @@ def test_jpegs_are_tracked_at_the_size_that_a_fingertip_needs(backend):
         sent = pictures if number % 7 == 6 else [encoded(each) for each in pictures]
         frames.append((t, tracker.process(sent, t)))
 
-    assert pipeline.rig.views[0].frame_size == (160, 120)
+    assert pipeline.decoder.views.known[0].frame_size == (160, 120)
     assert Result(table, frames).endings() == ["lift"]
     assert Result(table, frames).worst_mm() < 1.5
 

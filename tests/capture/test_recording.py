@@ -8,11 +8,11 @@ from support.tables import calibration_of, config_for, small_table
 
 from tracker.capture.recording import Recorder, Recording
 from tracker.config import Config
+from tracker.daemon.last_seconds import LastSeconds
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import RunError
 from tracker.output.outputs import Outputs
 from tracker.pipeline import Pipeline
-from tracker.runtime.daemon.last_seconds import LastSeconds
 from tracker.runtime.loop import Loop
 from tracker.settings import Settings, load_settings
 from tracker.types import FrameSet

@@ -23,7 +23,7 @@ def learnt(backend, levels, step_s, **settings):
     for t, bands in [*zip(times, levels, strict=True), *[(times[-1], levels[-1])] * 8]:
         binarizer.submit(np.tile(np.repeat(bands, 15), (21, 1)).astype(np.uint8))
         model.learn(t, binarizer.collect().probes, [], NEVER)
-    return binarizer.pictures().background[10, 7::15] / GREY
+    return binarizer.planes().background[10, 7::15] / GREY
 
 
 @pytest.fixture

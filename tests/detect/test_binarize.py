@@ -3,8 +3,8 @@ import pytest
 from scipy import ndimage
 from support.tables import binarizer_for, pipeline_for, small_table
 
+from tracker import Tracker
 from tracker.detect.binarize.layout import GREY, Layout
-from tracker.pipeline import Tracker
 from tracker.testing import Simulator
 from tracker.tools.simulator.gestures import pinch, ten
 
@@ -25,7 +25,7 @@ def test_the_mask_is_what_the_formula_says(backend):
     binarizer.collect()
 
     assert expected.any()
-    np.testing.assert_array_equal(binarizer.pictures().mask, expected)
+    np.testing.assert_array_equal(binarizer.planes().mask, expected)
 
 
 @pytest.mark.parametrize("size", [(641, 479), (1283, 721)])
@@ -36,11 +36,11 @@ def test_both_back_ends_give_the_same_masks_and_touches(opencl, size):
     trackers, most = [Tracker(each) for each in pipelines], 0
     for frames, t in table.shots():
         ours, theirs = (tracker.process(frames, t) for tracker in trackers)
-        assert [each[:2] + each[4:] for each in ours] == [each[:2] + each[4:] for each in theirs]
+        assert [each[:2] + each[4:6] for each in ours] == [each[:2] + each[4:6] for each in theirs]
         np.testing.assert_allclose([each[2:4] for each in ours], [each[2:4] for each in theirs], atol=1e-4)
         most = max(most, len(ours))
         for camera in (0, 1):
-            np.testing.assert_array_equal(*(each.detector.pictures()[camera].mask for each in pipelines))
+            np.testing.assert_array_equal(*(each.detector.planes()[camera].mask for each in pipelines))
 
     assert most >= 10
 

@@ -43,7 +43,7 @@ def show(both, frame):
     for each in both:
         each.submit(frame)
     ours, theirs = (each.collect() for each in both)
-    for mine, other in zip([*ours[1:], *both[0].pictures()], [*theirs[1:], *both[1].pictures()], strict=True):
+    for mine, other in zip([*ours[1:], *both[0].planes()], [*theirs[1:], *both[1].planes()], strict=True):
         np.testing.assert_array_equal(mine, other)
     for field in ours.candidates.dtype.names:
         close = np.isclose(ours.candidates[field], theirs.candidates[field], 0.01, 0.05)
@@ -82,7 +82,7 @@ def test_rings_agree_to_a_grey_level(shaped, layout, steps):
             each.store(corners(layout, light=100 * slot), slot)
         each.estimate(range(layout.margin + 1), steps)
         each.estimate(range(layout.margin + 1, layout.plane_shape[0]), steps)
-    ours, theirs = (each.pictures().background for each in both)
+    ours, theirs = (each.planes().background for each in both)
 
     assert theirs.any()
     np.testing.assert_allclose(ours, theirs, atol=GREY)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from support.tables import geometry_only, pipeline_for, small_table, track
 
+from tracker import Tracker
 from tracker.detect.binarize.layout import GREY
-from tracker.pipeline import Tracker
 
 
 @pytest.fixture(params=[{}, {"fps": 30, "polarity": "dark"}, {"fps": 120, "cameras": 3}], ids=str)
@@ -79,7 +79,7 @@ def test_fingers_that_rock_for_minutes_do_not_wear_the_background_away(backend):
     for number in range(2000):
         touches = tracker.process(table.frames(number / 10), number / 10)
         if number in (15, 1999):
-            backgrounds.append(pipeline.detector.pictures()[0].background / GREY)
+            backgrounds.append(pipeline.detector.planes()[0].background / GREY)
 
     assert [touch.id for touch in touches] == [1, 2, 3]
     assert (backgrounds[1] - backgrounds[0]).min() > -2

@@ -20,8 +20,8 @@ def surprise(examples, blind_to=None):
     """The mean log loss of the score, with one group of features taken from other candidates."""
     scorer, features = trained_scorer(), examples["features"].astype(np.float32)
     features[:, blind_to == GROUPS] = np.random.default_rng(0).permutation(features[:, blind_to == GROUPS])
-    _, likeness, _, firmness, _ = scorer.outputs(features).T
-    score = likeness + np.interp(examples["ratio"] + firmness, *scorer.brightness) * (
+    _, fingertip, _, log_pressure, _ = scorer.outputs(features).T
+    score = fingertip + np.interp(examples["ratio"] + log_pressure, *scorer.brightness) * (
         blind_to != "usual finger"
     )
     return np.logaddexp(0, np.where(examples["tip"], -score, score)).mean()

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.output.board import Receiver
 from tracker.output.dialects import Wire
 from tracker.output.ledger import Ledger
+from tracker.output.mock_board import Receiver
 from tracker.types import Touch
 
 

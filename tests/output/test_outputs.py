@@ -10,10 +10,10 @@ from support.sending import config_with, finger, hold, sending_to, update
 from tracker.capture.replay import Pace
 from tracker.errors import InputError
 from tracker.output import wire
-from tracker.output.board import Pty, Receiver
 from tracker.output.dialects import Wire
 from tracker.output.kinds import KINDS, JsonLinesKind, files_written
 from tracker.output.links import LinkError, MockLink, SerialLink
+from tracker.output.mock_board import Pty, Receiver
 from tracker.output.outputs import Outputs
 from tracker.output.sender import Sender
 from tracker.testing import MockBoard

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support.streams import damaged, reports
 
 from tracker.output import wire
-from tracker.output.board import Receiver
 from tracker.output.dialects import PenMount, Wire
+from tracker.output.mock_board import Receiver
 from tracker.types import Touch
 
 

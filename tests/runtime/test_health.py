@@ -19,8 +19,8 @@ from support.sending import free_port
 from tracker.calibration.corrections import corrections_path, load_corrections, save_corrections
 from tracker.calibration.file import load_calibration
 from tracker.capture.liveliness import Repeats, Slowness
+from tracker.daemon.control import ask
 from tracker.errors import InputError
-from tracker.runtime.daemon.control import ask
 from tracker.support.meters import Pulse
 
 pytestmark = pytest.mark.slow

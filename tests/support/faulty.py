@@ -13,7 +13,7 @@ from pathlib import Path
 from support.webcam import Webcam
 from tracker.capture.cameras import v4l2
 from tracker.cli import main
-from tracker.runtime.daemon import crashes, service
+from tracker.daemon import crashes, service
 
 FOLDER = Path(sys.argv.pop(1))
 
@@ -42,14 +42,14 @@ def break_opencl():
     OpenCLBinarizer._wait, crashes.HANG_S = faulty_wait, 4
 
 
-def watch_unless_stuck(*arguments, watch=service.Daemon._watch):
+def unless_stuck(*arguments, after_update=service.Daemon._after_update):
     while asked("loop") == "stuck":
         time.sleep(0.02)
     time.sleep(0.35 * (asked("loop") == "starved"))
-    watch(*arguments)
+    after_update(*arguments)
 
 
-service.Daemon._watch = watch_unless_stuck
+service.Daemon._after_update = unless_stuck
 v4l2.Node, Webcam.asked = Webcam, staticmethod(asked)
 if asked("opencl"):
     break_opencl()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from support.commands import Background, eventually
 from support.tables import calibration_of, small_table
-from tracker.runtime.daemon.control import ask
+from tracker.daemon.control import ask
 from tracker.support.files import write_atomically
 from tracker.testing import MockBoard
 
@@ -89,7 +89,8 @@ class Kiosk:
         eventually(
             lambda: (
                 not (now := ask("status"))["degraded"] and all(each["bytes"] > 100 for each in now["outputs"])
-            )
+            ),
+            otherwise=lambda: ask("status")["problems"],
         )
 
     def await_frames(self):

@@ -16,9 +16,7 @@ def update(*touches, t=0.0):
 
 
 def finger(state, x=0.25, id_=1, cancelled=False, size_mm=(14, 10), angle=90):
-    touch = Touch(id_, state, x, 0.5, (0,), cancelled)
-    (touch.major_mm, touch.minor_mm), touch.angle = size_mm, angle
-    return touch
+    return Touch(id_, state, x, 0.5, (0,), cancelled, *size_mm, angle)
 
 
 def config_with(targets, **settings):

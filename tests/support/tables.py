@@ -5,11 +5,12 @@ import math
 import cv2
 import numpy as np
 
+from tracker import Tracker
 from tracker.calibration.file import rig_of
 from tracker.config import Config
 from tracker.detect.binarize.layout import GREY, NEVER, REACH
 from tracker.detect.binarize.opencv import OpenCVBackend
-from tracker.pipeline import Pipeline, Tracker
+from tracker.pipeline import Pipeline
 from tracker.testing import Simulator
 from tracker.tools.simulator.table import exact_calibration
 

@@ -12,8 +12,8 @@ import pytest
 
 # The tests that lean on numpy, scipy, OpenCV and pyopencl.
 NUMERIC = [
-    *(f"tests/{name}" for name in ("calibration", "capture", "detect", "touches", "watch", "released")),
-    *("tests/test_pipeline.py", "tests/runtime/test_setup.py", "tests/cli/test_replay.py"),
+    *(f"tests/{name}" for name in ("calibration", "capture", "detect", "touches", "condition", "released")),
+    *("tests/test_pipeline.py", "tests/setup/test_steps.py", "tests/cli/test_replay.py"),
 ]
 NO_COMPILER = os.environ | {"CC": "no-such-compiler"}
 
@@ -25,15 +25,12 @@ def run(*command, **options):
 
 
 def sources(root, folder):
-    built = shutil.ignore_patterns(".*", "*.egg-info", "build", "compiled_*")
+    built = shutil.ignore_patterns(".*", "*.egg-info", "build", "*.so", "compiled.stamp")
     return shutil.copytree(root, folder / "source", ignore=built)
 
 
 def is_compiled(python, cwd):
-    return (
-        run(python, "-c", "from tracker.touches import compiled; print(compiled.in_use())", cwd=cwd)
-        == "True\n"
-    )
+    return run(python, "-c", "from tracker import compiled; print(compiled.in_use())", cwd=cwd) == "True\n"
 
 
 @pytest.fixture(scope="module")
@@ -82,14 +79,15 @@ def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):
     run("/usr/bin/python3", "-m", "venv", "--system-site-packages", tmp_path)
     python = tmp_path / "bin/python"
     described = tomllib.loads((root / "pyproject.toml").read_text())
-    project, wanted = (
-        described["project"],
-        described["tool"]["twintouch"]["dependencies"],
-    )  # Debian has the rest
-    run(python, "-m", "pip", "install", "--no-compile", *wanted, *project["optional-dependencies"]["test"])
-    (outdated := root / "tracker/touches/compiled_00000000").mkdir()  # as after an upgrade of the checkout
+    wanted = described["tool"]["twintouch"]["dependencies"]  # Debian has the rest
+    for_tests = described["project"]["optional-dependencies"]["test"]
+    run(python, "-m", "pip", "install", "--no-compile", *wanted, *for_tests)
     run(python, "-m", "pip", "install", "--no-deps", "--editable", root, env=NO_COMPILER)
-    assert not is_compiled(python, root) and not outdated.exists()
+    assert not is_compiled(python, root)
+    # Decode JPEGs as a 32-bit board does.
+    (next(tmp_path.glob("lib/*/site-packages")) / "simplejpeg.py").write_text(
+        "from tracker.capture.turbojpeg import decode_jpeg, decode_jpeg_header"
+    )
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 

@@ -179,7 +179,7 @@ def test_the_kernels_penmount_driver_decodes_that_output(guest, film):
 CAMERA = '[[camera]]\nname = "{0}"\ndevice = "/dev/video{0}"\nsize = [320, 180]\nfps = 15\nformat = "YUYV"\n'
 DAEMON = """
 from tracker.cli import main
-from tracker.runtime.daemon import crashes
+from tracker.daemon import crashes
 crashes.HANG_S = 400  # emulated, the first frame takes about as long as a hang
 main()
 """

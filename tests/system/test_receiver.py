@@ -14,7 +14,7 @@ from support.commands import Background, eventually, json_lines
 from support.streams import damaged
 
 from tracker.output import wire
-from tracker.output.board import Receiver
+from tracker.output.mock_board import Receiver
 
 KINDS = ["down", "move", "up", "cancel"]
 RUNNERS = {"x86-64": [], "arm64": ["qemu-aarch64-static"], "armv7": ["qemu-arm-static"]}

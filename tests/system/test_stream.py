@@ -11,7 +11,7 @@ from support.kiosk import LEFT, RIGHT
 from support.sending import free_port
 from support.tables import small_table
 
-from tracker.runtime.daemon.control import ask
+from tracker.daemon.control import ask
 from tracker.support.files import write_atomically
 
 

@@ -8,9 +8,9 @@ from support.commands import twintouch
 from support.tables import small_table
 
 from tracker.config import Surface, parse_config
+from tracker.flags import Flags
 from tracker.output.kinds import kind_of
 from tracker.output.usb.gadget import Gadget
-from tracker.runtime.flags import Flags
 from tracker.tools.doctor.checks import examine
 from tracker.tools.doctor.hardware import Hardware
 from tracker.tools.doctor.starter import starting_config
@@ -125,6 +125,6 @@ def test_init_finds_the_cameras_among_a_pi_4s_codecs_and_splits_a_stereo_module(
 
 @pytest.mark.parametrize("in_use", [False, True])
 def test_an_install_with_no_compiler_is_named(tmp_path, monkeypatch, in_use):
-    monkeypatch.setattr("tracker.touches.compiled.in_use", lambda: in_use)
+    monkeypatch.setattr("tracker.compiled.in_use", lambda: in_use)
 
     assert ("Install gcc" in findings(None, Hardware(tmp_path))) != in_use

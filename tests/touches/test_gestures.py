@@ -222,4 +222,4 @@ def test_a_contact_has_its_size_and_angle(way, angle, x):
 
     assert (touch.major_mm, touch.minor_mm) == pytest.approx((20, 12), rel=0.15)
     assert abs((touch.angle - angle + 90) % 180 - 90) < 8
-    assert len(touch) == 6 and touch._replace(x=0).angle == touch.angle
+    assert touch._asdict()["angle"] == touch.angle and touch != touch._replace(major_mm=0)

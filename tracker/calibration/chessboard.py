@@ -15,8 +15,8 @@ from tracker.types import Array, Size
 
 log = logging.getLogger(__name__)
 
-FEWEST_VIEWS = 4
-FOLDS = 4
+FEWEST_VIEWS = 4  # one for each fold
+FOLDS = 4  # of the cross-validation that chooses the lens model
 STOP = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_MAX_ITER, 100, 1e-6)
 
 
@@ -29,27 +29,27 @@ class _Fit(NamedTuple):
     poses: Array  # for each view, a rotation vector and a translation
 
 
-def find_corners(picture: Array, board: Size) -> Array | None:
-    found, corners = cv2.findChessboardCorners(picture, board)
+def find_corners(picture: Array, pattern: Size) -> Array | None:
+    found, corners = cv2.findChessboardCorners(picture, pattern)
     if not found:
-        found, corners = cv2.findChessboardCornersSB(picture, board)
+        found, corners = cv2.findChessboardCornersSB(picture, pattern)
     if not found:
         return None
-    grid = corners.reshape(board[1], board[0], 2)
+    grid = corners.reshape(pattern[1], pattern[0], 2)
     square_px = min(np.linalg.norm(np.diff(grid, axis=axis), axis=2).min() for axis in (0, 1))
     window = int(np.clip(square_px / 3, 2, 11))  # it must not reach the next corner
     corners = cv2.cornerSubPix(picture, corners.reshape(-1, 1, 2), (window, window), (-1, -1), STOP)
     return np.asarray(corners.reshape(-1, 2), float)
 
 
-def fit_lens(views: Sequence[Array], board: Size, size: Size) -> LensFile:
+def fit_lens(views: Sequence[Array], pattern: Size, size: Size) -> LensFile:
     """Fit both models, and return the one that better predicts views that it was not shown."""
     if len(views) < FEWEST_VIEWS:
         raise InputError(
             f"The board is whole in {len(views)} views, and {FEWEST_VIEWS} are needed; 15 are better. "
             "--board counts inner corners: a board of 10 by 7 squares is 9x6."
         )
-    corners = np.array([(x, y, 0) for y in range(board[1]) for x in range(board[0])], float)
+    corners = np.array([(x, y, 0) for y in range(pattern[1]) for x in range(pattern[0])], float)
     lenses = []
     for model in FITTERS:
         try:

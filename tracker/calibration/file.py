@@ -1,57 +1,27 @@
 """The calibration file. `docs/formats.md` describes it."""
 
 import logging
-import math
 import statistics
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from tracker.config import Config, Exposure, Gain, Polarity, Surface
+from tracker.config import Config, Surface
 from tracker.errors import InputError
+from tracker.geometry.light_settings import light_of
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
 from tracker.support.files import Record, make_parent, read_versioned, write_atomically
-from tracker.types import MAX_CAMERAS
+from tracker.types import MAX_CAMERAS, Array
 
 log = logging.getLogger(__name__)
-
-ALIKE = 0.2  # exposures this near: the score is trained for a calibrating finger that is misjudged by as much
-
-
-class Light(Record):
-    """The settings that decide how a finger looks. None is unknown, and "auto" the camera's own choice."""
-
-    polarity: Polarity
-    exposure_ms: Exposure | Literal["auto"] | None = None
-    gain: Gain | Literal["auto"] | None = None
-
-    def fits(self, config: Config, camera: int) -> bool:
-        if config.detection.polarity != self.polarity:
-            return False
-        if not config.camera:  # videos, whose light nobody set
-            return True
-        now, before_ms = light_of(config, camera, live=True), self.exposure_ms
-        if isinstance(before_ms, float) and isinstance(now.exposure_ms, float):
-            before_ms = (
-                now.exposure_ms if math.isclose(before_ms, now.exposure_ms, rel_tol=ALIKE) else before_ms
-            )
-        return before_ms in (None, now.exposure_ms) and self.gain in (None, now.gain)
-
-
-def light_of(config: Config, camera: int, live: bool) -> Light:
-    """The config of a recording need not say how it was exposed."""
-    unset = dict.fromkeys(("exposure_ms", "gain"), "auto" if live else None)
-    given = {key: value for key, value in config.controls_of(camera).items() if key in unset}
-    return Light.model_validate({"polarity": config.detection.polarity} | unset | given)
 
 
 class CameraCalibration(Mount):
     """One camera's part of the file."""
-
-    light: Light | None = None
 
     @property
     def knows_its_light(self) -> bool:
@@ -91,7 +61,7 @@ class Calibration(Record):
         return self.model_dump_json(indent=1, exclude_none=True).encode() + b"\n"
 
 
-def rig_of(config: Config, calibration: Calibration | None) -> Rig:
+def rig_of(config: Config, calibration: Calibration | None, corrections: Mapping[int, Array] = {}) -> Rig:
     """Return the rig, on the surface that the calibration's millimetres were measured on."""
     if not calibration:
         return Rig(config)
@@ -102,7 +72,7 @@ def rig_of(config: Config, calibration: Calibration | None) -> Rig:
             f"and the config says {config.surface.width_mm:g} x {config.surface.height_mm:g}. "
             "Correct the config, or calibrate again."
         )
-    return Rig(config.model_copy(update={"surface": surface}), calibration.cameras)
+    return Rig(config.model_copy(update={"surface": surface}), calibration.cameras, corrections)
 
 
 def load_calibration(path: Path) -> Calibration:

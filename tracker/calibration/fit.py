@@ -10,8 +10,8 @@ from tracker.geometry.lens import Lens
 from tracker.geometry.mapping import Mapping
 from tracker.types import Array, Size
 
-FEWEST_TARGETS = 10
-FEWEST_WITH_LENS = 6
+FEWEST_TARGETS = 10  # twenty equations, for a perspective's 8 unknowns and a lens's 6
+FEWEST_WITH_LENS = 6  # four fix a perspective, and two more check it
 AIM_MM = 0.5  # how well people hit a target: the weight of the data against the priors
 # An error matters once it is more than both of these: a finger is not aimed better, nor seen better.
 TOLERANCE_MM, TOLERANCE_PX = 3, 2

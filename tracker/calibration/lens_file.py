@@ -22,7 +22,7 @@ Positive = Annotated[float, Field(gt=0)]
 
 LENS_SUFFIXES = (".yaml", ".yml", ".xml", ".json", ".txt", ".ini")
 MOST_KEYS = 100  # of our own file: each unknown one would be looked up, for a suggestion
-WARP_DEGREE = 9
+WARP_DEGREE = 9  # of the polynomial that stands for a lens's other terms than the radial ones
 UNSEEN_PX = 0.02  # a lens that is radial to within this needs no warp
 
 

@@ -20,7 +20,7 @@ MODELS = {
     "fisheye": "fisheye",
 }
 MATRIX_KEYS = ("cameramatrix", "cameraintrinsics", "k", "intrinsics")
-MOST_NUMBERS, MOST_AXES, LARGEST = 64, 3, 1e15
+MOST_NUMBERS, MOST_AXES, LARGEST = 64, 3, 1e15  # of one entry: OpenCV's longest has 14 numbers
 MOST_SKEW = 1e-3  # of the focal length
 
 Table = dict[str, Any]

@@ -9,7 +9,7 @@ import yaml
 
 MOST_VALUES = 500_000  # PhotonVision keeps about 800 for each view
 MOST_YAML_VALUES = 100_000  # each costs a kilobyte to load
-DEEPEST = 32
+DEEPEST = 32  # levels: real lens files have a handful
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # all is text, whatever its tag
 
 

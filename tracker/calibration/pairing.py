@@ -15,12 +15,12 @@ from tracker.calibration.targets import Grid
 from tracker.types import Array
 
 OFF_NODE = 0.33  # in cells: a wide lens bends the next cell by nearly this much
-SEEDS = 8
+SEEDS = 8  # places along the presses from which a placing is grown. It bounds the search's time
 NEIGHBOURS = np.add.outer([-1, 0, 1], [-1j, 0, 1j]).ravel()
 STIFFNESS = np.diag([0, 0, 0, 0.05, 0.05, 0.05])  # keeps a parabola through three nodes flat
 STRAY_CELLS = 1  # a stray press can make a lattice look this much larger
 RIVAL = 3  # a placing that keeps this many fewer presses in order is not followed up
-MOST_PLACINGS = 60
+MOST_PLACINGS = 60  # so does this
 ENOUGH = 0.6  # of the targets
 
 Lattice = dict[int, complex]  # by press: its column and row
@@ -58,7 +58,7 @@ def _lattices(points: dict[int, complex]) -> Iterator[Lattice]:
 
 
 def _grown(points: dict[int, complex], lattice: Lattice) -> Lattice:
-    """Add the press that lies nearest to a neighbouring node and is in turn there, until none is near."""
+    """Add the press that lies nearest to a neighbouring node and is in order there, until none is near."""
     presses, places = np.array(list(points)), np.array(list(points.values()))
     while True:
         known = np.array(sorted(lattice))
@@ -69,15 +69,15 @@ def _grown(points: dict[int, complex], lattice: Lattice) -> Lattice:
         cells = np.hypot((off * down.conj()).imag, (off * across.conj()).imag) / abs(
             (across * down.conj()).imag
         )
-        turns = _turn(nodes).searchsorted(_turn(beside))
-        cells[(known.searchsorted(presses)[:, None] != turns) | np.isin(presses, known)[:, None]] = np.inf
+        orders = _order(nodes).searchsorted(_order(beside))
+        cells[(known.searchsorted(presses)[:, None] != orders) | np.isin(presses, known)[:, None]] = np.inf
         press, node = np.unravel_index(cells.argmin(), cells.shape)
         if not cells[press, node] < OFF_NODE:
             return dict(zip(known.tolist(), nodes.tolist(), strict=True))
         lattice[int(presses[press])] = complex(beside[node])
 
 
-def _turn(nodes: Array) -> Array:
+def _order(nodes: Array) -> Array:
     return np.asarray(nodes.imag * 1000 + nodes.real)
 
 

@@ -15,7 +15,7 @@ from tracker.errors import InputError
 from tracker.support.words import counted
 from tracker.types import Array
 
-ON_THE_HULL_MM = 5
+ON_THE_HULL_MM = 5  # half a fingertip: the outer targets themselves count as inside
 CORNERS = (-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j)
 
 

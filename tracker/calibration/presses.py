@@ -8,7 +8,7 @@ import numpy as np
 
 from tracker.types import Array, Size
 
-GLIMPSE_SHARE = 0.25
+GLIMPSE_SHARE = 0.25  # of a usual press's strength: a fainter one is not taken for a press
 
 
 class EmptyView(NamedTuple):

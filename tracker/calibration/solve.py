@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.calibration.file import Calibration, CameraCalibration, light_of
+from tracker.calibration.file import Calibration, CameraCalibration
 from tracker.calibration.fit import Fit, fit_camera, rough_mapping, spans_area, tolerance_mm
 from tracker.calibration.lens_file import load_lens
 from tracker.calibration.pairing import ENOUGH, pair
@@ -17,6 +17,7 @@ from tracker.calibration.presses import EmptyView, Press, Spot, faintest
 from tracker.calibration.realign import FEWEST_TO_REALIGN, fit_movement
 from tracker.config import Surface
 from tracker.errors import InputError
+from tracker.geometry.light_settings import light_of
 from tracker.geometry.mapping import unseen
 from tracker.geometry.mount import Sample, encode_thumbnail
 from tracker.support.frames import misfit_text

@@ -8,9 +8,10 @@ import numpy as np
 from pydantic import Field
 
 from tracker.capture.images import read_image
+from tracker.data.feedback import Checkpoint, Learnt
 from tracker.errors import InputError
 from tracker.support.files import Record, read_versioned, write_atomically
-from tracker.types import MAX_CAMERAS, Checkpoint, Learnt
+from tracker.types import MAX_CAMERAS
 
 NAME = "checkpoint.json"
 PER_GREY = 256  # in a background's file, which has 16 bits

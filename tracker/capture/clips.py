@@ -30,8 +30,8 @@ RELEASE = tuple(map(int, cv2.__version__.split(".")[:2]))
 CLOCKWISE = -1 if RELEASE == (4, 6) else 1  # that release counts a file's turn backwards
 MADE_UP_FPS = 25  # FFmpeg's rate for a stream with no container, whatever the stream itself says
 CONTAINERS = (b"\x1aE\xdf\xa3", b"RIFF")  # Matroska and AVI that were cut off have times, and no length
-PROBED_FRAMES = 60
-MOST_FPS = 1000
+PROBED_FRAMES = 60  # whose timestamps give the rate: a second or two
+MOST_FPS = 1000  # a higher claim is a container's clock
 GREY_16 = int.from_bytes(b"Y1\0\x10", "little")
 
 Frames = Generator[tuple[float, Frame | None], None, None]  # with times from 0; None stands for a damaged one

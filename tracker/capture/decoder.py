@@ -1,4 +1,4 @@
-"""The pipeline's first step: whatever the cameras sent, as grey arrays of the size that tracking needs."""
+"""The first stage: whatever the cameras sent, as grey arrays of the size that tracking needs."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +9,12 @@ import numpy as np
 
 from tracker.capture.jpeg import decode_into, jpeg_size, picture_of
 from tracker.capture.parts import box_of, check_depth, part_of
+from tracker.capture.views import Views
+from tracker.data.pictures import Decoded, Picture
 from tracker.geometry.rig import Rig
+from tracker.support.clock import SteadyClock
 from tracker.support.frames import grey, reduced_size, size_of
-from tracker.types import MAX_CAMERAS, Array, Frame, Size
+from tracker.types import MAX_CAMERAS, Array, Frame, FrameSet, Size
 
 SMALLEST = 8  # shrinking
 
@@ -28,12 +31,22 @@ class Decoder:
     """Decodes JPEGs side by side, into buffers made once. One that cameras share is decoded once."""
 
     def __init__(self, rig: Rig) -> None:
-        self._rig, self._threads = rig, ThreadPoolExecutor(MAX_CAMERAS - 1, "decode")
-        self._plans: dict[int, Plan] = {}
+        self.views, self._clock = Views(rig), SteadyClock()
+        self._threads, self._plans = ThreadPoolExecutor(MAX_CAMERAS - 1, "decode"), dict[int, Plan]()
 
-    def decode(self, frames: Sequence[Frame | None]) -> tuple[list[Array | None], list[int]]:
-        """Return pictures that are good until the next call, and the cameras whose JPEG was damaged."""
-        self._rig.expect(len(frames))
+    def decode(self, frame_set: FrameSet, rig: Rig) -> Decoded:
+        frames = frame_set.frames
+        self.views.use(rig, len(frames))
+        greys = self._greys(frames)
+        times, pictures, damaged = self._clock.steady(frame_set.times, greys), {}, []
+        for camera, each in enumerate(greys):
+            if each is not None:
+                pictures[camera] = Picture(times[camera], each, self.views.known[camera])
+            elif frames[camera] is not None:
+                damaged.append(camera)
+        return Decoded(self._clock.now, len(frames), pictures, damaged, frame_set.faults)
+
+    def _greys(self, frames: Sequence[Frame | None]) -> list[Array | None]:
         pictures: list[Array | None] = [None] * len(frames)
         jobs: dict[object, tuple[bytes, list[int]]] = {}
         for camera, frame in enumerate(frames):
@@ -47,7 +60,7 @@ class Decoder:
             self._decode(*first, pictures)
             for other in others:
                 other.result()
-        return pictures, [n for n, frame in enumerate(frames) if frame is not None and pictures[n] is None]
+        return pictures
 
     def _decode(self, data: bytes, cameras: list[int], pictures: list[Array | None]) -> None:
         if decode_into(data, buffer := self._plans[cameras[0]].buffer):
@@ -56,14 +69,14 @@ class Decoder:
 
     def _admit(self, camera: int, data: bytes) -> bool:
         size, plan = jpeg_size(data), self._plans.get(camera)
-        if plan and size == plan.size and camera in self._rig.views:
+        if plan and size == plan.size and camera in self.views.known:
             return True
         if (
             not size or picture_of(data, SMALLEST) is None
         ):  # only a whole frame may say what size a camera has
             return False
-        left, top, width, height = box_of(self._rig.config.camera_at(camera), size)
-        view = self._rig.admit(camera, (width, height), reducible=not (left % SMALLEST or top % SMALLEST))
+        left, top, width, height = box_of(self.views.rig.config.camera_at(camera), size)
+        view = self.views.admit(camera, (width, height), reducible=not (left % SMALLEST or top % SMALLEST))
         shrink = next(each for each in (1, 2, 4, 8) if reduced_size((width, height), each) == view.frame_size)
         rows, columns = (
             slice(start // shrink, start // shrink + length)
@@ -75,11 +88,11 @@ class Decoder:
         return True
 
     def _fitted(self, camera: int, frame: Array) -> Array:
-        settings = self._rig.config.camera_at(camera)
-        if camera not in self._rig.views:
-            check_depth(frame, settings, self._rig.config.camera_name(camera))
+        settings = self.views.rig.config.camera_at(camera)
+        if camera not in self.views.known:
+            check_depth(frame, settings, self.views.rig.config.camera_name(camera))
         frame = part_of(frame, settings)
-        wanted = self._rig.admit(camera, size := size_of(frame)).frame_size
+        wanted = self.views.admit(camera, size := size_of(frame)).frame_size
         return (
             frame if wanted == size else np.asarray(cv2.resize(frame, wanted, interpolation=cv2.INTER_AREA))
         )

@@ -19,8 +19,9 @@ from tracker.types import Frame, Size
 
 log = logging.getLogger(__name__)
 
-RETRY_S = 0.5
-STALL_S = 1
+RETRY_S = 0.5  # between tries to open it: a camera that is plugged in joins with no wait to speak of
+FLAWED_FRAMES = 3  # in a row are worth naming. A busy USB bus loses a packet now and then
+LONGEST_PERIOD_S = 1  # of a camera that is worth timing
 START_S = 5  # cameras take a while to deliver their first frame
 THAW_S = 10  # a frozen camera is opened again this often
 FROZEN = "is frozen: it sends the same picture over and over. Plug it in again."
@@ -42,14 +43,14 @@ class Feed:
         self.name, self.settings, self._arrived, self._patient = name, settings, arrived, patient
         self.grabber: Grabber | None = None  # the last that opened
         self.problem: str | None = None
-        self.rate, self.frames, self.dropped, self.damaged, self.connections = Rate(), 0, 0, 0, 0
+        self.rate, self.frames, self.dropped, self.damaged = Rate(), 0, 0, 0
         self.size: Size | None = None
         self.calibrated: list[tuple[Camera, Size]] = []  # the size that each camera's part must have
         self.misfit = False
         self.newest: tuple[Frame, float] | None = None  # until the loop takes it
         self.due = 0.0  # when the next frame should arrive
         self._period_s, self._arrived_at, self._taken_at = 1 / settings.fps, time.monotonic(), 0.0
-        self._flaw: str | None = None  # of the frames since the last good one
+        self._flawed, self._flaw = 0, ""  # frames since the last good one, and what ails them
         self._repeats, self._slowness, self._opened_at = Repeats(), Slowness(), 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(
@@ -57,18 +58,19 @@ class Feed:
         )
 
     @property
-    def slowness(self) -> str | None:
-        return slow_text(self.name, fps) if (fps := self._slowness.slow_fps) else None
+    def fault(self) -> str | None:
+        """What is known to be wrong with the device."""
+        fps = self._slowness.slow_fps
+        flawed = self._flawed >= FLAWED_FRAMES and f'Camera "{self.name}" {self._flaw}'
+        return self.problem or flawed or (slow_text(self.name, fps) if fps else None)
 
     def start(self) -> None:
         self._thread.start()
 
-    def check_stall(self) -> None:
-        """A stalled camera blocks its thread, so the loop must notice."""
-        limit_s = max(STALL_S, 3 * self._period_s) if self.size else START_S
-        if not self.problem and time.monotonic() - self._arrived_at > limit_s:
-            silence = (self.grabber or Grabber).silence
-            self._complain(self._flaw or ("has stalled." if self.size else silence))
+    def check_start(self) -> None:
+        """A camera that never starts blocks its thread, so another must notice."""
+        if not (self.size or self.problem) and time.monotonic() - self._arrived_at > START_S:
+            self._complain(self._flaw or (self.grabber or Grabber).silence)
 
     def stop(self) -> None:
         self._stopping.set()
@@ -83,7 +85,7 @@ class Feed:
         while not self._stopping.is_set():
             try:
                 with contextlib.closing(open_grabber(applied := self.settings)) as grabber:
-                    self._taken_at, self.grabber, self._flaw = 0, grabber, None
+                    self._taken_at, self.grabber = 0, grabber
                     self._opened_at, self._slowness = time.monotonic(), Slowness()
                     while not self._stopping.is_set():
                         if applied.controls != (applied := self.settings).controls:
@@ -100,7 +102,9 @@ class Feed:
         frame, t, lost, flaw = capture
         self.dropped += lost or 0
         if frame is None or not (size := frame_size(frame)):
-            self.damaged, self._flaw = self.damaged + 1, flaw
+            self.damaged, self._flawed, self._flaw = self.damaged + 1, self._flawed + 1, flaw
+            if self._flawed == FLAWED_FRAMES and self.size:
+                log.warning("%s", self.fault)
             return
         self._check_size(size)
         if (frozen_s := self._repeats.frozen_s(frame, t)) > grabber.longest_still_s:
@@ -113,7 +117,6 @@ class Feed:
             if self._taken_at:
                 self._time(t - self._taken_at, counted=lost is not None)
             else:
-                self.connections += 1
                 for setting in grabber.ignored.values():
                     log.warning('Camera "%s" %s', self.name, setting)
             self.dropped += self.newest is not None
@@ -122,7 +125,7 @@ class Feed:
             self.due = self._arrived_at + self._period_s
             self._arrived.notify()
         self.rate.tick()
-        self.frames, self._flaw = self.frames + 1, None
+        self.frames, self._flawed = self.frames + 1, 0
         if self.problem:
             self.problem = None
             log.info('Camera "%s" works.', self.name)
@@ -137,7 +140,7 @@ class Feed:
 
     def _time(self, gap_s: float, counted: bool) -> None:
         """Where the camera does not count its frames, a gap of several periods stands for lost ones."""
-        if gap_s < STALL_S:
+        if gap_s < LONGEST_PERIOD_S:
             self.dropped += 0 if counted else max(int(gap_s / self._period_s - 0.75), 0)
             self._period_s += (max(gap_s, 1e-3) - self._period_s) / 16
 

@@ -1,15 +1,16 @@
 """A JPEG's grey plane, at a fraction of its size, if the JPEG is whole."""
 
 import re
+import sys
 
 import numpy as np
 
 from tracker.support.frames import reduced_size
 from tracker.types import MAX_SIDE_PX, Array, Frame, Size
 
-try:
+if sys.maxsize > 2**32:  # as setup.py chooses the dependencies
     import simplejpeg as libjpeg
-except ImportError:
+else:
     from tracker.capture import turbojpeg as libjpeg
 
 END, START_OF_SCAN = b"\xff\xd9", 0xDA

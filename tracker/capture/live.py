@@ -11,7 +11,7 @@ from tracker.config import CONTROLS, MODE, WHOLE, Camera, Config
 from tracker.errors import InputError
 from tracker.types import FrameSet, Size
 
-IDLE_S = 0.04  # with no frame for this long, the loop turns anyway
+IDLE_S = 0.04  # with no frame for this long, an empty frame set goes out
 PAIRING_S = 0.001  # a camera whose frame is due within this is waited for
 CLOSING_S = 0.15  # a camera that is stuck in a read is left behind
 
@@ -93,9 +93,9 @@ class LiveCameras:
 
     def wait_for_all(self) -> None:
         """Return when each camera has sent a frame, or has failed."""
-        turns = iter(self)
+        frame_sets = iter(self)
         while not all(feed.size or (feed.problem and self._patient) for feed in self.feeds):
-            next(turns)
+            next(frame_sets)
 
     def __iter__(self) -> Iterator[FrameSet]:
         """Times, and dropped frames, count from the first frame set."""
@@ -105,7 +105,7 @@ class LiveCameras:
         age_s, start = 0.0, None
         while True:
             for feed in self.feeds:
-                feed.check_stall()
+                feed.check_start()
                 if feed.problem and self._is_fatal(feed):
                     raise InputError(feed.problem)
             with self._arrived:
@@ -115,13 +115,14 @@ class LiveCameras:
                 for feed in self.feeds:
                     feed.newest = None
             now, stamps = time.monotonic(), [each[1] for each in taken if each]
-            age_s = now - max(stamps) if stamps else age_s  # so that idle turns keep to the frames' clock
+            age_s = now - max(stamps) if stamps else age_s  # so that empty ones keep to the frames' clock
             dropped = [total - before for total, before in zip(totals, self._dropped, strict=True)]
             self._dropped = totals
             times = [each[1] if each else now - age_s for each in taken]
             start = start or max(times)
             frames = [each[0] if each else None for each in taken]
-            yield FrameSet(frames, [t - start for t in times], min(stamps, default=now), dropped)
+            faults = [feed.fault for feed in self.feeds]
+            yield FrameSet(frames, [t - start for t in times], min(stamps, default=now), dropped, faults)
 
     def close(self) -> None:
         deadline = time.monotonic() + CLOSING_S

@@ -6,10 +6,10 @@ from tracker.capture.jpeg import picture_of
 from tracker.types import Frame
 
 SPARSE = np.s_[::16, ::16]  # noise tells two frames apart within a few pixels
-FLAT_GREY = 3
+FLAT_GREY = 3  # from darkest to brightest: a clipped picture, with a JPEG's rounding
 SLOW_FPS = 18  # below this, a quick tap can fall between two frames
 SLOW_SHARE = 0.5  # of the rate that the config asks for, if that is less
-PERIOD_S = 2
+PERIOD_S = 2  # over which frames are counted: one short stall does not make it slow
 
 
 class Repeats:

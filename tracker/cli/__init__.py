@@ -9,7 +9,7 @@ import threading
 from typing import NoReturn
 
 from tracker.errors import InputError, RunError
-from tracker.runtime.logs import last_words, log_to_stderr
+from tracker.support.logs import last_words, log_to_stderr
 
 log = logging.getLogger(__name__)
 

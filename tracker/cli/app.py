@@ -10,7 +10,6 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from tracker.cli.bench import bench
-from tracker.cli.board import mock_board, send_test
 from tracker.cli.calibrate import calibrate, targets
 from tracker.cli.demo import demo
 from tracker.cli.doctor import doctor, gadget, init
@@ -20,6 +19,7 @@ from tracker.cli.replay import replay
 from tracker.cli.run import run
 from tracker.cli.snapshot import snapshot
 from tracker.cli.status import corrections, link, status
+from tracker.cli.wire import mock_board, send_test
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Track": [demo, run, replay, record],

@@ -15,9 +15,9 @@ from tracker.cli import options
 from tracker.cli.running import page_at, with_progress
 from tracker.cli.sources import open_live, open_recorded
 from tracker.errors import InputError
-from tracker.runtime.flags import Flags
+from tracker.flags import Flags
+from tracker.runtime.installation import Installation
 from tracker.runtime.loop import Loop
-from tracker.runtime.station import Station
 from tracker.support.frames import check_size
 from tracker.tools.bench import trials
 from tracker.tools.bench.report import print_table
@@ -136,7 +136,7 @@ def _time_workload(
 
 @contextlib.contextmanager
 def _page_link(loop: Loop) -> Iterator[str]:
-    with page_at("0", Station(loop, None)) as access:
+    with page_at("0", Installation(loop, None)) as access:
         assert access
         yield access.link
 

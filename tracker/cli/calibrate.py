@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from tracker.calibration.keeping import Keeper, describe
 from tracker.calibration.plan import whole_pass
+from tracker.calibration.saver import Saver, describe
 from tracker.calibration.shown import PICTURE, grid_shown
 from tracker.calibration.targets import Grid, parse_pair
 from tracker.capture.recording import is_recording
@@ -21,12 +21,12 @@ from tracker.cli.sources import make_loop, open_live, open_recorded
 from tracker.config import Config
 from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError
-from tracker.runtime import places
-from tracker.runtime.flags import Flags
-from tracker.runtime.guide.session import calibrate_recorded
-from tracker.runtime.setup.desk import Desk
-from tracker.runtime.station import Station
+from tracker.flags import Flags
+from tracker.runtime.installation import Installation
 from tracker.settings import Settings
+from tracker.setup.guide.session import calibrate_recorded
+from tracker.setup.steps import SetupSteps
+from tracker.support import places
 from tracker.support.files import make_parent, refuse_overwriting, write_atomically
 from tracker.support.frames import check_size
 from tracker.tools.pictures.drawing import check_png
@@ -71,15 +71,15 @@ def calibrate(
     if not (recording := videos and any(map(is_recording, videos))):
         flags = flags.in_usual_places()
     out = out or places.calibration_for(flags.config)
-    keeper = Keeper(out, errors_png, force)
-    keeper.check()
+    saver = Saver(out, errors_png, force)
+    saver.check()
     refuse_overwriting([out], [*(videos or ()), flags.config])
     if not recording:  # what was set on the page lies beside the calibration
         flags = replace(flags, calibration=out)
     if not videos:
         settings = flags.load()
         live_grid = None if web else _grid(grid, margin, shown, None, settings.config)  # a page has its own
-        _calibrate_live(settings, live_grid, keeper, web, camera or [], realign)
+        _calibrate_live(settings, live_grid, saver, web, camera or [], realign)
         return
     source, settings = open_recorded(videos, flags, fps)
     targets = _grid(grid, margin, shown, videos[0].parent, settings.config)
@@ -88,7 +88,7 @@ def calibrate(
     result = calibrate_recorded(frame_sets, plan, choose_backend(plan.config.detection))
     for line in describe(result, plan.config):
         print(line, flush=True)
-    log.info("%s", "\n".join(keeper.keep(result)))
+    log.info("%s", "\n".join(saver.keep(result)))
 
 
 def _grid(
@@ -110,14 +110,16 @@ def _grid(
 
 
 def _calibrate_live(
-    settings: Settings, targets: Grid | None, keeper: Keeper, web: str | None, names: list[str], realign: bool
+    settings: Settings, targets: Grid | None, saver: Saver, web: str | None, names: list[str], realign: bool
 ) -> None:
     with open_live(settings.config) as cameras:
         loop = make_loop(settings, len(cameras.feeds))
-        desk = Desk(Station(loop, keeper.path, cameras), keeper)
-        desk.station.no_output = "This command only calibrates. To send the touches, start `twintouch run`."
-        Terminal(loop, guide := desk.guide)
-        with page_at(web, desk.station, desk):
+        steps = SetupSteps(Installation(loop, saver.path, cameras), saver)
+        steps.installation.no_output = (
+            "This command only calibrates. To send the touches, start `twintouch run`."
+        )
+        Terminal(loop, guide := steps.guide)
+        with page_at(web, steps.installation, steps):
             stop_on_signals(loop)
             if targets is None:
                 log.info("Follow the steps on the page. Ctrl-C ends this command.")

@@ -10,8 +10,8 @@ import numpy as np
 import typer
 
 from tracker.calibration.file import Calibration
-from tracker.calibration.keeping import Keeper
 from tracker.calibration.plan import whole_pass
+from tracker.calibration.saver import Saver
 from tracker.calibration.targets import Grid
 from tracker.capture.replay import paced
 from tracker.cli import options
@@ -20,18 +20,18 @@ from tracker.cli.running import page_at, stop_on_signals, until, with_progress
 from tracker.cli.sources import make_loop
 from tracker.config import Camera
 from tracker.errors import InputError
+from tracker.flags import Flags
 from tracker.output.kinds import needs_pace
 from tracker.output.outputs import Outputs
-from tracker.runtime.flags import Flags
-from tracker.runtime.guide.session import calibrate_recorded
 from tracker.runtime.loop import Loop
-from tracker.runtime.setup.desk import Desk
 from tracker.settings import Settings
+from tracker.setup.guide.session import calibrate_recorded
+from tracker.setup.steps import SetupSteps
 from tracker.support.files import make_empty_folder
 from tracker.support.meters import describe
 from tracker.tools.pictures.overview import annotating
 from tracker.tools.pictures.targets import errors_png
-from tracker.tools.simulator.demo_table import DemoStation, unset_config
+from tracker.tools.simulator.demo_table import DemoInstallation, unset_config
 from tracker.tools.simulator.performance import Performance, calibration_table, save_samples
 from tracker.types import FrameSet
 
@@ -68,15 +68,15 @@ def demo(
     with contextlib.ExitStack() as stack:
         outputs = stack.enter_context(Outputs(settings.config, paced=at_pace))
         loop = make_loop(settings, CAMERAS, outputs)
-        desk = Desk(DemoStation(loop, kept), Keeper(kept, errors_png))
-        Terminal(loop, desk.guide)
-        show = Performance(desk, endless=bool(web or seconds), lamp=bool(setup))
+        steps = SetupSteps(DemoInstallation(loop, kept), Saver(kept, errors_png))
+        Terminal(loop, steps.guide)
+        show = Performance(steps, endless=bool(web or seconds), lamp=bool(setup))
         stack.enter_context(annotating(loop, annotate, show.table.fps, scale))
         if not setup:
-            desk.station.use_calibration(calibration := _calibrated(loop))
+            steps.installation.use_calibration(calibration := _calibrated(loop))
             if save:
                 save_samples(save, calibration)
-        stack.enter_context(page_at(web, desk.station, desk))
+        stack.enter_context(page_at(web, steps.installation, steps))
 
         log.info("Tracking taps, a swipe, a pinch and ten fingers.")
         stop_on_signals(loop)

@@ -10,11 +10,11 @@ import typer
 
 from tracker.cli import options
 from tracker.config import Surface
+from tracker.daemon.control import refuse_held
 from tracker.errors import InputError, RunError
+from tracker.flags import Flags
 from tracker.output.usb.gadget import Gadget
-from tracker.runtime import places
-from tracker.runtime.daemon.control import refuse_held
-from tracker.runtime.flags import Flags
+from tracker.support import places
 from tracker.support.files import make_parent, write_atomically
 from tracker.support.words import printable_lines
 from tracker.tools.doctor.checks import examine

@@ -7,9 +7,9 @@ import signal
 import threading
 from collections.abc import Callable
 
-from tracker.runtime.guide.guide import Guide
-from tracker.runtime.logs import EVERY_TIME
 from tracker.runtime.loop import Loop
+from tracker.setup.guide.guide import Guide
+from tracker.support.logs import EVERY_TIME
 
 log = logging.getLogger(__name__)
 

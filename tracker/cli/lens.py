@@ -18,14 +18,14 @@ from tracker.capture.parts import camera_picture
 from tracker.cli.running import with_progress
 from tracker.config import Camera
 from tracker.errors import InputError
-from tracker.runtime.logs import EVERY_TIME
 from tracker.support.files import check_writable, refuse_overwriting, write_atomically
 from tracker.support.frames import size_of, size_text
+from tracker.support.logs import EVERY_TIME
 from tracker.types import Array, Size
 
 log = logging.getLogger(__name__)
 
-VIEWS_OF_A_VIDEO = 40
+VIEWS_OF_A_VIDEO = 40  # some will not show the whole chessboard, and 15 are enough
 
 
 def lens(
@@ -35,7 +35,9 @@ def lens(
             metavar="PHOTO...", help="Photos, folders or videos; or one lens file of another program."
         ),
     ],
-    board: Annotated[str, typer.Option(metavar="COLUMNSxROWS", help="The board's inner corners.")] = "9x6",
+    board: Annotated[
+        str, typer.Option(metavar="COLUMNSxROWS", help="The chessboard's inner corners.")
+    ] = "9x6",
     out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON to write.")] = Path("lens.json"),
 ) -> None:
     """Measure a lens from views of a chessboard, so that calibration needs fewer targets."""
@@ -54,16 +56,16 @@ def lens(
     log.info("Wrote %s. Name it as `lens` in the camera's table of the config.", out)
 
 
-def _measure(paths: Sequence[Path], board: Size) -> LensFile:
+def _measure(paths: Sequence[Path], pattern: Size) -> LensFile:
     files = [file for path in paths for file in (images_in(path) if is_folder(path) else [path])]
     views = []
     for name, picture in with_progress(
-        _pictures(files), max(len(files), VIEWS_OF_A_VIDEO), "Finding the board"
+        _pictures(files), max(len(files), VIEWS_OF_A_VIDEO), "Finding the chessboard"
     ):
         if picture is None:
             _skip(name, "it is not a whole picture")
-        elif (corners := find_corners(picture, board)) is None:
-            _skip(name, f"it shows no whole {size_text(board)} board")
+        elif (corners := find_corners(picture, pattern)) is None:
+            _skip(name, f"it shows no whole {size_text(pattern)} chessboard")
         else:
             views.append((name, size_of(picture), corners))
     sizes = Counter(size for _, size, _ in views)
@@ -71,7 +73,7 @@ def _measure(paths: Sequence[Path], board: Size) -> LensFile:
     for name, size, _ in views:
         if size != usual:
             _skip(name, f"it is {size_text(size)} pixels, and the others are {size_text(usual)}")
-    return fit_lens([corners for _, size, corners in views if size == usual], board, usual)
+    return fit_lens([corners for _, size, corners in views if size == usual], pattern, usual)
 
 
 def _pictures(files: Sequence[Path]) -> Iterator[tuple[str, Array | None]]:

@@ -11,11 +11,11 @@ from tracker.capture.recording import TOUCHES, Recorder
 from tracker.cli import options
 from tracker.cli.running import stop_on_signals, until
 from tracker.cli.sources import open_live
+from tracker.daemon.control import ask
 from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError, RunError
+from tracker.flags import Flags
 from tracker.output.outputs import Outputs
-from tracker.runtime.daemon.control import ask
-from tracker.runtime.flags import Flags
 from tracker.runtime.health import closing_lines
 from tracker.runtime.loop import Loop
 
@@ -56,7 +56,7 @@ def record(
             settings.save(folder)
             specs = [*settings.config.output.targets, f"jsonl:{folder / TOUCHES}"]
             outputs.use(settings.config.with_targets(specs))
-            loop.watch(lambda frame_set, _: recorder.add(frame_set))
+            loop.subscribe(lambda frame_set, _: recorder.add(frame_set))
             log.info("Recording into %s. Ctrl-C ends it.", folder)
             loop.run(until(seconds, cameras))
     log.info("%s", "\n".join(closing_lines(loop, cameras.feeds)))

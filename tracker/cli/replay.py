@@ -11,11 +11,11 @@ from tracker.capture.replay import paced
 from tracker.cli import options
 from tracker.cli.running import check_calibration, page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_loop, open_recorded
+from tracker.flags import Flags
 from tracker.output.kinds import files_written, needs_pace
 from tracker.output.outputs import Outputs
-from tracker.runtime.flags import Flags
 from tracker.runtime.health import closing_lines
-from tracker.runtime.station import Station
+from tracker.runtime.installation import Installation
 from tracker.support.files import refuse_overwriting
 from tracker.tools.pictures.overview import annotating
 
@@ -48,7 +48,7 @@ def replay(
         loop = make_loop(settings, source.cameras, outputs, source.checkpoint)
         check_calibration(loop)
         stack.enter_context(annotating(loop, annotate, source.fps, scale))
-        stack.enter_context(page_at(web, Station(loop, None)))
+        stack.enter_context(page_at(web, Installation(loop, None)))
         stop_on_signals(loop)
         outputs.wait_until_ready()
         frame_sets = source if "jsonl:-" in specs else with_progress(source, source.length, "Replaying")

@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from tracker.calibration.keeping import Keeper
+from tracker.calibration.saver import Saver
 from tracker.cli import options
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals
-from tracker.runtime.daemon.service import Daemon
-from tracker.runtime.flags import Flags
-from tracker.runtime.logs import never_wait
-from tracker.runtime.setup.desk import Desk
+from tracker.daemon.service import Daemon
+from tracker.flags import Flags
+from tracker.setup.steps import SetupSteps
+from tracker.support.logs import never_wait
 from tracker.tools.pictures.targets import errors_png
 
 
@@ -38,8 +38,8 @@ def run(
         loop = daemon.loop
         stop_on_signals(loop)
         signal.signal(signal.SIGHUP, lambda *_: loop.ask(daemon.reload))
-        desk = Desk(daemon, Keeper(flags.calibration, errors_png))
-        Terminal(loop, desk.guide)
+        steps = SetupSteps(daemon, Saver(flags.calibration, errors_png))
+        Terminal(loop, steps.guide)
         daemon.serves_page = bool(web)
-        with page_at(web, daemon, desk):
+        with page_at(web, daemon, steps):
             daemon.run()

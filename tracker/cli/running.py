@@ -14,13 +14,12 @@ import segno
 from rich.console import Console
 from rich.progress import track
 
-from tracker.runtime import places
-from tracker.runtime.cables import swapped_cables
-from tracker.runtime.daemon import control
-from tracker.runtime.daemon.claims import Claims
+from tracker.daemon import control
+from tracker.daemon.claims import Claims
+from tracker.runtime.installation import Installation
 from tracker.runtime.loop import Loop
-from tracker.runtime.setup.desk import Desk
-from tracker.runtime.station import Station
+from tracker.setup.steps import SetupSteps
+from tracker.support import places
 from tracker.types import FrameSet
 
 if TYPE_CHECKING:
@@ -45,20 +44,12 @@ def check_calibration(loop: Loop) -> None:
     """Say so if the touches will be in the wrong places."""
     if not loop.snapshot.calibration:
         log.warning("There is no --calibration, so the pictures are laid side by side, uncorrected.")
-    checked = False
-
-    def compare_once(*_: object) -> None:
-        nonlocal checked
-        if not checked and len((now := loop.snapshot).frames) == now.cameras:
-            checked = True
-            if swapped := swapped_cables(now.config, now.calibration, now.frames):
-                log.warning("%s", swapped)
-
-    loop.watch(compare_once)
 
 
 @contextlib.contextmanager
-def page_at(address: str | None, station: Station, desk: Desk | None = None) -> Iterator["Access | None"]:
+def page_at(
+    address: str | None, installation: Installation, steps: SetupSteps | None = None
+) -> Iterator["Access | None"]:
     """Serve the page, if there is an address."""
     if address is None:
         yield None
@@ -66,10 +57,10 @@ def page_at(address: str | None, station: Station, desk: Desk | None = None) -> 
     from tracker.web.server import Server  # aiohttp takes a second to load on a small board
     from tracker.web.service import Service
 
-    with Server(address, Service(station, desk)) as server, contextlib.closing(Claims()) as claims:
+    with Server(address, Service(installation, steps)) as server, contextlib.closing(Claims()) as claims:
         access, socket = server.access, places.socket_folder() / control.PAGE
         commands: dict[str, Callable[[], control.Answer]] = {
-            "status": station.health,
+            "status": installation.health,
             "link": lambda: {"link": access.link},
             "new token": lambda: {"link": access.renewed_link()},
         }

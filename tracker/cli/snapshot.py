@@ -12,18 +12,18 @@ import typer
 from tracker.cli import options
 from tracker.cli.running import check_calibration, until, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
+from tracker.flags import Flags
 from tracker.output.contract import Update
-from tracker.runtime.flags import Flags
-from tracker.runtime.logs import EVERY_TIME
 from tracker.runtime.loop import Loop
 from tracker.support.files import refuse_overwriting, write_atomically
+from tracker.support.logs import EVERY_TIME
 from tracker.tools.pictures.drawing import check_png, png
 from tracker.tools.pictures.overview import Overview
 from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
 
-LEARNING_S = 1
+LEARNING_S = 1  # for the background's first frames, at any usable rate
 
 
 def snapshot(
@@ -76,4 +76,4 @@ def _cue(loop: Loop, at: float) -> None:
         ):
             log.info("Touch now, and hold. The picture is taken in %d s.", said := left, extra=EVERY_TIME)
 
-    loop.watch(count_down)
+    loop.subscribe(count_down)

@@ -10,14 +10,14 @@ from tracker.capture.live import LiveCameras
 from tracker.capture.recording import Recording, is_recording
 from tracker.capture.replay import Replay
 from tracker.config import WHOLE, Config
+from tracker.daemon.control import refuse_held
+from tracker.data.feedback import Checkpoint
 from tracker.detect.binarize.devices import choose_backend
 from tracker.errors import InputError
+from tracker.flags import Flags
 from tracker.output.outputs import Outputs
-from tracker.runtime.daemon.control import refuse_held
-from tracker.runtime.flags import Flags
 from tracker.runtime.loop import Loop
 from tracker.settings import CALIBRATION, CONFIG, Need, Settings
-from tracker.types import Checkpoint
 
 
 def open_recorded(

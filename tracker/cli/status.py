@@ -11,10 +11,10 @@ from tracker.calibration.corrections import load_corrections, no_corrections, sa
 from tracker.calibration.file import load_calibration
 from tracker.cli import options
 from tracker.cli.running import show_qr_code
+from tracker.daemon.control import PAGE, Answer, ask
 from tracker.errors import InputError, RunError
-from tracker.runtime import places
-from tracker.runtime.daemon.control import PAGE, Answer, ask
 from tracker.runtime.health import health_lines
+from tracker.support import places
 from tracker.support.words import printable_lines
 
 Table = Annotated[
@@ -29,12 +29,12 @@ def status(as_json: options.Json = False, config: Table = None) -> None:
         print(json.dumps(health))
     else:
         state, uptime = "Degraded" if health["degraded"] else "Healthy", timedelta(seconds=health["uptime_s"])
-        print(f"{state}: process {health['pid']}, up for {uptime}, version {health.get('version')}.")
+        print(f"{state}: process {health['pid']}, up for {uptime}, version {health['version']}.")
         print(printable_lines("\n".join([*health["problems"], *health_lines(health)])))
-        if path := health.get("adjustments_file"):
+        if path := health["adjustments_file"]:
             file = printable_lines(path)
             print(f"To go back to the config, press Reset on the page, or delete {file} and reload.")
-        if (age_s := health.get("calibration_age_s")) is not None:
+        if (age_s := health["calibration_age_s"]) is not None:
             print(f"The calibration's age is {timedelta(seconds=age_s)}.")
         if fault := health["last_fault"]:
             print(f"Last fault, {fault['seconds_ago']} s ago: {printable_lines(fault['message'])}")

@@ -1,19 +1,34 @@
-"""Changes of the whole picture's light, told from the probes."""
+"""How a picture's light compares with its background's, told from the probes."""
 
 import cv2
 import numpy as np
 
-from tracker.detect.binarize.contract import Findings
+from tracker.data.pictures import Light
+from tracker.detect.binarize.contract import Binarizer, Findings
 from tracker.detect.binarize.layout import GREY, Layout
-from tracker.types import Array
+from tracker.types import WHITE_GREY, Array
 
-JUMP_GREY = 4
-WHITE = 250 * GREY
-BLIND = 4  # times less light
+JUMP_GREY = 4  # the least change that counts: above a dark picture's noise
+WHITE = WHITE_GREY * GREY
+BLIND = 4  # times less light: a finger is then fainter than its lightest touch
 BRIGHTER = 1.5  # times the light. A spot then gains a third of its contrast, and may pass for a finger
 
 
-def light_jumped(findings: Findings, dark: bool) -> bool:
+def compare_light(findings: Findings, layout: Layout, binarizer: Binarizer) -> Light:
+    if not _has_changed(findings, layout.dark):
+        return "steady"
+    usual, now = _lights(findings.probes, layout.dark)
+    if _mostly((now > WHITE) | (now < usual // BLIND)):
+        return "blinding"
+    if _mostly((usual > WHITE) | (usual < now // BLIND)):  # the background was learnt blind
+        return "misleading"
+    # The background is fetched only when the probes give cause: flicker changes the light often.
+    brighter = _mostly(now > BRIGHTER * usual)
+    shows_scenery = brighter and _any_is_scenery(findings.candidates, binarizer.planes().background, layout)
+    return "misleading" if shows_scenery else "changed"
+
+
+def _has_changed(findings: Findings, dark: bool) -> bool:
     """Whether most of the picture has left the background: a lamp, a flash, a covered lens."""
     if findings.mean_sizes[1] < 2 / 3 * JUMP_GREY * GREY:  # the usual case, and much quicker to tell
         return False
@@ -23,18 +38,7 @@ def light_jumped(findings: Findings, dark: bool) -> bool:
     return bool(3 * np.count_nonzero(changed) > 2 * changed.size)
 
 
-def blindness(probes: Array, dark: bool) -> tuple[bool, bool]:
-    """Return whether the frame is blind beside its background, and the background beside the frame."""
-    usual, now = _lights(probes, dark)
-    return _mostly((now > WHITE) | (now < usual // BLIND)), _mostly((usual > WHITE) | (usual < now // BLIND))
-
-
-def has_brightened(probes: Array, dark: bool) -> bool:
-    usual, now = _lights(probes, dark)
-    return _mostly(now > BRIGHTER * usual)
-
-
-def any_is_scenery(candidates: Array, background: Array, layout: Layout) -> bool:
+def _any_is_scenery(candidates: Array, background: Array, layout: Layout) -> bool:
     """Whether one that looks like a fingertip is a spot of the background, with more gain or light."""
     tips, square = candidates[candidates["shape"] > 0], np.ones((2 * layout.radius + 1,) * 2, np.uint8)
     spots, points = cv2.morphologyEx(background, cv2.MORPH_TOPHAT, square), tips["centre_px"] - layout.origin

@@ -45,7 +45,7 @@ def movement_of(amounts: Array) -> Array:
     return np.asarray(amounts @ _ROWS).reshape(*amounts.shape[:-1], 3, 3)
 
 
-class Probes:
+class SamplePoints:
     """Pixels all over a camera's part of the surface, at which corrections are compared."""
 
     def __init__(self, mapping: Mapping, surface: Surface) -> None:

@@ -10,7 +10,7 @@ MOST_MASKED = 0.25  # of a camera's part. Lamps' reflections take a few hundredt
 
 def masked_cameras(rig: Rig) -> dict[int, float]:
     """Return the share of its part that is dead, for each camera that has lost too much, or sees nothing."""
-    config, cameras = rig.config, range(rig.count or len(rig.config.camera))
+    config, cameras = rig.config, range(len(rig.mounts or rig.config.camera))
     if not any(camera.ignore for camera in config.camera):
         return {}
     mappings = [

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from pydantic import Field
 
+from tracker.geometry.light_settings import LightSettings
 from tracker.geometry.mapping import Mapping
 from tracker.support.files import Record
 from tracker.types import Array, Size
@@ -31,6 +32,7 @@ class Mount(Record):
     mapping: Mapping
     samples: tuple[Sample, ...] = Field(default=(), max_length=MOST_SAMPLES)
     thumbnail: str = ""  # the empty view: a PNG in base64
+    light: LightSettings | None = None
 
     def empty_view(self) -> Array | None:
         png = base64.b64decode(self.thumbnail)

@@ -12,13 +12,19 @@ from tracker.config import Camera, Config, Surface
 from tracker.geometry.lens import Number
 from tracker.geometry.mapping import Mapping
 from tracker.geometry.mount import Mount
-from tracker.support.frames import reduced_size
+from tracker.support.frames import reduced_size, size_text
 from tracker.types import Array, Size
 
 COARSEST_PITCH = 0.26  # of a fingertip: two that touch need about four pixels between their centres
 OVERHANG_MM = 8  # a finger on the very edge may be placed this far outside
 RIM_MM = 20  # the picture's edge cuts off a finger that is nearer than this
 FADE_MM = 25  # trust halves this far outside the calibrated region
+
+# Of one pixel. `across_mm` and `down_mm` are a step to the next; `log_pressure` is a usual finger's.
+PLACE = np.dtype(
+    [(name, "c8") for name in ("place_mm", "across_mm", "down_mm")]
+    + [("trust", "f4"), ("on_surface", "?"), ("log_pressure", "f4")]
+)
 
 
 class View:
@@ -53,10 +59,10 @@ class View:
         x_mm, y_mm = self.to_mm(x, y)
         self.pitch_mm = (mapping.pitch_mm(self.to_frame(x), self.to_frame(y)) * self.scale).astype(np.float32)
         self.in_view = _on_surface(x_mm, y_mm, self.surface, 2 * OVERHANG_MM)
-        self.watched = self.in_view.copy()
+        self.searched = self.in_view.copy()
         for left, top, right, bottom in settings.ignore:
             across, down = (x + 0.5) / width, (y + 0.5) / height
-            self.watched &= (across < left) | (across > right) | (down < top) | (down > bottom)
+            self.searched &= (across < left) | (across > right) | (down < top) | (down > bottom)
         self.finger_grey = mount.finger_strength(self.to_frame(x), self.to_frame(y))
 
         across_mm, down_mm = (
@@ -71,18 +77,19 @@ class View:
             targets_mm = np.array([sample.target_mm for sample in mount.samples], np.float32)
             trust /= 1 + (_outside_mm(x_mm, y_mm, targets_mm) / FADE_MM) ** 2
         self.trust = np.maximum(trust, 1e-6).astype(np.float32)
-        firmness = 0 * x if self.finger_grey is None else np.log(self.finger_grey)
+        log_pressure = 0 * x if self.finger_grey is None else np.log(self.finger_grey)
         columns = (
             x_mm + 1j * y_mm,
             across_mm,
             down_mm,
             self.trust,
             _on_surface(x_mm, y_mm, self.surface, OVERHANG_MM),
-            firmness,
+            log_pressure,
         )
-        # For each pixel: its place, a step across and a step down, the trust there, whether it is on the
-        # surface, and a usual finger's firmness.
-        self.places = np.asarray(np.rec.fromarrays(columns, np.dtype("c8, c8, c8, f4, ?, f4")))
+        self.places = np.asarray(np.rec.fromarrays(columns, PLACE))
+
+    def __repr__(self) -> str:
+        return f"View({size_text(self.frame_size)} as {size_text(self.size)})"
 
     def to_frame(self, working_px: Number) -> Number:
         """Turn a working coordinate into one of the full-sized frame."""

@@ -32,8 +32,9 @@ def json_record(update: Update) -> str:
 
 
 def _fields(touch: Touch) -> dict[str, object]:
-    fields = touch._asdict() | {"x": round(touch.x, 5), "y": round(touch.y, 5)}
-    fields |= {
+    fields = touch._asdict() | {
+        "x": round(touch.x, 5),
+        "y": round(touch.y, 5),
         "major_mm": round(touch.major_mm, 1),
         "minor_mm": round(touch.minor_mm, 1),
         "angle": round(touch.angle) % 180,

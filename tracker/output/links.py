@@ -16,12 +16,12 @@ import serial
 
 from tracker.errors import InputError
 from tracker.output import wire
-from tracker.output.board import Receiver
+from tracker.output.mock_board import Receiver
 
 log = logging.getLogger(__name__)
 
 BITS_PER_BYTE = 10  # 8N1
-WRITE_LIMIT_S = 0.1
+WRITE_LIMIT_S = 0.1  # two of the wire's repeats: a port that takes nothing for so long is full
 # A paced line has stopped if it holds more than this, and its queue grew with each of the last writes.
 # The size alone does not tell: ttyACM counts a whole buffer for each pending write, however short.
 MOST_QUEUED, MOST_RISES = 4 * wire.LONGEST, 4

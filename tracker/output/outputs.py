@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 CLOSING_S = 0.6  # enough to cancel sixteen contacts at 9600 baud
 READY_S = 5  # a USB host takes longest
-POLL_S = 0.01
+POLL_S = 0.01  # about a frame
 
 
 class Outputs:

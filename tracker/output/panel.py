@@ -8,7 +8,7 @@ from functools import cached_property
 from tracker.config import Rotation, Surface
 from tracker.types import Touch
 
-MOST_UNITS = 32767
+MOST_UNITS = 32767  # a signed 16-bit axis
 
 
 def unturned(touch: Touch, rotation: Rotation) -> tuple[float, float]:

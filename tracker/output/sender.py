@@ -14,7 +14,7 @@ from tracker.support.meters import Durations
 
 log = logging.getLogger(__name__)
 
-RETRY_S = 0.25
+RETRY_S = 0.25  # between tries to open its link
 
 
 class Sender(Output):

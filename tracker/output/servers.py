@@ -19,10 +19,10 @@ from tracker.support.network import EventThread
 
 log = logging.getLogger(__name__)
 
-MOST_CLIENTS = 32
+MOST_CLIENTS = 32  # far more than one table has
 MOST_BEHIND = 120  # messages: two seconds of frames
 SOCKET_BYTES = 1 << 15  # the kernel would queue megabytes, which is minutes of stale touches
-CLOSING_S = 0.3
+CLOSING_S = 0.3  # twice this fits into the second in which the daemon stops
 
 
 @dataclass

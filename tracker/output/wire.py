@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cobs import cobs
 
+# As `docs/wire-format.md` fixes them.
 VERSION = 1
 MAX_CONTACTS = 16
 FULL_SCALE = 32767

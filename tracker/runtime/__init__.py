@@ -1,1 +1,1 @@
-"""What runs the pipeline: the loop, the daemon, its health and log, and the guided calibration."""
+"""The loop that feeds the pipeline and the outputs, its snapshot, and its health."""

@@ -3,28 +3,31 @@
 import logging
 import queue
 import time
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from tracker.condition.faults import news
+from tracker.data.conditions import Judgement
+from tracker.data.feedback import Checkpoint
+from tracker.data.fingers import Observation
 from tracker.detect.binarize.contract import Backend
 from tracker.errors import InputError, RunError
 from tracker.output.contract import Update
 from tracker.output.outputs import Outputs
-from tracker.pipeline import AFRESH, Pipeline
-from tracker.runtime.concerns import changes
-from tracker.runtime.snapshot import Damage, Figures, OutputFigures, Snapshot
-from tracker.runtime.stills import Still, take_stills
+from tracker.pipeline import AFRESH, Pipeline, Trace
+from tracker.preview.stills import Still, take_stills
+from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
 from tracker.settings import Settings
 from tracker.support.meters import Durations, Pulse, Rate
-from tracker.touches.data import Observation
-from tracker.types import Checkpoint, Frame, FrameSet, Standing, Touch
+from tracker.types import Frame, FrameSet, Touch
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-Watcher = Callable[[FrameSet, Update], None]
+Subscriber = Callable[[FrameSet, Update], None]
 Diversion = Callable[[FrameSet], None]
 
 
@@ -35,19 +38,19 @@ class Loop:
         self, settings: Settings, backend: Backend, outputs: Outputs, start: Checkpoint | None = None
     ) -> None:
         self._outputs, self._starts, self._pulse = outputs, 0, Pulse()
-        self._watchers: list[Watcher] = []
+        self._subscribers: list[Subscriber] = []
         self._diversion: Diversion | None = None
         self._stopping = False  # not an Event: signal handlers set it, and must take no lock
         self._rate, self._waiting, self._tracking = Rate(), Durations(), Durations()
         self._update = Update(-1, 0.0, (), 0.0)
-        self._damaged: dict[int, Damage] = {}
-        self._crowded_at: dict[int, float] = {}
+        self._damaged = Counter[int]()  # by camera
         self._frames: dict[int, Frame]
         self._observations: dict[int, Observation]
         self._cancels: list[Touch] = []
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
-        self._turned_at, self._told = time.monotonic(), Standing()
+        self._updated_at = time.monotonic()
         self._start(settings, backend, start or AFRESH)
+        self._logged = Judgement(self._pipeline.rig)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -55,13 +58,12 @@ class Loop:
         return Snapshot(
             self._settings,
             pipeline.rig.config,
-            pipeline.rig.count or len(pipeline.rig.config.camera),
+            pipeline.decoder.views.count or len(pipeline.rig.mounts or pipeline.rig.config.camera),
             pipeline.detector.backend,
             self._update,
-            self._frames,
-            pipeline.watch.standing,
+            pipeline.feedback.judgement,
             self._starts,
-            self._turned_at,
+            self._updated_at,
             bool(self._diversion),
         )
 
@@ -85,7 +87,6 @@ class Loop:
             read(self._tracking),
             outputs,
             self._damaged.copy(),
-            self._crowded_at.copy(),
             self._pulse.slow_hz,
         )
 
@@ -103,40 +104,37 @@ class Loop:
         try:
             self.take(frame_sets)
         finally:
-            if cancels := self._cancels + self._pipeline.finish():
+            if cancels := self._cancels + self._finish():
                 self._send(cancels, self._update.t, time.monotonic())
 
     def take(self, frame_sets: Iterable[FrameSet]) -> None:
         for frame_set in frame_sets:
             if self._stopping:
                 break
-            self._turn(frame_set)
+            self._step(frame_set)
             while not self._commands.empty():
                 _carry_out(*self._commands.get())
 
-    def watch(self, watcher: Watcher) -> None:
+    def subscribe(self, subscriber: Subscriber) -> None:
         """Have this called for each frame set, once its touches are on their way."""
-        self._watchers.append(watcher)
+        self._subscribers.append(subscriber)
 
     def divert(self, taker: Diversion | None) -> None:
-        """Give the frame sets to this in place of the pipeline, or to the pipeline again."""
+        """Give the frame sets to this too, and send no touch meanwhile. Or end that."""
+        self.relearn()
         self._diversion = taker
 
     def use(self, settings: Settings, backend: Backend | None = None) -> None:
         """Cancel the touches, and start afresh with these."""
-        self._cancels += self._pipeline.finish()
-        start = AFRESH._replace(next_id=self._pipeline.ids.next)
+        self._cancels += self._finish()
+        start = Checkpoint(next_id=self._pipeline.next_id)
         self._start(settings, backend or self._pipeline.detector.backend, start)
 
-    def retune(self, settings: Settings, cameras: Iterable[int]) -> None:
+    def retune(self, settings: Settings, cameras: Sequence[int]) -> None:
         """Take settings in which only these cameras differ. Fingers that the others see stay down."""
-        pipeline, self._settings, self._starts = self._pipeline, settings, self._starts + 1
-        pipeline.rig.config = settings.rig().config
-        for camera in cameras:
-            pipeline.rig.forget(camera)
-            pipeline.watch.forget(camera)
-            pipeline.relearn(camera)
-            self._frames = {index: frame for index, frame in self._frames.items() if index != camera}
+        self._pipeline.retune(replace(self._pipeline.rig, config=settings.rig().config), cameras)
+        self._settings, self._starts = settings, self._starts + 1
+        self._frames = {index: frame for index, frame in self._frames.items() if index not in cameras}
 
     def relearn(self) -> None:
         self.use(self._settings)
@@ -148,54 +146,53 @@ class Loop:
         return self._pipeline.checkpoint()
 
     def _start(self, settings: Settings, backend: Backend, start: Checkpoint) -> None:
-        self._pipeline, self._settings = Pipeline(rig := settings.rig(), backend, start), settings
-        self._frames, self._observations, self._matrices = {}, {}, rig.corrections
-        self._starts += 1
+        self._pipeline, self._settings = Pipeline(settings.rig(), backend, start), settings
+        self._frames, self._observations, self._starts = {}, {}, self._starts + 1
 
-    def _turn(self, frame_set: FrameSet) -> None:
-        start, touches = time.monotonic(), []
-        new = {camera: frame for camera, frame in enumerate(frame_set.frames) if frame is not None}
+    def _finish(self) -> list[Touch]:
+        cancels = self._pipeline.finish()
+        return [] if self._diversion else cancels
+
+    def _step(self, frame_set: FrameSet) -> None:
+        start, t = time.monotonic(), max(frame_set.times)
         if self._diversion:
             self._diversion(frame_set)
-        else:
-            trace = self._pipeline.process(frame_set)
-            touches = trace.touches
-            for each in trace.observations:
-                self._observations[each.camera] = each
-                if each.glow.crowded:
-                    self._crowded_at[each.camera] = start
-            new = self._whole(new, trace.damaged, max(frame_set.times))
-        self._turned_at = tracked = time.monotonic()
+        rig = self._pipeline.rig
+        trace = self._pipeline.process(frame_set)
+        self._updated_at = tracked = time.monotonic()
+        touches, self._cancels = self._cancels + ([] if self._diversion else trace.touches), []
+        self._send(touches, t, frame_set.born or start)
         self._pulse.tick(tracked)
-        touches, self._cancels = self._cancels + touches, []
-        self._send(touches, max(frame_set.times), frame_set.born or start)
-        if new:
-            self._frames = self._frames | new
+        if trace.detections:
             self._rate.tick()
             self._waiting.add(start - self._update.born)
             self._tracking.add(tracked - start)
-        if self._pipeline.watch.standing is not self._told:
-            self._tell(self._pipeline.watch.standing)
-        for watcher in self._watchers:
-            watcher(frame_set, self._update)
+        self._keep(frame_set, trace)
+        self._take_in(trace.judgement, realigned=trace.judgement.rig is not rig)
+        for subscriber in self._subscribers:
+            subscriber(frame_set, self._update)
 
-    def _tell(self, standing: Standing) -> None:
-        for line in changes(self._told, standing, self._pipeline.rig.config):
-            log.warning("%s", line)
-        self._told, matrices, stored = standing, self._pipeline.rig.corrections, self._settings.corrections
-        if stored and matrices is not self._matrices:
-            corrections, self._matrices = stored.updated(matrices, standing.realigned_mm), matrices
-            self._settings = replace(self._settings, corrections=corrections)
-
-    def _whole(self, new: dict[int, Frame], damaged: list[int], t: float) -> dict[int, Frame]:
-        """Count the damaged frames, and return the others."""
-        for camera in new.keys() & (self._damaged.keys() | damaged):
-            total, in_a_row = self._damaged.get(camera, Damage())
-            self._damaged[camera] = Damage(total + 1, in_a_row + 1) if camera in damaged else Damage(total, 0)
-        for camera in damaged:
-            name = self._pipeline.rig.config.camera_name(camera)
+    def _keep(self, frame_set: FrameSet, trace: Trace) -> None:
+        """Keep each camera's last whole frame, with what was found in it, and count the others."""
+        new = enumerate(frame_set.frames)
+        self._frames = self._frames | {
+            n: each for n, each in new if each is not None and n in trace.detections
+        }
+        self._observations.update((each.camera, each) for each in trace.observations)
+        self._damaged.update(trace.damaged)
+        for camera in trace.damaged:
+            name, t = self._pipeline.rig.config.camera_name(camera), max(frame_set.times)
             log.warning('The frame of camera "%s" at %.2f s is damaged, and is left out.', name, t)
-        return {camera: frame for camera, frame in new.items() if camera not in damaged}
+
+    def _take_in(self, now: Judgement, realigned: bool) -> None:
+        for level, line in dict.fromkeys(news(self._logged, now)):
+            log.log(level, "%s", line)
+        self._logged = now
+        if realigned and (stored := self._settings.corrections):
+            moved_mm = {index: each.realigned_mm for index, each in now.placements.items()}
+            self._settings = replace(
+                self._settings, corrections=stored.updated(now.rig.corrections, moved_mm)
+            )
 
     def _send(self, touches: list[Touch], t: float, born: float) -> None:
         self._update = Update(self._update.frame + 1, t, touches, born)

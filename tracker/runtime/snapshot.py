@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from tracker.calibration.file import Calibration
 from tracker.config import Config
+from tracker.data.conditions import Judgement
 from tracker.detect.binarize.contract import Backend
 from tracker.output.contract import Update
 from tracker.settings import Settings
-from tracker.types import Frame, Standing
 
 Percentiles = dict[str, float]
 
@@ -21,11 +21,10 @@ class Snapshot(NamedTuple):
     cameras: int
     backend: Backend
     update: Update  # the latest
-    frames: Mapping[int, Frame]  # the latest whole one of each camera
-    standing: Standing
+    judgement: Judgement  # of the cameras
     starts: int  # how often it has started afresh
-    turned_at: float  # by time.monotonic
-    diverted: bool  # frames go to a calibration
+    updated_at: float  # by time.monotonic
+    diverted: bool  # a calibration is running, and no touch is sent
 
     @property
     def calibration(self) -> Calibration | None:
@@ -42,13 +41,6 @@ class OutputFigures(NamedTuple):
     latency_ms: Percentiles | None  # from a frame to its last byte, for a line
 
 
-class Damage(NamedTuple):
-    """How many of a camera's JPEGs were not whole."""
-
-    total: int = 0
-    in_a_row: int = 0
-
-
 class Figures(NamedTuple):
     """What the loop has measured."""
 
@@ -57,8 +49,7 @@ class Figures(NamedTuple):
     capture_ms: Percentiles
     tracking_ms: Percentiles
     outputs: list[OutputFigures]
-    damaged: Mapping[int, Damage]  # by camera
-    crowded_at: Mapping[int, float]  # by camera and time.monotonic: when it last had too many spots
+    damaged: Mapping[int, int]  # by camera: the JPEGs that were not whole
     slow_hz: float  # see `Pulse`
 
     @property

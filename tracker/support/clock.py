@@ -8,7 +8,7 @@ from tracker.errors import InputError
 from tracker.types import Array
 
 LONGEST_STEP_S = 0.25  # long enough to count as silence, too short to age a finger into the background
-USUAL_STEP_S = 1 / 60
+USUAL_STEP_S = 1 / 60  # what a jump of the clock is taken for: one frame
 
 
 def one_for_each(t: Any, count: int) -> list[float]:
@@ -25,23 +25,23 @@ class SteadyClock:
     """Follows the timestamps, but steps over a jump backwards or far ahead."""
 
     def __init__(self) -> None:
-        self._offset_s, self._now = 0.0, -math.inf
+        self._offset_s, self.now = 0.0, -math.inf
         self._framed: dict[int, float] = {}
 
     def steady(self, times: Sequence[float], frames: Sequence[Array | None]) -> list[float]:
         """Return times at which each camera's frames follow one another."""
         cameras = [camera for camera, frame in enumerate(frames) if frame is not None]
         newest = max(times) + self._offset_s
-        if self._now == -math.inf:
+        if self.now == -math.inf:
             self._offset_s = -newest
-        elif newest > self._now + LONGEST_STEP_S:
-            self._offset_s += self._now + LONGEST_STEP_S - newest
-        elif newest < self._now - LONGEST_STEP_S or any(
+        elif newest > self.now + LONGEST_STEP_S:
+            self._offset_s += self.now + LONGEST_STEP_S - newest
+        elif newest < self.now - LONGEST_STEP_S or any(
             times[camera] + self._offset_s <= self._framed.get(camera, -math.inf) for camera in cameras
         ):
-            self._offset_s += self._now + USUAL_STEP_S - newest
-        self._now = max(self._now, max(times) + self._offset_s)
-        steady = [max(t + self._offset_s, self._now - LONGEST_STEP_S / 2) for t in times]
+            self._offset_s += self.now + USUAL_STEP_S - newest
+        self.now = max(self.now, max(times) + self._offset_s)
+        steady = [max(t + self._offset_s, self.now - LONGEST_STEP_S / 2) for t in times]
         for camera in cameras:
             self._framed[camera] = steady[camera]
         return steady

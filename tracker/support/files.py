@@ -19,7 +19,7 @@ from tracker.support.words import printable
 M = TypeVar("M", bound=BaseModel)
 
 MOST_BYTES = 16_000_000  # a lens file that lists all its corners has a few million
-MOST_COMPLAINTS, LONGEST_QUOTE = 10, 80
+MOST_COMPLAINTS, LONGEST_QUOTE = 10, 80  # an error fits a screen
 IN_OUR_WORDS = {"model_type": "should be a table", "tuple_type": "should be a list, in [square brackets]"}
 
 

@@ -63,7 +63,7 @@ class Rate:
 
 
 class Pulse:
-    """How often a loop turns, as a tap at a random moment finds it: a long gap counts for all its length.
+    """A loop's rate, as a tap at a random moment finds it: a long gap counts for all its length.
 
     `slow_hz` is the better of the last two periods' rates, so that one hiccup does not show.
     """

@@ -1,4 +1,4 @@
-from tracker.touches.data cimport Candidate, Contact
+from tracker.data.fingers cimport Candidate, Contact
 
 cdef double FRESH_S, FADED, FADING_S, STIR_MM, NEVER
 

@@ -2,11 +2,11 @@
 
 import math
 
-from tracker.touches.data import Contact
+from tracker.data.fingers import Contact
+from tracker.touches.sizes import STIR_MM
 
 FRESH_S = 0.05  # a sighting that is older than the newest by more has no say in the place
 FADED, FADING_S = 0.7, 0.08  # a lifting finger falls below this share of its strength, for about this long
-STIR_MM = 3
 NEVER = -math.inf
 
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from tracker.data.pictures import Picture
 from tracker.geometry.view import View
 from tracker.touches.finger import Finger
 from tracker.types import Array
 
 REACH_MM = 70  # 2 m/s at 30 fps
-PATCH_PX = 64
+PATCH_PX = 64  # the side to which a finger's surroundings are scaled
 CONTRAST_GREY = 8  # a patch with less holds no finger
 FARNEBACK = {
     "pyr_scale": 0.5,
@@ -31,8 +32,9 @@ class FlowCue:
     def __init__(self) -> None:
         self._before: dict[int, Array] = {}
 
-    def measure(self, camera: int, frame: Array, view: View, fingers: Sequence[Finger]) -> dict[int, complex]:
+    def measure(self, camera: int, picture: Picture, fingers: Sequence[Finger]) -> dict[int, complex]:
         """Return, by index, where each finger has gone since this camera's last frame, if that is sure."""
+        _, frame, view = picture
         before, self._before[camera] = self._before.get(camera, frame), frame.copy()
         scale, places_mm = view.scale * frame.shape[1] / view.mount.mapping.size[0], {}
         for index, finger in enumerate(fingers):

@@ -1,22 +1,20 @@
-from tracker.touches.data cimport Contact, Observation, Track
+from tracker.data.fingers cimport Contact, Observation, Track
 from tracker.touches.finger cimport Finger, Sighting
 from tracker.touches.motion cimport Forecast
 
-cdef double START, DOWN, GLANCE_S, LIFT_S, SLOW_LIFT_S, SAY, WITNESS_TRUST
-cdef double SILENCE_S, SILENCE_FRAMES, LONGEST_SILENCE_S
+cdef double KEEP, START, DOWN, INDEPENDENT_S, NEAREST_MM, FUSED_MM
+cdef double LIFT_S, SLOW_LIFT_S, LEAST_TRUST_SHARE, WITNESS_TRUST
 
 cdef class Follower:
-    cdef readonly dict keep_out
-    cdef object _rig, _ids, _flow
-    cdef double _now, _finger_mm2
+    cdef object _ids, _flow
+    cdef double _now, _absorb_after_s, _finger_mm2
     cdef list[Finger] _fingers
-    cdef dict _frames, _silence_s
+    cdef dict _seen_at
 
-    cdef _time(self, Observation observation)
     cdef list _expected(self, Observation observation, picture)
-    cdef _see(self, Observation observation, list[Forecast] expected)
+    cdef _see(self, Observation observation, list[Forecast] expected, state)
     cdef bint _is_part_of_another(self, Finger new)
-    cdef list _step(self)
+    cdef list _step(self, dict keep_out)
     cdef bint _has_gone(self, Finger finger)
-    cdef _keep_out(self, Finger finger, bint stale)
+    cdef _keep_out(self, Finger finger, bint stale, dict keep_out)
     cdef Track _track(self, Finger finger, state, bint cancelled)

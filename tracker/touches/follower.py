@@ -1,63 +1,64 @@
-"""The third stage: contacts in, tracks out. It decides each one's life: down, move, and up or cancelled."""
+"""The fifth stage: contacts in, tracks out. It decides each one's life: down, move, and up or cancelled."""
 
 import logging
 import math
 from collections.abc import Sequence
 
-from tracker.geometry.rig import Rig
-from tracker.touches.data import Contact, Observation, Track
+from tracker.config import Config
+from tracker.data.conditions import CameraState, Condition
+from tracker.data.feedback import KeepOut
+from tracker.data.fingers import Contact, Observation, Track
+from tracker.data.pictures import Decoded, Picture
 from tracker.touches.finger import Finger
 from tracker.touches.flow import FlowCue
 from tracker.touches.ids import Ids
-from tracker.touches.locator import KEEP
-from tracker.touches.matching import FUSED_MM, match, share_fused
+from tracker.touches.matching import match, share_fused
 from tracker.touches.motion import Forecast
+from tracker.touches.scores import DOWN, INDEPENDENT_S, KEEP, START
+from tracker.touches.sizes import FUSED_MM, NEAREST_MM
 from tracker.touches.vanishing import is_hidden
-from tracker.types import Array, KeepOut, State
+from tracker.types import State
 
 log = logging.getLogger(__name__)
 
-# Levels of the score, in log odds.
-START = 0.5  # evidence is what a finger scores above this
-DOWN = 2.5  # and it goes down with this much, which a clear fingertip has in its first frame
-GLANCE_S = 0.03  # frames that are closer together show much the same, and count for less
+# Has it lifted? One frame without a finger is no lift at 30 fps or more, and two are at 60.
+LIFT_S = 0.025  # unseen for this long, and in more than one frame
+SLOW_LIFT_S = 0.045  # or for this long, in one frame
 
-LIFT_S = 0.025  # unseen for this long, and in more than one frame, is a lift
-SLOW_LIFT_S = 0.045  # and for this long, in one frame
-SILENCE_S = 0.2  # a camera has stalled after this long, and
-SILENCE_FRAMES = 2.5  # this many of its frames
-LONGEST_SILENCE_S = 1.0  # or after this, however seldom it sends
-SAY = 0.2  # of all the trust in a finger: a camera with less sees it cut off by its rim, or from far aside
+# Who can tell? Trust runs from 0 to 1: see `View`.
+LEAST_TRUST_SHARE = 0.2  # of all trust in a finger: with less, a camera sees it cut off, or from far aside
 WITNESS_TRUST = 0.01  # with less, a finger may only have left the picture
+
+BLIND, SETTLING = CameraState.BLIND, CameraState.SETTLING  # an enum's members are slow to look up
 
 
 class Follower:
     """Merges the cameras' contacts into fingers, and keeps their ids."""
 
-    def __init__(self, rig: Rig, ids: Ids) -> None:
-        self._rig, self._ids, self._now = rig, ids, 0.0
-        self._flow = FlowCue() if rig.config.tracking.optical_flow else None
-        self._finger_mm2 = rig.config.detection.finger_mm**2
+    def __init__(self, config: Config, ids: Ids) -> None:
+        self._ids, self._now, self._absorb_after_s = ids, 0.0, config.background.absorb_after_s
+        self._flow = FlowCue() if config.tracking.optical_flow else None
+        self._finger_mm2 = config.detection.finger_mm**2
         self._fingers: list[Finger] = []
-        self._frames: dict[int, tuple[float, float]] = {}  # each camera's last time, and the step to it
-        self._silence_s: dict[int, float] = {}  # after which each counts as stalled
-        self.keep_out: dict[int, KeepOut] = {}  # for the cameras of the last frame set
+        self._seen_at: dict[int, float] = {}  # by camera
 
     def follow(
-        self, observations: list[Observation], pictures: Sequence[Array | None], times: Sequence[float]
-    ) -> list[Track]:
-        self._now, self.keep_out = max(self._now, *times), {}
+        self, decoded: Decoded, observations: list[Observation], conditions: Sequence[Condition]
+    ) -> tuple[list[Track], dict[int, KeepOut]]:
+        """Return the tracks, and for each observing camera where its background must not learn."""
+        self._now, keep_out = decoded.now, {}
         for each in observations:
-            self._time(each)
-            self.keep_out[each.camera] = KeepOut([], [])
+            keep_out[each.camera] = KeepOut([], [])
             if self._ids.awaited_mm:
-                self._ids.vouch(each, START + DOWN)
+                self._ids.vouch(each)
             if each.contacts or self._fingers or self._flow:
-                self._see(each, self._expected(each, pictures[each.camera]))
-        for camera, (t, _) in self._frames.items():
-            if self._now - t >= self._silence_s[camera]:
-                self.drop(camera)
-        return self._step()
+                expected = self._expected(each, decoded.pictures[each.camera])
+                self._see(each, expected, conditions[each.camera].state)
+            self._seen_at[each.camera] = each.t
+        for camera, condition in enumerate(conditions):
+            if condition.forgotten:
+                self._forget_camera(camera)
+        return self._step(keep_out), keep_out
 
     def down_mm(self) -> dict[int, complex]:
         return {finger.id: finger.position_mm for finger in self._fingers if finger.id}
@@ -65,29 +66,19 @@ class Follower:
     def forget(self) -> None:
         self._fingers = []
 
-    def _time(self, observation: Observation) -> None:
-        """Two long steps in a row are a slow camera. One is an outage, and earns no more patience."""
-        camera, t = observation.camera, observation.t
-        before, step_before_s = self._frames.get(camera, (t - GLANCE_S, GLANCE_S))
-        self._frames[camera] = t, t - before
-        period_s: float = min(t - before, step_before_s)
-        self._silence_s[camera] = min(max(SILENCE_S, SILENCE_FRAMES * period_s), LONGEST_SILENCE_S)
-
-    def _expected(self, observation: Observation, picture: Array | None) -> list[Forecast]:
+    def _expected(self, observation: Observation, picture: Picture) -> list[Forecast]:
         expected: list[Forecast] = [
             Forecast(each, observation.camera, observation.t) for each in self._fingers
         ]
-        if self._flow and picture is not None:
-            view = self._rig.views[observation.camera]
-            for row, place_mm in self._flow.measure(observation.camera, picture, view, self._fingers).items():
+        if self._flow:
+            for row, place_mm in self._flow.measure(observation.camera, picture, self._fingers).items():
                 expected[row].place_mm = place_mm
         return expected
 
-    def _see(self, observation: Observation, expected: list[Forecast]) -> None:
+    def _see(self, observation: Observation, expected: list[Forecast], state: CameraState) -> None:
         """Take in one camera's contacts."""
         fingers, camera, t = self._fingers, observation.camera, observation.t
-        keep: float = KEEP
-        contacts: list[Contact] = [each for each in observation.contacts if each.score > keep]
+        contacts: list[Contact] = [each for each in observation.contacts if each.score > KEEP]
         pairs = match(expected, contacts) if contacts else {}
         found: dict[int, Contact] = {row: contacts[column] for row, column in pairs.items()}
         for row in range(len(fingers)):
@@ -96,14 +87,14 @@ class Follower:
                 if not last.misses:
                     share_fused(row, expected, found)
                 last.misses += 1
-                if last.contact.trust > SAY * finger.trust:
-                    finger.hidden |= is_hidden(last, observation)
-        weight: float = min(self._frames[camera][1] / GLANCE_S, 1)
+                if last.contact.trust > LEAST_TRUST_SHARE * finger.trust:
+                    finger.hidden |= state is BLIND or is_hidden(last, observation)
+        weight: float = min((t - self._seen_at.get(camera, -math.inf)) / INDEPENDENT_S, 1)
         for row, contact in found.items():
             finger = fingers[row]
             finger.sighted(camera, contact, t)
             finger.evidence += weight * (contact.score - START)
-        if len(pairs) < len(contacts) and not observation.glow.relit:
+        if len(pairs) < len(contacts) and state is not BLIND and state is not SETTLING:
             taken = set(pairs.values())
             for column, contact in enumerate(contacts):
                 if column not in taken and contact.score > START:
@@ -114,28 +105,28 @@ class Follower:
         for other in self._fingers:
             if other.seen and (other.id or (other.trust, other.evidence) > (new.trust, new.evidence)):
                 pad_mm = math.sqrt(2 * other.best.spread * self._finger_mm2)
-                if abs(new.position_mm - other.position_mm) < max(FUSED_MM[0], min(pad_mm, FUSED_MM[1])):
+                if abs(new.position_mm - other.position_mm) < max(NEAREST_MM, min(pad_mm, FUSED_MM)):
                     return True
         return False
 
-    def drop(self, camera: int) -> None:
-        """Forget what a stalled camera saw. Another may have seen the lift since."""
+    def _forget_camera(self, camera: int) -> None:
+        """Another may have seen the lift since."""
         for finger in self._fingers:
             if finger.sightings.pop(camera, None):
                 finger.hidden |= not [
                     each for each in finger.sightings.values() if each.contact.trust > WITNESS_TRUST
                 ]
 
-    def _step(self) -> list[Track]:
+    def _step(self, keep_out: dict[int, KeepOut]) -> list[Track]:
         tracks, living = [], []
-        stale_since: float = self._now - self._rig.config.background.absorb_after_s
+        stale_since: float = self._now - self._absorb_after_s
         for finger in self._fingers:
             finger.merge()
         for finger in self._fingers:
             if not finger.id and self._is_part_of_another(finger):
                 continue
             stale = finger.seen and finger.rest_since <= stale_since
-            self._keep_out(finger, stale)
+            self._keep_out(finger, stale, keep_out)
             if not finger.id:
                 if finger.seen and finger.evidence >= DOWN:
                     finger.id = self._ids.for_finger_at(finger.position_mm)
@@ -155,9 +146,9 @@ class Follower:
         misses = max([each.misses for each in finger.sightings.values()], default=0)
         return self._now - finger.t > (LIFT_S if misses > 1 else SLOW_LIFT_S)
 
-    def _keep_out(self, finger: Finger, stale: bool) -> None:
+    def _keep_out(self, finger: Finger, stale: bool, keep_out: dict[int, KeepOut]) -> None:
         for camera, sighting in finger.sightings.items():
-            if regions := self.keep_out.get(camera):
+            if regions := keep_out.get(camera):
                 (regions.absorb_px if stale else regions.held_px).append(sighting.contact.candidate.centre_px)
         if stale:
             log.warning(

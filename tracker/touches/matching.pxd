@@ -1,6 +1,6 @@
 cimport cython
 
-from tracker.touches.data cimport Contact
+from tracker.data.fingers cimport Contact
 from tracker.touches.motion cimport Forecast
 
 @cython.locals(low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t)

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from tracker.touches.data import Contact
+from tracker.data.fingers import Contact
 from tracker.touches.motion import Forecast
+from tracker.touches.sizes import FUSED_MM, NEAREST_MM
 
-FUSED_MM = (8, 16)  # fingers this far apart may show as one contact; nearer, it is one finger
 ANY_PAIR = 100  # in logs: more than any cost, so that as many are paired as can be
 
 
@@ -60,7 +60,7 @@ def share_fused(row: int, expected: list[Forecast], found: dict[int, Contact]) -
     for other, contact in found.items():
         half = (expected[row].place_mm - expected[other].place_mm) / 2
         off_middle = abs(contact.centre_mm - expected[other].place_mm - half)
-        if off_middle < abs(half) / 2 and FUSED_MM[0] < 2 * abs(half) < FUSED_MM[1]:
+        if off_middle < abs(half) / 2 and NEAREST_MM < 2 * abs(half) < FUSED_MM:
             for index, way in ((row, half), (other, -half)):
                 found[index] = Contact(
                     contact.candidate, contact.centre_mm + way, contact.trust / 100, contact.score

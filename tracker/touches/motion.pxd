@@ -1,4 +1,4 @@
-from tracker.touches.data cimport Contact
+from tracker.data.fingers cimport Contact
 from tracker.touches.finger cimport Finger
 
 cdef double PLACING_MM, WORST_PLACING_MM2, TIMING_S, ACCELERATION_MM_S2, LANDING_MM_S, MOVING_MM_S

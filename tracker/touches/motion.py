@@ -6,7 +6,7 @@ there: the cameras' errors, their timing, and the hand's own acceleration.
 
 import math
 
-from tracker.touches.data import Contact
+from tracker.data.fingers import Contact
 from tracker.touches.finger import Finger
 
 PLACING_MM = 2.0  # a pad rolls and flattens, and a calibration is not perfect

@@ -1,4 +1,4 @@
-cdef double TURN
+cdef double TAU
 
 cdef class OneEuro:
     cdef readonly double complex value

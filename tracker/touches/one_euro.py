@@ -2,7 +2,7 @@
 
 import math
 
-TURN = math.tau  # as a constant of this module, it is compiled
+TAU = math.tau  # as a constant of this module, it is compiled
 
 
 class OneEuro:
@@ -18,7 +18,7 @@ class OneEuro:
         elapsed_s = t - self._t
         if elapsed_s <= 0:
             return
-        step, turn = value - self.value, TURN * elapsed_s
-        self._velocity += (step / elapsed_s - self._velocity) / (1 + 1 / (turn * self._speed_cutoff_hz))
-        self.value += step / (1 + 1 / (turn * (self._min_cutoff_hz + self._beta * abs(self._velocity))))
+        step, radians = value - self.value, TAU * elapsed_s
+        self._velocity += (step / elapsed_s - self._velocity) / (1 + 1 / (radians * self._speed_cutoff_hz))
+        self.value += step / (1 + 1 / (radians * (self._min_cutoff_hz + self._beta * abs(self._velocity))))
         self._t = t

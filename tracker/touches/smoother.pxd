@@ -1,4 +1,4 @@
-from tracker.touches.data cimport Track
+from tracker.data.fingers cimport Track
 from tracker.touches.one_euro cimport OneEuro
 
 cdef double CREEP_MM_S, SETTLE_MM_S, OUTLINE_S, DEGREES

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from tracker.config import Config
-from tracker.touches.data import Track
+from tracker.data.fingers import Track
 from tracker.touches.one_euro import OneEuro
 from tracker.types import Touch
 
@@ -65,11 +65,12 @@ class Smoother:
         track, point_mm = smoothed.track, smoothed.place.value + smoothed.lead_mm
         x = min(max(point_mm.real / self._width_mm, 0.0), 1.0)
         y = min(max(point_mm.imag / self._height_mm, 0.0), 1.0)
-        # Not `Touch(...)`, which is never compiled, and would take as long as all the rest.
-        touch = tuple.__new__(Touch, (track.id, track.state, x, y, track.cameras, track.cancelled))
         stretch, difference = smoothed.stretch_mm2, abs(smoothed.stretch_mm2)
-        touch.major_mm = (8 * abs(smoothed.spread_mm2 + difference)) ** 0.5  # an ellipse is 4 deviations long
-        touch.minor_mm = (8 * abs(smoothed.spread_mm2 - difference)) ** 0.5
-        turn: float = math.atan2(stretch.imag, stretch.real)
-        touch.angle = (turn * DEGREES / 2 + 180) % 180
-        return touch
+        major_mm = (8 * abs(smoothed.spread_mm2 + difference)) ** 0.5  # an ellipse is 4 deviations long
+        minor_mm = (8 * abs(smoothed.spread_mm2 - difference)) ** 0.5
+        doubled: float = math.atan2(stretch.imag, stretch.real)
+        angle = (doubled * DEGREES / 2 + 180) % 180
+        # Not `Touch(...)`, which is never compiled, and would take as long as all the rest.
+        return tuple.__new__(
+            Touch, (track.id, track.state, x, y, track.cameras, track.cancelled, major_mm, minor_mm, angle)
+        )

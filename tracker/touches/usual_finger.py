@@ -5,28 +5,29 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from tracker.touches.data import Contact
+from tracker.data.fingers import Contact
+from tracker.touches.scores import SURE
 
-SURE = 2  # log odds, by shape alone. Brightness has no say, so a wrong start cannot lock real fingers out
-PERIOD_S = 0.1
+PERIOD_S = 0.1  # between lessons: a finger changes little in less
 CELL_MM = 40  # each cell has one vote, so a finger that rests or presses hard does not outvote the rest
-MOST_CELLS = 48
+MOST_CELLS = 48  # the latest, so that it follows a change of light
 RISE, FALL = 0.5, 0.05  # how quickly a cell follows: a finger is dim while it lands and lifts
 SMUDGE = 0.4  # what is dimmer than this share of the touch before it, in its cell, is its fingerprint
 DOUBT = 0.25  # in logs: one figure stands for the whole picture, whose corners are dimmer
 UNKNOWN = math.inf
 
+Cells = list[tuple[float, float, float]]  # the column, row and strength of each that was touched
+
 
 class UsualFinger:
-    """`firmness` is the log of its strength, or UNKNOWN."""
+    """`log_pressure` is the log of its strength, or UNKNOWN."""
 
     def __init__(self, cells: Sequence[tuple[float, float, float]] = ()) -> None:
         self._cells, self._learnt_at = {(x, y): strength for x, y, strength in cells}, -math.inf
-        self.firmness = self._middle() if cells else UNKNOWN
+        self.log_pressure = self._middle() if cells else UNKNOWN
 
     @property
-    def cells(self) -> list[tuple[float, float, float]]:
-        """The column, row and strength of each that was touched."""
+    def cells(self) -> Cells:
         return [(*cell, strength) for cell, strength in self._cells.items()]
 
     def learn(self, contacts: Sequence[Contact], t: float) -> None:
@@ -40,7 +41,7 @@ class UsualFinger:
             self._cells[cell] = before + rate * (strength - before)
         if sure:
             self._cells, self._learnt_at = dict(list(self._cells.items())[-MOST_CELLS:]), t
-            self.firmness = self._middle()
+            self.log_pressure = self._middle()
 
     def _middle(self) -> float:
         """A median by weight: what only looks like a touch is dimmer than one."""

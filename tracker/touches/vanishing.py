@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from tracker.touches.data import Observation
+from tracker.data.fingers import Observation
 from tracker.touches.finger import Sighting
+from tracker.touches.scores import PALM
 
 COVER_SHARE = 0.8  # where a tip was, this much of its brightness all round is a palm
-PALM = -1  # log odds. A click by a palm is worse than a lost one by a very flat thumb
 
 
 def is_hidden(sighting: Sighting, observation: Observation) -> bool:
-    """Whether a contact that is lost lies under a palm, has spread into one, or cannot be seen."""
-    levels, per_grey, origin_px, spacing, _, upset, *_ = observation.glow
+    """Whether a contact that is lost lies under a palm, or has spread into one."""
+    levels, per_grey, origin_px, spacing, _ = observation.grid
     last, firm = sighting.contact.candidate, sighting.firm
     point = last.centre_px - origin_px
     row, column = max(int(point.imag) // spacing, 0), max(int(point.real) // spacing, 0)
@@ -23,4 +23,4 @@ def is_hidden(sighting: Sighting, observation: Observation) -> bool:
         for other in (each.candidate for each in observation.contacts)
         if abs(other.centre_px - last.centre_px) < spacing
     )
-    return upset or bool(covered) or last.palm > PALM or any(spread)
+    return bool(covered) or last.palm > PALM or any(spread)

@@ -6,16 +6,16 @@ from typing import Any
 import cv2
 
 from tracker.output.contract import Update
-from tracker.runtime.guide.guide import CHORD_S, CHORDS, Guide
-from tracker.runtime.setup.desk import Desk
-from tracker.runtime.setup.meters import blur_mm, contrast, corners_to_mark, lamps, white_share
-from tracker.runtime.stills import Layer, Still
+from tracker.preview.stills import Layer, Still
+from tracker.setup.guide.guide import CHORD_S, CHORDS, Guide
+from tracker.setup.meters import blur_mm, contrast, corners_to_mark, lamps, white_share
+from tracker.setup.steps import SetupSteps
 from tracker.types import Array
 from tracker.web.questions import Meter
 
 Answer = dict[str, Any]
 
-LONGEST_PX = 560
+LONGEST_PX = 560  # of a picture on the page: two fit side by side
 
 
 def touches_answer(update: Update) -> list[Answer]:
@@ -48,17 +48,17 @@ def camera_answer(index: int, still: Still, layer: Layer, meter: Meter | None) -
     return answer
 
 
-def desk_answer(desk: Desk) -> Answer:
-    station, config = desk.station, desk.station.settings.config
+def steps_answer(steps: SetupSteps) -> Answer:
+    installation, config = steps.installation, steps.installation.settings.config
     return {
         "polarity": config.detection.polarity,
         "finger_mm": config.detection.finger_mm,
         "cameras": [
-            {"values": camera.controls, "ranges": dict(station.ranges(index)), "fps": camera.fps}
+            {"values": camera.controls, "ranges": dict(installation.ranges(index)), "fps": camera.fps}
             for index, camera in enumerate(config.camera)
         ],
-        "finder": {"phase": desk.finder.phase, "message": desk.finder.message},
-        "relit": bool(station.settings.in_other_light),
+        "finder": {"phase": steps.finder.phase, "message": steps.finder.message},
+        "other_light": bool(installation.loop.snapshot.judgement.rig.in_other_light),
     }
 
 

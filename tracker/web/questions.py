@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from tracker.calibration.targets import Grid
 from tracker.config import Exposure, Gain, Polarity, Region
-from tracker.runtime.stills import Layer
+from tracker.preview.stills import Layer
 from tracker.support.files import Record
 
 Meter = Literal["focus", "light", "lamps"]

@@ -14,10 +14,10 @@ from tracker.web.access import Access
 from tracker.web.metrics import CONTENT_TYPE, metrics_text
 from tracker.web.service import Service
 
-MOST_VIEWERS = 8
+MOST_VIEWERS = 8  # each costs the tracker time
 LONGEST_REQUEST = 1024  # bytes
 PAUSE_S = 0.015  # after each answer, so that no viewer can keep the interpreter busy
-HEARTBEAT_S = 10
+HEARTBEAT_S = 10  # a phone that has left frees its place
 TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",

@@ -12,10 +12,10 @@ from pydantic import ValidationError
 from tracker.calibration.targets import Grid
 from tracker.config import CONTROLS
 from tracker.errors import InputError, RunError
-from tracker.runtime.setup.desk import Desk
-from tracker.runtime.station import Station
+from tracker.runtime.installation import Installation
+from tracker.setup.steps import SetupSteps
 from tracker.support.files import complaints
-from tracker.web.answers import Answer, calibration_answer, camera_answer, desk_answer, touches_answer
+from tracker.web.answers import Answer, calibration_answer, camera_answer, steps_answer, touches_answer
 from tracker.web.questions import Question
 
 T = TypeVar("T")
@@ -27,8 +27,8 @@ LOOK_S, COMMAND_S = 0.4, 3  # for the loop to get round to it. A stuck loop must
 class Service:
     """Answers the page from the loop's snapshot, and puts its commands to the loop."""
 
-    def __init__(self, station: Station, desk: Desk | None) -> None:
-        self._loop, self._desk, self.health = station.loop, desk, station.health
+    def __init__(self, installation: Installation, steps: SetupSteps | None) -> None:
+        self._loop, self._steps, self.health = installation.loop, steps, installation.health
         self._pictures: dict[object, tuple[float, list[Answer]]] = {}
 
     async def answer(self, text: str) -> Answer:
@@ -52,7 +52,7 @@ class Service:
     def _present(self) -> Answer:
         return {
             "touches": touches_answer(self._loop.snapshot.update),
-            "calibration": self._desk and calibration_answer(self._desk.guide),
+            "calibration": self._steps and calibration_answer(self._steps.guide),
         }
 
     def _state(self) -> Answer:
@@ -62,43 +62,43 @@ class Service:
             "surface": now.config.surface.model_dump(),
             "display": now.config.output.region,
             "health": self.health(),
-            "desk": self._desk and desk_answer(self._desk),
+            "steps": self._steps and steps_answer(self._steps),
         }
 
     def _do(self, question: Question) -> None:
         if question.ask == "relearn":
             self._loop.relearn()
             return
-        if not (desk := self._desk):
+        if not (steps := self._steps):
             raise InputError("A recording cannot be set up here. Use `twintouch calibrate`.")
         match question:
             case Question(ask="controls", camera=int(camera)):
-                desk.set_controls(camera, question.model_dump(include=set(CONTROLS), exclude_none=True))
+                steps.set_controls(camera, question.model_dump(include=set(CONTROLS), exclude_none=True))
             case Question(ask="polarity", polarity=polarity) if polarity:
-                desk.set_polarity(polarity)
+                steps.set_polarity(polarity)
             case Question(ask="find light"):
-                desk.find_light()
+                steps.find_light()
             case Question(ask="ignore", camera=int(camera), region=region) if region:
-                desk.ignore(camera, region)
+                steps.ignore(camera, region)
             case Question(ask="unignore", camera=int(camera), number=int(number)):
-                desk.unignore(camera, number)
+                steps.unignore(camera, number)
             case Question(ask="reset"):
-                desk.reset()
+                steps.reset()
             case Question(ask="calibrate"):
                 display = self._loop.snapshot.config.output.region  # the page's targets can only be there
                 grid = Grid(question.columns, question.rows, question.margin, display)
-                desk.calibrate(grid, question.camera, question.realign, question.screen)
+                steps.calibrate(grid, question.camera, question.realign, question.screen)
             case Question(ask="resume", screen=str(screen)):
-                desk.guide.hand_to(screen)
+                steps.guide.hand_to(screen)
             case Question(ask="skip"):
-                desk.guide.skip()
+                steps.guide.skip()
             case Question(ask="undo"):
-                desk.guide.back()
+                steps.guide.back()
             case Question(ask="cancel"):
-                desk.cancel()
+                steps.cancel()
 
     async def _hear(self, question: Question) -> None:
-        if self._desk and (guide := self._desk.guide).running and (screen := question.screen):
+        if self._steps and (guide := self._steps.guide).running and (screen := question.screen):
             with contextlib.suppress(TimeoutError):
                 await self._on_loop(lambda: guide.hear(screen, question.size, question.target), LOOK_S)
 

@@ -7,7 +7,7 @@ import re
 import secrets
 
 from tracker.errors import InputError
-from tracker.runtime import places
+from tracker.support import places
 from tracker.support.files import make_parent, write_atomically
 
 log = logging.getLogger(__name__)

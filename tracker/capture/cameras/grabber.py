@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tracker.config import Camera
 from tracker.types import Frame
 
-OLDEST_S = 1
-RATE_TOLERANCE = 0.1
+OLDEST_S = 1  # an older timestamp is from another clock
+RATE_TOLERANCE = 0.1  # of the rate: 29.97 is 30, and 25 is not
 
 
 class Capture(NamedTuple):

@@ -16,11 +16,11 @@ from tracker.support.frames import size_text
 
 log = logging.getLogger(__name__)
 
-READ_S = 2
-BUFFERS = 4
+READ_S = 2  # for a frame, before it is opened again
+BUFFERS = 4  # picamera2's own number for a preview
 NO_LIBRARY = "needs picamera2. Install python3-picamera2 with apt, and twintouch as docs/cameras.md says."
 CROPPED = "The camera at %s sees %.0f %% of its sensor's width at %g fps, and all of it up to %d fps."
-CROPPED_SHARE = 0.95
+CROPPED_SHARE = 0.95  # of the sensor's view: modes differ by a few rows anyway
 CONTROLS = {
     "exposure_ms": ("ExposureTime", 1000),
     "gain": ("AnalogueGain", 1.0),

@@ -19,9 +19,9 @@ from tracker.types import MAX_SIDE_PX
 
 log = logging.getLogger(__name__)
 
-FIRST_FRAME_S, FRAME_S = 6, 2
-CHECK_S = 1
-MEASURE_S = 1
+FIRST_FRAME_S, FRAME_S = 6, 2  # before it is opened again. A guess: no real camera was timed
+CHECK_S = 1  # between readings of its controls
+MEASURE_S = 1  # of frames, for its true rate
 CROWDED = "its USB bus cannot carry the stream: move a camera to another bus, or lower size or fps."
 TRIGGERED = (
     "sends no frames, and is set to wait for an external trigger. Check the cable and the pulses, "

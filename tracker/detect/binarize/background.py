@@ -14,7 +14,7 @@ from tracker.types import Array
 
 SETTLE_FRAMES = 8  # every model starts as the plain mean of this many
 PERIOD_S = 0.1  # after that, learning more often than this gains nothing
-MEMORY_S = 1.0
+MEMORY_S = 1.0  # of the adaptive mean: ten samples, and quick enough for daylight
 DRIFT_GREY_S = 0.5  # local change is learnt no faster, so a hovering hand leaves little trace
 # With no touch, a change that keeps still is the room's: sun through a blind, a cup. A hand sways more.
 STILL_SHARE = 0.2  # of the change, from one sample to the next

@@ -32,7 +32,7 @@ HOLD = np.dtype([(name, np.int32) for name in ("x", "y", "level", "light", "abso
 NO_HOLDS = np.empty(0, HOLD)
 
 
-class Pictures(NamedTuple):
+class Planes(NamedTuple):
     """The whole window, for people and tests."""
 
     mask: Array
@@ -66,7 +66,7 @@ class Binarizer(Protocol):
     def estimate(self, rows: range, steps: int) -> None:
         """Set these rows of the background to the ring's mean, after `steps` towards its median."""
 
-    def pictures(self) -> Pictures: ...
+    def planes(self) -> Planes: ...
 
 
 class Backend(Protocol):

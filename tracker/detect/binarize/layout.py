@@ -24,7 +24,7 @@ TAPS = {0.71: (0, 4, 8), 1.0: (1, 4, 6), 1.22: (2, 4, 4), 1.37: (3, 3, 4)}
 
 @dataclass(frozen=True)
 class Layout:
-    """The shrunken frame is the working picture. The window of it that is watched sits inside a padded
+    """The shrunken frame is the working picture. The window of it that is searched sits inside a padded
     plane, so no filter needs a case for the edge."""
 
     frame_size: Size
@@ -46,9 +46,9 @@ class Layout:
         width, height = (side // shrink for side in frame_size)
         return cls(frame_size, shrink, reach, TAPS[sigma], dark, 0, 0, width, height)
 
-    def around(self, watched: Array) -> "Layout":
+    def around(self, searched: Array) -> "Layout":
         """Narrow the window to these pixels of the working picture, and a border for their surroundings."""
-        x, y, width, height = cv2.boundingRect(watched.view(np.uint8))
+        x, y, width, height = cv2.boundingRect(searched.view(np.uint8))
         left, top = max(x - self.radius, 0), max(y - self.radius, 0)
         right, bottom = min(x + width + self.radius, self.width), min(y + height + self.radius, self.height)
         return replace(self, left=left, top=top, width=right - left, height=bottom - top)

@@ -9,14 +9,15 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 import pyopencl as cl
 
+from tracker.data.pictures import CANDIDATE
 from tracker.detect.binarize.background import check_ring_fits
-from tracker.detect.binarize.contract import FULL_RATE, HOLD, NO_HOLDS, Findings, Pictures
+from tracker.detect.binarize.contract import FULL_RATE, HOLD, NO_HOLDS, Findings, Planes
 from tracker.detect.binarize.layout import LANES, MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.program import build, weights_of
 from tracker.detect.binarize.transfers import Upload, pinned
 from tracker.detect.contours.scorer import trained_scorer
 from tracker.errors import DeviceError
-from tracker.types import CANDIDATE, Array
+from tracker.types import Array
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -169,12 +170,12 @@ class OpenCLBinarizer:
         self._estimate()
 
     @_on_device
-    def pictures(self) -> Pictures:
+    def planes(self) -> Planes:
         planes = np.empty((3, *self._layout.plane_shape), np.int16)
         for plane, buffer in zip(planes, self._shown, strict=True):
             cl.enqueue_copy(self._queue, plane, buffer)
         response, thresholds, background = planes[:, *self._layout.picture]
-        return Pictures(response > thresholds, background)
+        return Planes(response > thresholds, background)
 
     def _buffer(self, length: int, kind: type, value: int = 0) -> Any:
         return self._copy_of(np.full(length, value, kind))

@@ -6,13 +6,14 @@ from contextlib import AbstractContextManager, nullcontext
 import cv2
 import numpy as np
 
+from tracker.data.pictures import CANDIDATE
 from tracker.detect.binarize.background import check_ring_fits
-from tracker.detect.binarize.contract import FULL_RATE, Findings, Pictures
+from tracker.detect.binarize.contract import FULL_RATE, Findings, Planes
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
 from tracker.detect.contours.batch import Batch
 from tracker.detect.contours.features import Reader
 from tracker.detect.contours.scorer import Scorer, trained_scorer
-from tracker.types import CANDIDATE, Array
+from tracker.types import Array
 
 
 class OpenCVBackend:
@@ -134,9 +135,9 @@ class OpenCVBinarizer:
         self._background[rows.start : rows.stop] = rounded = np.rint(middle).astype(np.int32)
         self._state[rows.start : rows.stop] = rounded * FULL_RATE
 
-    def pictures(self) -> Pictures:
+    def planes(self) -> Planes:
         picture = self._layout.picture
-        return Pictures(self._response[picture] > self._thresholds[picture], self._background[picture].copy())
+        return Planes(self._response[picture] > self._thresholds[picture], self._background[picture].copy())
 
     def _boxes(self, holds: Array) -> list[tuple[slice, slice]]:
         radius, centres = self._layout.radius, holds[["x", "y"]].tolist()

@@ -3,6 +3,8 @@
 Its LLVM names them "generic", and its clang refuses that name, so no kernel builds. It has no setting
 for the name and no later release, so the name is overwritten in place. That writes into a driver's
 memory, so it is done only when no OpenCL device works as it is. A trial launch still decides.
+
+Delete this once pocl-binary-distribution has a release after 3.0: the tests fail when pip brings one.
 """
 
 import ctypes

@@ -1,7 +1,5 @@
 """Thresholds for each pixel, from the noise that is measured. What passes them is worth scoring."""
 
-import math
-
 import cv2
 import numpy as np
 
@@ -12,12 +10,10 @@ from tracker.support.statistics import median
 from tracker.types import Array
 
 # A peak is a candidate above the higher of these two.
-NOISES = (
-    5  # times the median size of the response on an empty surface: noise alone gives one peak in 100 000 px
-)
+NOISES = 5  # times the median response of an empty surface: noise alone then gives one peak in 100 000 px
 FLOOR_GREY = 1.6  # compressed video can look noise-free, and still jump by a grey level
 
-PERIOD_S = 0.25
+PERIOD_S = 0.25  # between measurements of noise, which changes with gain and so slowly
 SURGE = 1.7  # noise that grows by this factor is measured again at once
 SWAMPED = 4  # and by this factor, it hides fingers
 MOST_LOCAL = 4  # times the noise of the whole picture
@@ -26,11 +22,11 @@ MOST_LOCAL = 4  # times the noise of the whole picture
 class Thresholds:
     """`plane` is what the binarizer applies."""
 
-    def __init__(self, layout: Layout, watched: Array, fixed_grey: float | None):
-        self._layout, self._least = layout, np.where(watched, 0, NEVER).astype(np.int16)
+    def __init__(self, layout: Layout, searched: Array, fixed_grey: float | None):
+        self._layout, self._least = layout, np.where(searched, 0, NEVER).astype(np.int16)
         self._most = min(round(KEEP_SHARE * fixed_grey * GREY), NEVER - 1) if fixed_grey else NEVER - 1
         self.local = np.ones(layout.probe_shape, np.float32)
-        self._measured_at, self.swamped_at = 0.0, -math.inf
+        self._measured_at = 0.0
         self.noise = FLOOR_GREY * GREY / NOISES
         self.plane = np.full(layout.plane_shape, NEVER, np.int16)
 
@@ -43,22 +39,19 @@ class Thresholds:
         self.noise, self.local = noise, cv2.resize(local, self.local.shape[::-1])
         self._draw()
 
+    def are_swamped(self, findings: Findings) -> bool:
+        return self._surges(findings) and median(np.abs(findings.probes[0])) > SWAMPED * self.noise
+
     def update(self, findings: Findings, t: float, young: int | None) -> bool:
         """Follow the noise in this frame's probes. Return whether the plane changed.
 
         `young` is the number of frames in a background that is still settling.
         """
-        afresh, probes = young is not None, findings.probes
-        loud = int(SURGE * self.noise)
-        surge = (
-            findings.mean_sizes[0] > loud and 2 * np.count_nonzero(abs(probes[0]) > loud) >= probes[0].size
-        )
+        afresh, probes, surge = young is not None, findings.probes, self._surges(findings)
         if not (afresh or surge or t - self._measured_at >= PERIOD_S):
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
         noise = max(median(sizes), FLOOR_GREY * GREY / NOISES)
-        if surge and not afresh and noise > SWAMPED * self.noise:
-            self.swamped_at = t
         if afresh or surge:
             self.noise = noise
         else:
@@ -67,6 +60,10 @@ class Thresholds:
             self._follow_local(sizes, probes[1], 1 / min(young or 4, 4))
         self._draw()
         return True
+
+    def _surges(self, findings: Findings) -> bool:
+        loud, responses = int(SURGE * self.noise), findings.probes[0]
+        return findings.mean_sizes[0] > loud and 2 * np.count_nonzero(abs(responses) > loud) >= responses.size
 
     def _follow_local(self, sizes: Array, differences: Array, rate: float) -> None:
         hands = np.abs(differences - median(differences)) > 2 * self.clear_change

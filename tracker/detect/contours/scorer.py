@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.data.pictures import CANDIDATE
 from tracker.detect.binarize.layout import GREY
 from tracker.detect.contours.features import Measurements, centroid_of
 from tracker.detect.contours.rings import DIRECTIONS, SPOKES
-from tracker.types import CANDIDATE, Array
+from tracker.types import Array
 
-OUTPUTS = ("shape", "likeness", "palm", "firmness", "pull")
+OUTPUTS = ("shape", "fingertip", "palm", "log_pressure", "centring")
 OPPOSITE = np.roll(np.arange(SPOKES), SPOKES // 2)
 TURNS = np.array([DIRECTIONS**0, DIRECTIONS**2])
 
@@ -22,7 +23,7 @@ class Scorer(NamedTuple):
     first: Array
     second: Array
     third: Array
-    brightness: Array  # two rows: logs of a firmness over the usual finger's, and the log odds added
+    brightness: Array  # two rows: logs of a log_pressure over the usual finger's, and the log odds added
 
     def outputs(self, features: Array) -> Array:
         """Both have a row for each candidate."""
@@ -31,21 +32,25 @@ class Scorer(NamedTuple):
         return np.asarray(features @ self.third[:-1] + self.third[-1])
 
     def candidates(self, measured: Measurements) -> Array:
-        shape, likeness, palm, firmness, pull = self.outputs(measured.features.T).T
+        shape, fingertip, palm, log_pressure, centring = self.outputs(measured.features.T).T
         # A thumb peaks along its rim, and is the whole of its contour. A tip that is joined to a finger
-        # or a neighbour is only the part that is symmetric about its peak. `pull` goes from that to all.
-        pull, whole = 0.5 + 0.5 * np.tanh(pull / 2), measured.contour
-        contour = whole - (1 - pull) * np.maximum(whole - whole[OPPOSITE], 0)
+        # or a neighbour is only the part that is symmetric about its peak. `centring` goes from that to all.
+        centring, whole = 0.5 + 0.5 * np.tanh(centring / 2), measured.contour
+        contour = whole - (1 - centring) * np.maximum(whole - whole[OPPOSITE], 0)
         squares = contour * contour
         mean, turned = TURNS @ (squares * squares) / (2 * np.add.reduce(squares))
-        shift, middle, (along_x, along_y) = pull * measured.lopsided, centroid_of(contour), measured.axes_px
+        shift, middle, (along_x, along_y) = (
+            centring * measured.lopsided,
+            centroid_of(contour),
+            measured.axes_px,
+        )
 
         table, strength = np.empty(len(shape), CANDIDATE), measured.response / GREY
         table["centre_px"] = measured.centre_px + shift.real * along_x + shift.imag * along_y
         table["spread"], table["stretch"] = mean.real - abs(middle) ** 2, turned - middle * middle
         table["strength"], table["height"] = strength, measured.height / GREY
-        table["firmness"] = np.log(strength) + firmness
-        table["shape"], table["likeness"], table["palm"] = shape, likeness, palm
+        table["log_pressure"] = np.log(strength) + log_pressure
+        table["shape"], table["fingertip"], table["palm"] = shape, fingertip, palm
         return table
 
 

@@ -15,7 +15,7 @@ from tracker.output.usb.gadget import Gadget
 
 ENUMERATION_S = 4  # a host takes a second or two to find a new device
 WRITE_LIMIT_S = 0.25  # it polls each millisecond
-POLL_S = 0.05
+POLL_S = 0.05  # between looks for a host
 
 # From linux/usb/functionfs.h.
 EVENT = struct.Struct("<BBHHHB3x")  # a control request, and the kind of event

@@ -11,7 +11,7 @@ from tracker.tools.bench.subject import Subject
 from tracker.tools.bench.timing import Figures, each_ms
 from tracker.types import Array
 
-TURN = 50  # frames
+ROUND_FRAMES = 50  # frames
 HIGH_PASS_PX, THRESHOLD_GREY = 31, 20
 
 
@@ -34,16 +34,17 @@ def against_chain(
     frames: int,
 ) -> Figures:
     """Take turns, since a machine's speed drifts. The chain gets its best number of threads."""
-    usual, cycle, turn = cv2.getNumThreads(), itertools.cycle(pairs[1:]), min(TURN, frames)
+    usual, cycle, each_round = cv2.getNumThreads(), itertools.cycle(pairs[1:]), min(ROUND_FRAMES, frames)
     ours: list[Array] = []
     theirs: dict[int, list[Array]] = {1: [], cv2.getNumberOfCPUs(): []}
-    for _ in range(frames // turn):
-        ours.append(each_ms(subject.turn, subject.next(turn)))
+    for _ in range(frames // each_round):
+        ours.append(each_ms(subject.step, subject.next(each_round)))
         for threads, times in theirs.items():
             cv2.setNumThreads(threads)
             times.append(
                 each_ms(
-                    lambda pair: list(map(blobs, decode(pair), empty)), itertools.islice(cycle, turn // 3)
+                    lambda pair: list(map(blobs, decode(pair), empty)),
+                    itertools.islice(cycle, each_round // 3),
                 )
             )
         cv2.setNumThreads(usual)

@@ -12,9 +12,9 @@ import aiohttp
 from tracker.capture.live import LiveCameras
 from tracker.capture.replay import paced
 from tracker.output.outputs import Outputs
-from tracker.runtime.logs import muted
 from tracker.runtime.loop import Loop
 from tracker.settings import Settings
+from tracker.support.logs import muted
 from tracker.tools.bench.subject import Choice
 from tracker.tools.bench.timing import Figures, fresh_process, median
 from tracker.tools.bench.workload import FPS, Workload, endless
@@ -45,7 +45,7 @@ def viewer(
     backend, pairs = choice.open(), workload.pairs()
     latencies_ms = defaultdict[bool, list[tuple[float, float]]](list)
     with muted(), fresh_process() as browser:
-        for number, watched in enumerate([True, False] * (ROUNDS + 1)):
+        for number, viewed in enumerate([True, False] * (ROUNDS + 1)):
             with Outputs(workload.settings.config.with_targets(["mock"])) as outputs:
                 loop, frame_sets = (
                     Loop(workload.settings, backend, outputs),
@@ -53,28 +53,28 @@ def viewer(
                 )
                 outputs.wait_until_ready()
                 with serve(loop) as link:
-                    watching, end = (
-                        browser.submit(_watch, f"{link}socket", ROUND_S * watched),
+                    viewing, end = (
+                        browser.submit(_view, f"{link}socket", ROUND_S * viewed),
                         time.monotonic() + ROUND_S,
                     )
-                    while not watching.done() or time.monotonic() < end:
+                    while not viewing.done() or time.monotonic() < end:
                         loop.take([next(frame_sets)])
-                    watching.result()
+                    viewing.result()
                 figures = loop.figures()
             if number > 1:  # the first two warm up
                 wire_ms = figures.outputs[0].latency_ms or {}
-                latencies_ms[watched].append((wire_ms["median"], figures.tracking_ms["median"]))
+                latencies_ms[viewed].append((wire_ms["median"], figures.tracking_ms["median"]))
     return {
         f"{stage}_ms": {
             "alone": (alone := median(each[column] for each in latencies_ms[False])),
-            "watched": (seen := median(each[column] for each in latencies_ms[True])),
+            "viewed": (seen := median(each[column] for each in latencies_ms[True])),
             "ratio": round(seen / alone, 3),
         }
         for column, stage in enumerate(("wire", "tracking"))
     }
 
 
-def _watch(url: str, seconds: float) -> None:
+def _view(url: str, seconds: float) -> None:
     async def converse() -> None:
         end = time.monotonic() + seconds
         async with aiohttp.ClientSession() as session, session.ws_connect(url) as line:

@@ -12,11 +12,11 @@ from tracker.tools.bench.timing import Figures
 # The pipeline's parts, their methods, and what each is reported as.
 STAGES = {
     "decoder": {"decode": "decode"},
-    "detector": {"detect": "detect", "learn": "learn"},
+    "detector": {"detect": "detect"},
+    "judge": {"judge": "judge"},
     "locator": {"locate": "locate"},
     "follower": {"follow": "follow"},
     "smoother": {"smooth": "smooth"},
-    "watch": {"knocked": "watch", "look": "watch"},
 }
 
 
@@ -52,7 +52,7 @@ def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figure
         profile.clear()
     gc.freeze()  # or the events pile up into a full collection, which one stage would pay for
     for frame_set in subject.next(frames):
-        subject.turn(frame_set)
+        subject.step(frame_set)
     device: dict[str, float] = defaultdict(float)
     moved = {"upload": 0.0, "download": 0.0}
     for name, event, size in profile or ():

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tracker import compiled
 from tracker.config import Detection
 from tracker.detect.binarize.contract import Backend
 from tracker.detect.binarize.devices import Device, TrialFailed, matching_devices, proven
@@ -15,7 +16,6 @@ from tracker.output.dialects import Wire
 from tracker.output.ledger import Ledger
 from tracker.pipeline import Pipeline
 from tracker.tools.bench.workload import EMPTY_FRAMES, Workload, endless
-from tracker.touches import compiled
 from tracker.types import Frame, FrameSet, Touch
 
 log = logging.getLogger(__name__)
@@ -72,12 +72,12 @@ class Subject:
         self._ledger, self._wire = Ledger(Wire.capacity, Wire.slots), Wire()
         self.touches: list[Touch] = []
         for frame_set in self.next(WARM_FRAMES):
-            self.turn(frame_set)
+            self.step(frame_set)
 
     def next(self, count: int) -> Iterator[FrameSet]:
         return itertools.islice(self._frame_sets, count)
 
-    def turn(self, frame_set: FrameSet) -> list[bytes]:
+    def step(self, frame_set: FrameSet) -> list[bytes]:
         self.touches = self.pipeline.process(frame_set).touches
         return self.encode()
 

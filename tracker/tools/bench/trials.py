@@ -14,14 +14,14 @@ from tracker.tools.bench.timing import Figures, each_ms, median, memory_mb
 from tracker.tools.bench.workload import FPS, Workload, as_jpegs
 
 SAMPLE = 1000  # frames at each end of an endurance run
-TURN = 25  # frames
+ROUND_FRAMES = 25  # frames
 
 
 def speed(workload: Workload, choice: Choice, frames: int) -> Figures:
     pairs = workload.pairs()
     subject = Subject(workload, choice.open(), pairs)
     cpu_s = time.process_time()
-    times_ms = each_ms(subject.turn, subject.next(frames))
+    times_ms = each_ms(subject.step, subject.next(frames))
     return {
         "median_ms": median(times_ms),
         "p99_ms": round(float(np.percentile(times_ms, 99)), 3),
@@ -70,17 +70,17 @@ def _idle_percent(subject: Subject, frames: int) -> float:
     """Return the share of one core that an empty table takes, at the cameras' pace."""
     start_s, cpu_s = time.monotonic(), time.process_time()
     for frame_set in paced(subject.next(frames)):
-        subject.turn(frame_set)
+        subject.step(frame_set)
     return round(100 * (time.process_time() - cpu_s) / (time.monotonic() - start_s), 1)
 
 
 def endurance(workload: Workload, choice: Choice, frames: int) -> Figures:
     backend, pairs = choice.open(), workload.pairs()
     subject, sample = Subject(workload, backend, pairs), min(SAMPLE, frames // 2)
-    first_ms, first_mb = median(each_ms(subject.turn, subject.next(sample))), memory_mb("VmRSS")
+    first_ms, first_mb = median(each_ms(subject.step, subject.next(sample))), memory_mb("VmRSS")
     for frame_set in subject.next(frames - 2 * sample):
-        subject.turn(frame_set)
-    last_ms = median(each_ms(subject.turn, subject.next(sample)))
+        subject.step(frame_set)
+    last_ms = median(each_ms(subject.step, subject.next(sample)))
     return {
         "frames": frames,
         "first_ms": first_ms,
@@ -95,7 +95,8 @@ def endurance(workload: Workload, choice: Choice, frames: int) -> Figures:
 def _in_turns(old: Subject, fresh: Subject, frames: int) -> float:
     """Return the ratio of their medians. A machine's speed drifts, and in turns that falls on both alike."""
     rounds = [
-        [each_ms(each.turn, each.next(TURN)) for each in (old, fresh)] for _ in range(frames // TURN + 1)
+        [each_ms(each.step, each.next(ROUND_FRAMES)) for each in (old, fresh)]
+        for _ in range(frames // ROUND_FRAMES + 1)
     ]
     old_ms, fresh_ms = np.median(rounds, axis=(0, 2)).tolist()
     return round(float(old_ms / fresh_ms), 3)

@@ -8,22 +8,21 @@ import numpy as np
 from tracker.capture.cameras.ribbon import NO_LIBRARY, ribbon_cameras
 from tracker.capture.liveliness import is_slow, slow_text
 from tracker.capture.parts import check_depth
+from tracker.condition.faults import realignments
 from tracker.config import WHOLE, Camera
+from tracker.daemon.control import refuse_held
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
 from tracker.pipeline import Pipeline
-from tracker.runtime.cables import swapped_cables
-from tracker.runtime.concerns import changes, concern_text
-from tracker.runtime.daemon.control import refuse_held
 from tracker.settings import Settings
 from tracker.support.clock import LONGEST_STEP_S
 from tracker.support.frames import size_text
 from tracker.tools.doctor.cameras import Trial, is_side_by_side, try_cameras
 from tracker.tools.doctor.finding import Finding
 from tracker.tools.doctor.hardware import Hardware
-from tracker.types import MAX_CAMERAS, Frame, FrameSet, Standing
+from tracker.types import MAX_CAMERAS, Frame, FrameSet
 
-WATCH_S = 10
+JUDGING_S = 10
 SLOW_SHARE = 0.85  # of the rate that was asked for
 
 
@@ -55,28 +54,25 @@ def examine_cameras(settings: Settings, hardware: Hardware) -> Iterator[Finding]
         yield Finding("Camera", "problem", str(error))
         return
     frames = {index: trial.frame for index, trial in enumerate(trials) if trial.frame is not None}
-    if cameras == named and (swapped := swapped_cables(config, settings.calibration, frames)):
-        yield Finding("Camera", "problem", swapped)
-    elif cameras == named:
-        yield from _watched(settings, frames)
+    if cameras == named:
+        yield from _judged(settings, frames)
     for camera, trial in zip(cameras, trials, strict=True):
         yield from _camera(camera, trial, hardware)
 
 
-def _watched(settings: Settings, frames: dict[int, Frame]) -> Iterator[Finding]:
-    """Show the daemon's own watch these frames for a while."""
-    config = settings.config
+def _judged(settings: Settings, frames: dict[int, Frame]) -> Iterator[Finding]:
+    """Show the daemon's own pipeline these frames for a while. A camera with none has its own finding."""
+    count = len(settings.config.camera)
     try:
-        pipeline, count = Pipeline(settings.rig(), OpenCVBackend()), len(config.camera)
-        for t in np.arange(0, WATCH_S, LONGEST_STEP_S) if frames else ():
+        pipeline = Pipeline(settings.rig(), OpenCVBackend())
+        for t in np.arange(0, JUDGING_S, LONGEST_STEP_S) if frames else ():
             pipeline.process(FrameSet([frames.get(index) for index in range(count)], [t] * count))
-    except InputError:  # a misfit, which has its own finding
+    except InputError:  # so has a misfit
         return
-    standing = pipeline.watch.standing
-    yield from (Finding("Camera", "problem", concern_text(each, config)) for each in standing.concerns)
-    yield from (
-        Finding("Camera", "warning", text) for text in changes(Standing(standing.concerns), standing, config)
-    )
+    now = pipeline.feedback.judgement
+    texts = (fault.text for each in now.conditions for fault in each.faults if fault.kind != "starting")
+    yield from (Finding("Camera", "problem", text) for text in dict.fromkeys(texts))
+    yield from (Finding("Camera", "warning", text) for text in realignments({}, now))
 
 
 def _identity(camera: Camera) -> object:

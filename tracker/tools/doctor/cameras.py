@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.capture.feed import Feed
 from tracker.capture.live import LiveCameras
 from tracker.config import Camera, Config
-from tracker.runtime.logs import muted
+from tracker.support.logs import muted
 from tracker.types import Frame, Size
 
 MEASURE_S = 1.5

@@ -4,22 +4,21 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tracker import compiled
 from tracker.calibration.adjustments import override_text
 from tracker.capture.parts import box_of
 from tracker.config import Camera, Config
+from tracker.daemon.control import ask
 from tracker.detect.binarize.devices import TrialFailed, list_devices, proven
 from tracker.errors import InputError, RunError
+from tracker.flags import Flags
 from tracker.output import wire
 from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
-from tracker.runtime.daemon.control import ask
-from tracker.runtime.flags import Flags
-from tracker.runtime.health import settings_problems
 from tracker.settings import Settings
 from tracker.tools.doctor.camera_checks import examine_cameras
 from tracker.tools.doctor.finding import Finding
 from tracker.tools.doctor.hardware import DEBUG_UART, Hardware
-from tracker.touches import compiled
 
 FINGERS = 10
 BAUD_RATES = (115_200, 230_400, 460_800, 921_600)
@@ -40,7 +39,6 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
         finding, calibrated = _calibration(flags)
         settings = calibrated or settings
         yield finding
-        yield from (Finding("Config", "problem", text) for text in settings_problems(settings))
     config = settings.config
     yield from _daemon(flags)
     yield from examine_cameras(settings, hardware)
@@ -75,7 +73,7 @@ def _calibration(flags: Flags) -> tuple[Finding, Settings | None]:
         rig = settings.rig(len(config.camera) or len(calibration.cameras))
         for index, camera in enumerate(config.camera):
             if "size" in camera.model_fields_set:
-                rig.view_at(index, box_of(camera, camera.size)[2:])
+                rig.view(index, len(config.camera), box_of(camera, camera.size)[2:])
     except InputError as error:
         return Finding("Calibration", "problem", str(error)), None
     errors = "".join(f", {camera.error_mm:.2f} mm" for camera in calibration.cameras if camera.samples)

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from tracker.output.contract import Update
+from tracker.preview.stills import Still
 from tracker.runtime.loop import Loop
-from tracker.runtime.stills import Still
 from tracker.support.files import check_writable
 from tracker.tools.pictures.drawing import BAD, DIM, GOOD, INK, TOUCHES, canvas, circle, label, line
 from tracker.tools.pictures.surface import joined
@@ -27,7 +27,7 @@ class Overview:
     def __init__(self, loop: Loop, scale: float = 1) -> None:
         self._loop, self._scale = loop, scale
         self._trails: dict[int, deque[tuple[float, complex]]] = {}
-        loop.watch(self._follow)
+        loop.subscribe(self._follow)
 
     def draw(self) -> Array:
         stills, now = self._loop.stills(), self._loop.snapshot
@@ -107,5 +107,5 @@ def annotating(loop: Loop, path: Path | None, fps: float, scale: float) -> Itera
                 Overview(loop, scale),
             )
             check_writable(path)
-            loop.watch(lambda *_: video.write(overview.draw()))
+            loop.subscribe(lambda *_: video.write(overview.draw()))
         yield

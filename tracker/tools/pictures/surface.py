@@ -8,7 +8,7 @@ import numpy as np
 from scipy.interpolate import griddata
 
 from tracker.geometry.view import View
-from tracker.runtime.stills import Still
+from tracker.preview.stills import Still
 from tracker.types import MAX_CAMERAS, Array, Size
 
 COARSE = 192  # points along a side at which the mapping is inverted

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tracker.config import Camera
-from tracker.runtime.station import Ranges, Station
+from tracker.runtime.installation import Installation, Ranges
 from tracker.support.files import make_parent, write_atomically
 from tracker.tools.simulator.camera import Mark
 from tracker.tools.simulator.table import EXPOSURE_S, Simulator, config_text
@@ -16,7 +16,7 @@ LAMP_MM, LAMP_RADIUS_MM, LAMP_STRENGTH = 100 + 85j, 11, 12  # between the target
 UNSET_CAMERAS = "".join(f'\n[[camera]]\nname = "{name}"\nexposure_ms = 0.2\n' for name in ("left", "right"))
 
 
-class DemoStation(Station):
+class DemoInstallation(Installation):
     """Its cameras have a webcam's controls."""
 
     def ranges(self, camera: int) -> Ranges:

@@ -67,10 +67,10 @@ def true_touches(script: Script, fps: float) -> Iterator[tuple[list[Touch], floa
         now = {}
         for stroke in script.fingers(number / fps):
             id_, (x, y) = script.strokes.index(stroke) + 1, stroke.position(number / fps)
+            place, width_mm = (x / script.width_mm, y / script.height_mm), 2 * stroke.radius_mm
             now[id_] = Touch(
-                id_, "move" if id_ in before else "down", x / script.width_mm, y / script.height_mm, (0,)
+                id_, "move" if id_ in before else "down", *place, (0,), False, width_mm, width_mm
             )
-            now[id_].major_mm = now[id_].minor_mm = 2 * stroke.radius_mm
         ups = [touch._replace(state="up") for id_, touch in before.items() if id_ not in now]
         yield [*ups, *now.values()], number / fps
         before = now

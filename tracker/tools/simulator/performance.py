@@ -10,8 +10,8 @@ from tracker.calibration.file import Calibration, save_calibration
 from tracker.calibration.shown import PICTURE
 from tracker.calibration.targets import Grid
 from tracker.output.contract import Update
-from tracker.runtime.guide.session import LIVE_HOLD_S
-from tracker.runtime.setup.desk import Desk
+from tracker.setup.guide.session import LIVE_HOLD_S
+from tracker.setup.steps import SetupSteps
 from tracker.support.files import write_atomically
 from tracker.tools.pictures.targets import targets_png
 from tracker.tools.simulator.demo_table import DemoTable
@@ -44,17 +44,17 @@ def save_samples(folder: Path, calibration: Calibration) -> None:
 class Performance:
     """It also keeps the score of the loop that watches it."""
 
-    def __init__(self, desk: Desk, endless: bool, lamp: bool = False) -> None:
-        self.table, self._desk, self._endless = DemoTable(lamp), desk, endless
+    def __init__(self, steps: SetupSteps, endless: bool, lamp: bool = False) -> None:
+        self.table, self._steps, self._endless = DemoTable(lamp), steps, endless
         self.errors_mm: deque[float] = deque(maxlen=10_000)
         self.presses = self.downs = 0
         self._fingers: set[Stroke] = set()
-        desk.station.loop.watch(self._score)
+        steps.installation.loop.subscribe(self._score)
 
     @property
     def _task(self) -> str:
-        finder = self._desk.finder
-        return "targets" if self._desk.guide.running else finder.phase if finder.running else "gestures"
+        finder = self._steps.finder
+        return "targets" if self._steps.guide.running else finder.phase if finder.running else "gestures"
 
     def frame_sets(self) -> Iterator[FrameSet]:
         table, task, busy_until = self.table, "gestures", 0.0
@@ -67,11 +67,11 @@ class Performance:
                 if number and not self._endless:
                     return
                 busy_until = self._script_next(t)
-            yield FrameSet(table.frames_by(self._desk.station.settings.config.camera, t), [t, t])
+            yield FrameSet(table.frames_by(self._steps.installation.settings.config.camera, t), [t, t])
 
     def _script_next(self, t: float) -> float:
         """Return when the hands are free again."""
-        table, guide = self.table, self._desk.guide
+        table, guide = self.table, self._steps.guide
         table.strokes.clear()
         if self._task == "gestures":
             table.now = t + EMPTY_S

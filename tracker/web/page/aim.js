@@ -20,9 +20,9 @@ function cornersToMark(index) {
   return 2 * wanting.length >= readings.length ? (wanting.at(-1) ?? null) : null;
 }
 
-export function aim({ names, desk }, cameras) {
+export function aim({ names, steps }, cameras) {
   if (!cameras.some((each) => "blur_mm" in each)) return cards.every(({ live }) => live) ? null : lost(names);
-  const enough_mm = SHARP * desk.finger_mm;
+  const enough_mm = SHARP * steps.finger_mm;
   const seeing = cameras.filter((each) => cards[each.index].live && fingertips(each));
   for (const camera of seeing) {
     touched.add(camera.index);

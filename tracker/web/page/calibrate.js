@@ -6,7 +6,7 @@ import { hasCrossed, openDrawing, startPass } from "./stage.js";
 
 const BORDER = 0.06; // of the map, so that the outer figures have room
 
-export function calibrate({ names, health, desk, calibration: { phase, messages, errors }, surface }) {
+export function calibrate({ names, health, steps, calibration: { phase, messages, errors }, surface }) {
   const each = (verb, realign) => names.map((name, camera) => [`${verb} camera ${name}`, { camera, realign }]);
   const partial = names.length > 1 ? [...each("Realign", true), ...each("Redo", false)] : [];
   const kinds = [["Calibrate everything", {}], ["Realign, with four touches a camera", { realign: true }], ...partial];
@@ -18,7 +18,7 @@ export function calibrate({ names, health, desk, calibration: { phase, messages,
 
   if (phase === "failed") return ["bad", "The last pass is not used."];
   if (!health.calibrated) return ["fair", "Not calibrated yet."];
-  return desk.relit ? ["fair", "The light has changed. Calibrate again."] : ["good", "Calibrated."];
+  return steps.other_light ? ["fair", "The light has changed. Calibrate again."] : ["good", "Calibrated."];
 }
 
 export function test({ names, health, touches }) {

@@ -3,12 +3,12 @@
 import { byId, element, fill, prose, say, toast } from "./kit.js";
 import { command } from "./line.js";
 
-export function showHealth({ health, desk }) {
-  showAdjustments(health, desk);
+export function showHealth({ health, steps }) {
+  showAdjustments(health, steps);
   if (health.silent) return showStale("Stopped", health.problems);
   document.body.classList.remove("stale");
   showState(...(health.degraded ? ["Degraded", "fair"] : ["Tracking", "good"]), health.problems);
-  // The loop turns for each camera's frame, so its own rate is their sum.
+  // The loop makes an update for each camera's frame, so its own rate is their sum.
   say(byId("fps"), Math.round(health.cameras.length ? Math.max(...health.cameras.map(({ fps }) => fps)) : health.fps));
   say(byId("device"), `${health.device}, ${health.calibrated ? "calibrated" : "not calibrated"}`);
 
@@ -20,8 +20,8 @@ export function showHealth({ health, desk }) {
   const ms = (value) => (health.fps && value !== undefined ? value.toFixed(1) : "–");
   fill(byId("latency"), stages.map(([name, { median, p99 }]) => [name, ms(median), ms(p99)]), row);
   const links = [
-    ...health.cameras.map(({ name, ok, live, fps, dropped, damaged }) => (
-      [`Camera ${name}`, ok, live ? `${fps} fps, ${dropped} dropped, ${damaged} damaged` : "down"]
+    ...health.cameras.map(({ name, state, ok, live, fps, dropped, damaged }) => (
+      [`Camera ${name}`, ok, live ? `${state}, ${fps} fps, ${dropped} dropped, ${damaged} damaged` : "down"]
     )),
     ...health.outputs.map(({ name, ok, bytes }) => [name, ok, ok ? `${(bytes / 1000).toFixed(1)} kB sent` : "down"]),
   ];
@@ -45,13 +45,13 @@ function showState(word, tone, problems) {
   fill(byId("problems"), problems, (text) => element("li", prose(text)));
 }
 
-function showAdjustments({ adjustments, adjustments_file }, desk) {
+function showAdjustments({ adjustments, adjustments_file }, steps) {
   const text = (value) => (Array.isArray(value) ? `${value.length || "no"} region${value.length === 1 ? "" : "s"}` : value ?? "not set");
   const rows = adjustments.map(({ camera, key, value, config }) => (
     [camera ? `${key} of camera ${camera}` : key, `${text(value)}`, `${text(config)}`]
   ));
   byId("adjusted-card").hidden = !rows.length;
-  byId("reset").hidden = !desk;
+  byId("reset").hidden = !steps;
   fill(byId("adjusted"), rows, row);
   say(byId("adjusted-file"), adjustments_file ? `They are stored in ${adjustments_file}.` : "They last until this command ends.");
 }

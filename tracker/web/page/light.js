@@ -14,15 +14,15 @@ const SHORTEST_MS = 0.1;
 const readings = new Map();
 let searching = false;
 
-export function light({ names, desk }, cameras) {
-  searching = ["clear", "finger"].includes(desk.finder.phase);
+export function light({ names, steps }, cameras) {
+  searching = ["clear", "finger"].includes(steps.finder.phase);
   say(byId("find"), searching ? "Stop" : "Find the light");
-  say(byId("finder"), desk.finder.message);
-  byId("finder").className = searching ? "asking" : desk.finder.phase === "failed" ? "bad" : "";
+  say(byId("finder"), steps.finder.message);
+  byId("finder").className = searching ? "asking" : steps.finder.phase === "failed" ? "bad" : "";
   byId("polarity").disabled = searching;
-  if (document.activeElement !== byId("polarity")) byId("polarity").value = desk.polarity;
-  cards.forEach((card) => showSliders(card, desk.cameras[card.index]));
-  for (const camera of cameras.filter((each) => "contrast" in each)) measure(camera, desk);
+  if (document.activeElement !== byId("polarity")) byId("polarity").value = steps.polarity;
+  cards.forEach((card) => showSliders(card, steps.cameras[card.index]));
+  for (const camera of cameras.filter((each) => "contrast" in each)) measure(camera, steps);
 
   if (!cards.every(({ live }) => live)) return lost(names);
   if (searching) return ["fair", "Finding the light."];

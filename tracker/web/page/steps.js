@@ -15,12 +15,12 @@ let current = "live";
 export const meterWanted = () => METERS[current] ?? null;
 
 export function showSteps(table, answer) {
-  const { desk, health } = table;
-  if (desk && !location.hash && !health.calibrated) location.replace("#/aim");
+  const { steps, health } = table;
+  if (steps && !location.hash && !health.calibrated) location.replace("#/aim");
   const [before, wanted] = [current, location.hash.slice(2)];
-  current = desk && NAMES.includes(wanted) ? wanted : "live";
+  current = steps && NAMES.includes(wanted) ? wanted : "live";
   document.body.dataset.step = current;
-  byId("steps").hidden = !desk;
+  byId("steps").hidden = !steps;
   for (const part of document.querySelectorAll("[data-steps]")) part.hidden = !part.dataset.steps.split(" ").includes(current);
   for (const link of byId("steps").children) link.setAttribute("aria-current", link.id === current && "step");
   if (current === "live") return;

@@ -1,0 +1,60 @@
+"""The pipeline, as programs use it. See `docs/python.md`."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from tracker.detect.binarize.devices import choose_backend
+from tracker.pipeline import Pipeline
+from tracker.settings import load_settings
+from tracker.support.clock import one_for_each
+from tracker.types import Frame, FrameSet, Touch
+
+
+class Tracker:
+    """Frames in, touches out."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        """For twintouch's own use. Programs call `Tracker.open`."""
+        self._pipeline = pipeline
+
+    @classmethod
+    def open(
+        cls,
+        config: str | os.PathLike[str] | None = None,
+        calibration: str | os.PathLike[str] | None = None,
+        backend: str | None = None,
+        device: str | None = None,
+    ) -> Self:
+        """Make a tracker from these files. `backend` and `device` override the config's."""
+        settings = load_settings(_path(config), _path(calibration))
+        settings = replace(settings, written=settings.written.with_backend(backend, device))
+        return cls(Pipeline(settings.rig(), choose_backend(settings.config.detection)))
+
+    @property
+    def device_name(self) -> str:
+        return self._pipeline.detector.backend.name
+
+    def process(self, frames: Sequence[Frame | None], t: float | Sequence[float]) -> list[Touch]:
+        """Track one frame from each camera, None for nothing new, at one time in seconds or one for each."""
+        return self._pipeline.process(FrameSet(frames, one_for_each(t, len(frames)))).touches
+
+    def finish(self) -> list[Touch]:
+        """Cancel every touch that is still down."""
+        return self._pipeline.finish()
+
+    def close(self) -> None:
+        """Free the buffers."""
+        self._pipeline.detector.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _path(name: str | os.PathLike[str] | None) -> Path | None:
+    return None if name is None else Path(name)

@@ -1,0 +1,68 @@
+"""What becomes of a finished calibration: it is saved, or set aside for its faults."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tracker.calibration.corrections import carry_corrections
+from tracker.calibration.file import Calibration, load_calibration, save_calibration
+from tracker.calibration.solve import Result
+from tracker.config import Config
+from tracker.errors import InputError
+from tracker.support.files import check_replaceable, make_parent, write_atomically
+
+
+def describe(result: Result, config: Config) -> list[str]:
+    """The figures of a faulty fit would only mislead."""
+    if result.faults:
+        return []
+    errors = [
+        f'Camera "{config.camera_name(index)}": {math.hypot(*mm.values()) / len(mm) ** 0.5:.2f} mm '
+        f"held-out error on {len(mm)} targets."
+        for index, mm in result.errors_mm.items()
+    ]
+    return errors + result.notes + result.gaps
+
+
+@dataclass(frozen=True)
+class Saver:
+    """Saves a result at `path`, if there is one, beside the PNG that `draw` makes of its errors."""
+
+    path: Path | None
+    draw: Callable[[Result], bytes]
+    force: bool = False  # whatever its faults
+
+    def check(self) -> None:
+        """Fail before the targets are touched, and not after."""
+        if self.path:
+            make_parent(self.path)
+            check_replaceable(self.path)
+
+    def stored(self) -> Calibration:
+        if not (self.path and self.path.exists()):
+            raise InputError("There is no calibration to build on yet. Calibrate all the cameras first.")
+        return load_calibration(self.path)
+
+    def keep(self, result: Result) -> list[str]:
+        """Save it, and say where. A calibration with gaps replaces no other."""
+        path = self.path
+        replaces = bool(path and path.exists())
+        gaps = ["It does not cover the whole surface."] if result.gaps and replaces else []
+        faults = [] if self.force else result.faults + gaps
+        if not path:
+            if faults:
+                raise InputError("\n".join(faults))
+            return []
+        target = path.with_name(f"{path.stem}-rejected{path.suffix}") if faults else path
+        picture = target.with_name(f"{target.stem}-errors.png")
+        write_atomically(picture, self.draw(result))
+        with contextlib.suppress(InputError):  # there are none to keep, or the daemon will find them again
+            carry_corrections(load_calibration(target), result.calibration, target)
+        save_calibration(result.calibration, target)
+        if faults:
+            fate = "unchanged" if replaces else "not written"
+            remedy = f"{path} is {fate}. See {picture}; to use this result anyway, rename {target}."
+            raise InputError("\n".join([*faults, remedy]))
+        return [*result.faults, f"Saved {path}. Beside it, {picture.name} shows the error at each target."]

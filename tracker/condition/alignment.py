@@ -1,0 +1,120 @@
+"""Whether one camera has moved, and whether that is sure enough to correct.
+
+Each survey is against the calibration's own empty view, and not an earlier correction, so none can drift.
+The limits were chosen on the simulated knocks of `training/knocks.py`.
+"""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from tracker.condition.landmarks import Landmarks
+from tracker.condition.survey import CERTAIN, ENOUGH, Survey, survey
+from tracker.geometry.correction import NO_CORRECTION, SamplePoints
+from tracker.types import Array
+
+SURE_COUNT, SURE_SPREAD = 6, 0.3  # to correct: one thing that is pushed along the table has less
+SURE_SHARE = 0.4  # of those in view, to correct or to be watched. Hands and things hide some
+LIKELY_SHARE = 0.2  # and to count at all. By chance, under a tenth agree
+DISSENT = 0.1  # of those that agree. If more have not moved, it may be the display's picture that has
+SURVEYS = 3  # in a row must agree: a shaken table and a scrolling picture never do
+LOST_S = 2  # of surveys that come to no verdict. With the wait for the first, that is under five seconds
+
+# In millimetres, for views of up to WIDE_MM, and in proportion for wider ones.
+WIDE_MM = 1280
+SMALLEST_MM = 1.2  # a smaller movement is left alone: people hit a target no better
+HARMFUL_MM = 2  # from here on it is reported, if it cannot be corrected
+DOUBTS = 3  # a survey is off by more than this many times its doubt about once in fifty
+
+
+class Alignment:
+    """`off_mm` is how far the camera seems to be off, uncorrected: 0 if it is not, infinite if it is lost."""
+
+    def __init__(self, landmarks: Landmarks, probes: SamplePoints, correcting: bool) -> None:
+        self.landmarks, self.probes, self._correcting = landmarks, probes, correcting
+        self._scale = max(probes.pitch_mm * landmarks.span_px.max() / WIDE_MM, 1)
+        self._recent: deque[Survey] = deque(maxlen=SURVEYS)
+        self._unsure_since = math.inf
+        self._place: Array | None = None  # where it was last seen
+        self._rough_mm = 0.0  # how far the correction in use may be off, if that is harmful
+        self.off_mm = 0.0
+        self.watched = False  # whether any survey so far would have shown a knock
+        self.unsettled = False  # whether to look again soon
+        self.in_place = False  # whether the last picture vouched for it
+
+    @property
+    def unmarked(self) -> bool:
+        """Whether it cannot be placed for want of marks. If bold ones have gone, it is lost instead."""
+        gone = not self.landmarks.bare and all(each.share < SURE_SHARE for each in self._recent)
+        return self.off_mm == math.inf and not self.watched and not gone
+
+    def would_show_a_knock(self, share: float, doubt_mm: float) -> bool:
+        return share >= SURE_SHARE and bool(DOUBTS * doubt_mm < HARMFUL_MM * self._scale)
+
+    def check(self, small: Array, span_px: Array, in_use: Array, t: float) -> Array | None:
+        """Return a new correction, if one is due."""
+        now = survey(self.landmarks, self.probes, small, span_px, in_use)
+        self._unsure_since, self.in_place = min(self._unsure_since, t), False
+        correction = None
+        if now.share >= LIKELY_SHARE:
+            self._place = now.correction
+            self._recent.append(now)
+            if len(self._recent) == SURVEYS or (len(self._recent) == 1 and self._is_plain(now, in_use)):
+                correction = self._decide(in_use)
+        self.unsettled = 0 <= t - self._unsure_since < LOST_S
+        if t - self._unsure_since >= LOST_S:
+            self.off_mm = self.off_mm or math.inf
+        return correction
+
+    def jump_mm(self, small: Array, span_px: Array, in_use: Array) -> float:
+        """Return how far it has clearly moved since it was last seen."""
+        before = in_use if self._place is None else self._place
+        now = survey(self.landmarks, self.probes, small, span_px, before)
+        if now.share < LIKELY_SHARE or now.certainty < CERTAIN or now.unmoved > now.agreeing:
+            return 0
+        self._place = now.correction
+        return self.probes.apart_mm(now.correction, before) - now.doubt_mm
+
+    def _decide(self, in_use: Array) -> Array | None:
+        """Come to a verdict, if the recent surveys allow one. The better ones count for more."""
+        recent, probes = self._recent, self.probes
+        smallest_mm, harmful_mm = SMALLEST_MM * self._scale, HARMFUL_MM * self._scale
+        weights = np.array([each.doubt_mm for each in recent]) ** -2
+        middle = np.average([each.correction for each in recent], axis=0, weights=weights)
+        off_mm, doubt_mm = probes.apart_mm(middle, in_use), weights.mean() ** -0.5
+        scatter_mm = max(probes.apart_mm(each.correction, middle) for each in recent)
+        self.watched |= self.would_show_a_knock(recent[-1].share, doubt_mm)
+        latest_mm = probes.apart_mm(recent[-1].correction, in_use)  # the others may be from before a knock
+        stayed = max(off_mm, latest_mm) < smallest_mm and scatter_mm < 2 * harmful_mm
+        if self.watched and (stayed or recent[-1].unmoved > recent[-1].agreeing):
+            self._settle(self._rough_mm)
+        elif off_mm >= max(smallest_mm, 2 * scatter_mm) and all(each.certainty > CERTAIN for each in recent):
+            if self._correcting and max(doubt_mm, scatter_mm) < smallest_mm and all(map(_is_sure, recent)):
+                back = probes.apart_mm(middle, NO_CORRECTION) < smallest_mm / 2
+                self.watched = True
+                self._rough_mm = DOUBTS * doubt_mm * (not back and DOUBTS * doubt_mm > harmful_mm)
+                self._settle(self._rough_mm)
+                return NO_CORRECTION if back else middle
+            if self.watched or not self.landmarks.bare:
+                self._settle(off_mm if off_mm + DOUBTS * doubt_mm > harmful_mm else self._rough_mm)
+        return None
+
+    def _settle(self, off_mm: float) -> None:
+        self._recent.clear()
+        self.off_mm, self.in_place, self._unsure_since = float(off_mm), not off_mm, math.inf
+
+    def _is_plain(self, one: Survey, in_use: Array) -> bool:
+        """Whether one survey is enough. After a knock, a codec keeps some blocks as they were."""
+        off_mm = self.probes.apart_mm(one.correction, in_use)
+        return one.share >= ENOUGH and off_mm + 2 * one.doubt_mm < SMALLEST_MM * self._scale
+
+
+def _is_sure(one: Survey) -> bool:
+    return (
+        one.share >= SURE_SHARE
+        and one.agreeing >= SURE_COUNT
+        and one.certainty > 2 * CERTAIN  # creeping sunlight can make up a small movement
+        and one.spread > SURE_SPREAD
+        and one.unmoved <= DISSENT * one.agreeing
+    )

@@ -1,0 +1,136 @@
+"""Looks at one camera's whole picture now and then: can it see, and is it where it was calibrated?"""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from tracker.condition.alignment import Alignment
+from tracker.condition.cables import pattern_of
+from tracker.condition.faults import fault
+from tracker.condition.knocks import Suspicion
+from tracker.condition.landmarks import CORNERS, FEWEST, Landmarks
+from tracker.condition.visibility import Visibility
+from tracker.data.conditions import Fault, Placement
+from tracker.data.pictures import Detection, Picture
+from tracker.geometry.correction import NO_CORRECTION, SamplePoints
+from tracker.geometry.mapping import unseen
+from tracker.geometry.mount import thumbnail_size
+from tracker.geometry.rig import Rig
+from tracker.geometry.view import OVERHANG_MM
+from tracker.types import Array, Size
+
+FIRST_S = 0.4  # a camera's first frames are often dark
+CALM_S = 2.5  # between looks. With LOST_S and the look that ends it, a verdict comes in under 5 s
+ALERT_S = 0.3  # between looks while something is unsettled: three that agree take under a second
+PATIENCE_S = 5  # for the fingers to lift, before a realigned camera starts afresh and cancels them
+CUT_OFF = 0.004  # of the surface: a few cells along an edge come and go with any correction
+SAMPLES = 4  # along each side of a small picture's pixel. To read all of a large frame takes too long
+
+
+class Inspector:
+    """It is made at the camera's first picture."""
+
+    def __init__(self, rig: Rig, index: int, first: Picture) -> None:
+        mount = rig.mounts[index] if rig.mounts else first.view.mount
+        empty, surface = mount.empty_view(), rig.config.surface
+        self._index, self._points = index, SamplePoints(mount.mapping, surface)
+        self._size: Size = thumbnail_size(mount.mapping.size) if empty is None else empty.shape[::-1]
+        self.visibility, self.due = Visibility(empty), first.t + FIRST_S
+        self._suspicion, self._cut_off = Suspicion(), 0.0
+        self._detecting_with, self._discard_by = rig.correction(index), math.inf
+        self._measured_with = NO_CORRECTION  # the correction of which `_cut_off` was measured
+        self._bare: tuple[str, ...] = CORNERS  # where marks would help
+        self.alignment: Alignment | None = None
+        self.patterns: tuple[Array, Array] | None = None  # of the calibration's view, and of the last look
+        if empty is not None:
+            self.patterns = pattern_of(empty), pattern_of(self._shrunk(first))
+            landmarks = Landmarks(empty, mount.mapping, surface, rig.config.camera_at(index))
+            self._bare = landmarks.bare or CORNERS
+            if landmarks.weights.sum() >= FEWEST:
+                self.alignment = Alignment(landmarks, self._points, rig.config.tracking.realign)
+
+    def was_knocked(self, rig: Rig, picture: Picture, seen: Detection) -> bool:
+        """Whether it has just moved so far that its candidates are the scene itself."""
+        if not (self.alignment and self._suspicion.arises(picture, seen)):
+            return False
+        jump_mm = self.alignment.jump_mm(
+            self._shrunk(picture), _span_px(picture), rig.correction(self._index)
+        )
+        if jump_mm > OVERHANG_MM:
+            self.due = picture.t + ALERT_S
+        return jump_mm > OVERHANG_MM
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it was realigned so far that the detector's window and background no longer fit."""
+        return self._discard_by < math.inf
+
+    def may_start_afresh(self, t: float, in_use: bool) -> bool:
+        """An outdated camera waits for its fingers to lift, but not for ever."""
+        if may := t > self._discard_by or not (in_use or self._suspicion.finger_came):
+            self._discard_by = math.inf
+        return may
+
+    def light_changed(self, picture: Picture) -> None:
+        """The change has lasted, so it is no flash."""
+        self.visibility.measure(self._shrunk(picture), lasting=True)
+        if self.visibility.fault:
+            self.due = min(self.due, picture.t + ALERT_S)
+
+    def look(self, rig: Rig, picture: Picture) -> Rig:
+        """Return the rig, with a new correction if one is due."""
+        small, index = self._shrunk(picture), self._index
+        self.visibility.measure(small)
+        unsettled = self.visibility.unsettled or bool(self.visibility.fault)
+        if self.alignment and not unsettled:
+            correction = self.alignment.check(small, _span_px(picture), rig.correction(index), picture.t)
+            unsettled = self.alignment.unsettled
+            if correction is not None:
+                rig = rig.realigned(index, correction)
+                if self._points.apart_mm(correction, self._detecting_with) > OVERHANG_MM:
+                    self._detecting_with, self._discard_by = correction, picture.t + PATIENCE_S
+        if self.patterns:
+            self.patterns = self.patterns[0], pattern_of(small)
+        if rig.correction(index) is not self._measured_with:
+            self._measured_with, self._cut_off = rig.correction(index), _cut_off(rig, index)
+        self.due = picture.t + (ALERT_S if unsettled else CALM_S)
+        return rig
+
+    def placement(self, rig: Rig) -> Placement:
+        moved = self._index in rig.corrections
+        realigned_mm = self._points.apart_mm(rig.correction(self._index), NO_CORRECTION) if moved else 0
+        return Placement(bool(self.alignment and self.alignment.watched), realigned_mm)
+
+    def faults(self, rig: Rig) -> Iterator[Fault]:
+        alignment, own = self.alignment, [self._index]
+        if self.visibility.fault:
+            yield fault(rig.config, own, self.visibility.fault)
+        elif alignment.unmarked if alignment else rig.mounts:
+            yield fault(rig.config, own, "unmarked", corners=self._bare)
+        elif alignment and alignment.off_mm:
+            yield fault(
+                rig.config, own, "lost" if alignment.off_mm == math.inf else "moved", alignment.off_mm
+            )
+        if self._cut_off > CUT_OFF:
+            yield fault(rig.config, own, "cut off", self._cut_off)
+
+    def _shrunk(self, picture: Picture) -> Array:
+        grey, (width, height) = picture.grey, self._size
+        if grey.shape[1] > SAMPLES * width:
+            grey = cv2.resize(grey, (SAMPLES * width, SAMPLES * height))
+        return np.asarray(cv2.resize(grey, self._size, interpolation=cv2.INTER_AREA))
+
+
+def _span_px(picture: Picture) -> Array:
+    """Return what it spans, in pixels of the full frame."""
+    return np.asarray(np.multiply(picture.view.frame_size, picture.view.scale // picture.view.shrink))
+
+
+def _cut_off(rig: Rig, index: int) -> float:
+    """Return the share of the surface that has left this camera's view, and is in no other."""
+    if index not in rig.corrections:
+        return 0
+    now, surface = [rig.mapping(each) for each in range(len(rig.mounts))], rig.config.surface
+    return float(np.mean(unseen(now, surface) & ~unseen([rig.mounts[index].mapping], surface)))

@@ -1,0 +1,42 @@
+"""All that flows back: what one frame set leaves for the next, and what one run leaves for another."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tracker.data.conditions import Judgement
+from tracker.data.fingers import Observation, Track
+from tracker.types import Array
+
+
+class KeepOut(NamedTuple):
+    """Where one camera's background must not learn as usual."""
+
+    held_px: list[complex]  # under fingers
+    absorb_px: list[complex]  # under what has lain too long to be one
+
+
+class Feedback(NamedTuple):
+    """What the next frame set starts from."""
+
+    judgement: Judgement
+    keep_out: Mapping[int, KeepOut] = {}  # for each camera that had a picture
+    observations: Sequence[Observation] = ()
+    tracks: Sequence[Track] = ()
+
+
+class Learnt(NamedTuple):
+    """What one camera's detector knows of the empty surface."""
+
+    background_grey: Array  # as the working picture
+    frames: int  # that went into it
+    noise_grey: float
+    local_noise: Array  # on a coarse grid, in times that
+
+
+class Checkpoint(NamedTuple):
+    """What a tracker needs to go on from the middle of another's run. By default, it starts afresh."""
+
+    learnt: Mapping[int, Learnt] = {}  # by camera
+    usual_fingers: Mapping[int, list[tuple[float, float, float]]] = {}  # by camera: see `UsualFinger.cells`
+    down_mm: Mapping[int, complex] = {}  # by id
+    next_id: int = 1

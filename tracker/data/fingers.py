@@ -1,0 +1,59 @@
+"""From the locator and the follower. There is one of each for every finger, so they are compiled."""
+
+from dataclasses import dataclass
+
+from tracker.data.pictures import DifferenceGrid
+from tracker.types import State
+
+
+@dataclass
+class Candidate:
+    """A possible fingertip in one camera's working picture.
+
+    Its outline is kept as second moments, since those can be averaged. They are in fingertip widths squared.
+    """
+
+    centre_px: complex
+    stretch: complex  # the difference of the variances along its axes, at twice the longer one's angle
+    spread: float  # their sum
+    strength: float  # grey levels by which it stands out in its flattest direction
+    height: float  # grey levels above the background
+    log_pressure: float  # the log of the strength that a usual fingertip, pressed as hard, would have
+    shape: float  # log odds that it is a fingertip, if nothing is known of the rig's fingers
+    fingertip: float  # the same, if it is as firm as they are
+    palm: float  # log odds that it is part of a contact that is wider than a thumb
+
+
+@dataclass
+class Contact:
+    """A candidate, placed on the surface."""
+
+    candidate: Candidate
+    centre_mm: complex
+    trust: float  # 0 to 1: how well this camera places it
+    score: float  # log odds that it is a fingertip
+
+
+@dataclass
+class Observation:
+    """One camera's contacts in one frame."""
+
+    camera: int
+    t: float
+    contacts: list[Contact]
+    grid: DifferenceGrid
+
+
+@dataclass
+class Track:
+    """One finger as all the cameras have followed it, before smoothing."""
+
+    id: int
+    state: State
+    position_mm: complex
+    t: float  # when it was there
+    velocity_mm_s: complex
+    spread_mm2: float  # its outline, as a candidate has it
+    stretch_mm2: complex
+    cameras: tuple[int, ...]
+    cancelled: bool

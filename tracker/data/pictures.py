@@ -1,0 +1,66 @@
+"""From the decoder and the detector: each camera's picture, and what was found in it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tracker.geometry.view import View
+from tracker.types import Array
+
+
+class Picture(NamedTuple):
+    """One camera's new frame. Its pixels are good until the next frame set."""
+
+    t: float
+    grey: Array
+    view: View
+
+
+class Decoded(NamedTuple):
+    """A frame set, ready to track. Its times never jump."""
+
+    now: float
+    cameras: int
+    pictures: Mapping[int, Picture]  # by camera, of those that have a new one
+    damaged: Sequence[int]  # the cameras whose JPEG was not whole
+    faults: Sequence[str | None]  # as the frame set has them
+
+
+# A table of possible fingertips, as `kernels/contours.cl` writes it. A row is a `Candidate`.
+CANDIDATE = np.dtype(
+    [(name, "c8") for name in ("centre_px", "stretch")]
+    + [
+        (name, "f4")
+        for name in ("spread", "strength", "height", "log_pressure", "shape", "fingertip", "palm")
+    ]
+)
+
+# How a picture's light compares with its background's.
+Light = Literal[
+    "unknown",  # there is no background yet
+    "steady",
+    "changed",  # over most of the picture, but a finger still looks like one: a lamp, flicker
+    "misleading",  # so much that the scene's own spots look like fingers
+    "blinding",  # to white, or to next to nothing
+]
+
+
+class DifferenceGrid(NamedTuple):
+    """How far a whole picture is above its background, at the probes."""
+
+    levels: Array
+    per_grey: int
+    origin_px: complex
+    spacing_px: int
+    noise_grey: float  # the usual response of an empty place, to compare with a candidate's strength
+
+
+class Detection(NamedTuple):
+    """All that was found in one picture."""
+
+    candidates: Array  # of CANDIDATE
+    grid: DifferenceGrid
+    light: Light
+    flooded: bool  # it has too many peaks to list
+    swamped: bool  # its noise has leapt so far that it hides fingers

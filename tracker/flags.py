@@ -1,0 +1,48 @@
+"""Where a command's settings come from: its flags, and the usual places."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from tracker.output.kinds import files_written
+from tracker.settings import Need, Settings, load_settings
+from tracker.support import places
+from tracker.support.files import refuse_overwriting
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Flags:
+    """What was given on the command line."""
+
+    config: Path | None = None
+    calibration: Path | None = None
+    backend: str | None = None
+    device: str | None = None
+    outputs: Sequence[str] | None = None
+    need: Need = "required"  # of the calibration
+    foreign: bool = False  # the config is another machine's, so its device and outputs do not apply
+
+    def in_usual_places(self) -> Self:
+        config = self.config or places.find_config()
+        log.info("Config: %s.", config or f"none at {places.user_config()} or {places.SERVICE_CONFIG}")
+        if self.calibration:
+            return replace(self, config=config)
+        need: Need = "unused" if self.need == "unused" else "optional"
+        return replace(self, config=config, calibration=places.calibration_for(config), need=need)
+
+    def load(self) -> Settings:
+        settings = load_settings(self.config, self.calibration, self.need)
+        config = settings.written
+        if self.foreign:
+            detection = config.detection.model_copy(update={"backend": "auto", "device": None})
+            config = config.model_copy(update={"detection": detection}).with_targets([])
+        config = config.with_backend(self.backend, self.device)
+        if self.outputs is not None:
+            config = config.with_targets(self.outputs)
+        named = [Path(name) for camera in config.camera for name in (camera.path, camera.lens) if name]
+        refuse_overwriting(files_written(config.output.targets), [self.config, self.calibration, *named])
+        return replace(settings, written=config)

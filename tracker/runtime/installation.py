@@ -1,0 +1,91 @@
+"""A loop with its settings and its cameras: what the page sets up."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tracker.calibration.adjustments import Adjustments, adjustments_path, save_adjustments
+from tracker.calibration.file import Calibration, load_calibration
+from tracker.capture.feed import Feed
+from tracker.capture.live import LiveCameras, devices_of
+from tracker.runtime.health import NO_OUTPUT, Health, health_of
+from tracker.runtime.loop import Loop
+from tracker.settings import Settings
+from tracker.support.files import write_atomically
+
+Ranges = Mapping[str, tuple[float, float]]
+
+UNCALIBRATED = "There is no calibration, so the touches are not in their places."
+
+
+class Installation:
+    """Change it on the loop's thread. With no path for a calibration, nothing is stored."""
+
+    no_output = NO_OUTPUT
+
+    def __init__(self, loop: Loop, calibration_path: Path | None, cameras: LiveCameras | None = None) -> None:
+        self.loop, self._path, self._cameras = loop, calibration_path, cameras
+
+    @property
+    def settings(self) -> Settings:
+        return self.loop.snapshot.settings
+
+    @property
+    def feeds(self) -> Sequence[Feed]:
+        return self._cameras.feeds if self._cameras else ()
+
+    def ranges(self, camera: int) -> Ranges:
+        """Return the limits of each control that this camera has."""
+        grabber = self.feeds[camera].grabber if camera < len(self.feeds) else None
+        return grabber.ranges if grabber else {}
+
+    def sharing(self, camera: int) -> list[int]:
+        """Return the cameras that have this one's controls: the halves of a stereo module do."""
+        return next(group for group, _ in devices_of(self.settings.config) if camera in group)
+
+    def health(self) -> Health:
+        overrides = self.settings.overrides
+        return self._judged() | {
+            "adjustments": overrides,
+            "adjustments_file": str(adjustments_path(self._path).absolute())
+            if overrides and self._path
+            else None,
+        }
+
+    def try_out(self, adjustments: Adjustments) -> None:
+        if adjustments != self.settings.adjustments:
+            self._apply(replace(self.settings.with_light_noted(), adjustments=adjustments))
+
+    def adjust(self, adjustments: Adjustments) -> None:
+        """Store them first, so that what is in use is what a restart finds."""
+        if self._path:
+            self._note_light(self._path, replace(self.settings.with_light_noted(), adjustments=adjustments))
+            save_adjustments(adjustments, self._path)
+        self.try_out(adjustments)
+
+    def use_calibration(self, calibration: Calibration) -> None:
+        self._apply(self.settings.with_calibration(calibration, self._path))
+
+    @staticmethod
+    def _note_light(path: Path, settings: Settings) -> None:
+        """Put the light into a calibration that lacks it, before it changes. Its age stays."""
+        if settings.rig().in_other_light and settings.calibration and path.exists():
+            stored, before = load_calibration(path), path.stat()
+            mappings = [[each.mapping for each in one.cameras] for one in (stored, settings.calibration)]
+            if not all(each.knows_its_light for each in stored.cameras) and mappings[0] == mappings[1]:
+                write_atomically(path, settings.calibration.to_json())
+                os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def _judged(self) -> Health:
+        uncalibrated = None if self.settings.calibration else UNCALIBRATED
+        return health_of(
+            self.loop,
+            self.feeds,
+            [uncalibrated, None if self.settings.config.output.targets else self.no_output],
+        )
+
+    def _apply(self, settings: Settings) -> None:
+        self.loop.use(settings)
+        if self._cameras:
+            self._cameras.use(settings.config, ())

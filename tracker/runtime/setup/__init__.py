@@ -1,1 +1,0 @@
-"""Setting a table up while looking at its pictures: focus, light and masks."""

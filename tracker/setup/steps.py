@@ -1,0 +1,87 @@
+"""All that the page may change of a table, one thing at a time."""
+
+from collections.abc import Mapping
+
+from tracker.calibration.adjustments import Adjustments
+from tracker.calibration.saver import Saver
+from tracker.calibration.targets import Grid
+from tracker.config import Polarity, Region
+from tracker.errors import InputError
+from tracker.runtime.installation import Installation
+from tracker.setup.guide.guide import Guide
+from tracker.setup.light_finder import LightFinder
+
+MOST_IGNORED = 32  # regions of one camera: far more than anyone draws
+
+
+class SetupSteps:
+    """Call its methods on the loop's thread."""
+
+    def __init__(self, installation: Installation, saver: Saver) -> None:
+        self.installation, self.finder = installation, LightFinder(installation)
+        self.guide = Guide(installation.loop, saver, installation.use_calibration)
+
+    def set_controls(self, camera: int, values: Mapping[str, float]) -> None:
+        name, ranges = self._name(camera), self.installation.ranges(camera)
+        for key, value in values.items():
+            if key not in ranges:
+                raise InputError(f'Camera "{name}" has no control for {key}.')
+            if not (low := ranges[key][0]) - 1e-6 <= value <= (high := ranges[key][1]) + 1e-6:
+                raise InputError(f'Camera "{name}" takes {key} from {low:g} to {high:g}, not {value:g}.')
+        self.installation.adjust(
+            self._idle().with_cameras(map(self._name, self.installation.sharing(camera)), values)
+        )
+
+    def set_polarity(self, polarity: Polarity) -> None:
+        self.installation.adjust(self._idle().with_polarity(polarity))
+
+    def ignore(self, camera: int, upright: Region) -> None:
+        name = self._name(camera)
+        if not (still := self.installation.loop.stills().get(camera)):
+            raise InputError(f'Camera "{name}" has no picture to draw on.')
+        regions, (left, top, right, bottom) = still.settings.ignore, still.sensor_region(upright)
+        if left == right or top == bottom:
+            raise InputError("That region has no area.")
+        if len(regions) >= MOST_IGNORED:
+            raise InputError(
+                f'Camera "{name}" has {MOST_IGNORED} ignored regions already. Draw fewer and larger.'
+            )
+        self.installation.adjust(
+            self._idle().with_cameras([name], {"ignore": (*regions, (left, top, right, bottom))})
+        )
+
+    def unignore(self, camera: int, number: int) -> None:
+        name, regions = self._name(camera), self.installation.settings.config.camera_at(camera).ignore
+        rest = [region for n, region in enumerate(regions) if n != number]
+        self.installation.adjust(self._idle().with_cameras([name], {"ignore": rest}))
+
+    def reset(self) -> None:
+        self._idle()
+        self.installation.adjust(Adjustments())
+
+    def find_light(self) -> None:
+        self._idle()
+        self.finder.start()
+
+    def calibrate(self, grid: Grid, camera: int | None, realign: bool, screen: str | None) -> None:
+        self._idle()
+        plan, doubt = self.guide.plan(grid, [] if camera is None else [self._name(camera)], realign)
+        if doubt:
+            raise InputError(doubt)
+        self.guide.start(plan, screen)
+
+    def cancel(self) -> None:
+        self.guide.cancel()
+        self.finder.stop()
+
+    def _idle(self) -> Adjustments:
+        if self.guide.running:
+            raise InputError("A calibration is running. Cancel it first.")
+        if self.finder.running:
+            raise InputError("The light is being found. Wait for that, or stop it.")
+        return self.installation.settings.adjustments
+
+    def _name(self, camera: int) -> str:
+        if not 0 <= camera < len((config := self.installation.settings.config).camera):
+            raise InputError(f"There is no camera {camera + 1}.")
+        return config.camera_name(camera)

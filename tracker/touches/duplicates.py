@@ -1,0 +1,48 @@
+"""A broad contact has several peaks, each of which has been moved to its middle. They are joined here."""
+
+import math
+from operator import attrgetter
+
+from tracker.data.fingers import Contact
+from tracker.touches.scores import KEEP
+from tracker.touches.sizes import SAME_FINGERS, SAME_WIDTHS, WIDEST_FINGERS
+
+ACROSS = attrgetter("centre_mm.real")
+
+
+def without_duplicates(contacts: list[Contact], finger_mm: float) -> list[Contact]:
+    """Return them from left to right. Of duplicates, the one with the best score stands for the rest."""
+    contacts.sort(key=ACROSS)
+    farthest_mm, pairs = SAME_WIDTHS * WIDEST_FINGERS * finger_mm, []
+    for left in range(len(contacts)):
+        one = contacts[left]
+        if one.score <= KEEP:
+            continue
+        for right in range(left + 1, len(contacts)):
+            other = contacts[right]
+            if (off_mm := other.centre_mm - one.centre_mm).real >= farthest_mm:
+                break
+            if other.score > KEEP and abs(off_mm) < farthest_mm:
+                width = max(_width(one), _width(other))
+                if abs(off_mm) < max(SAME_WIDTHS * width, SAME_FINGERS) * finger_mm:
+                    pairs.append((left, right) if one.score >= other.score else (right, left))
+    return _grouped(contacts, pairs) if pairs else contacts
+
+
+def _grouped(contacts: list[Contact], pairs: list[tuple[int, int]]) -> list[Contact]:
+    """`pairs` are indices, with the better one first."""
+    groups = {index: [contact] for index, contact in enumerate(contacts)}
+    for better, worse in sorted(pairs, key=lambda pair: -contacts[pair[0]].score):
+        if better in groups and worse in groups:
+            groups[better] += groups.pop(worse)
+    return sorted([_joined(group) if len(group) > 1 else group[0] for group in groups.values()], key=ACROSS)
+
+
+def _width(contact: Contact) -> float:
+    return math.sqrt(8 * contact.candidate.spread)
+
+
+def _joined(peaks: list[Contact]) -> Contact:
+    weights = [each.candidate.strength**2 / (1 + math.exp(-each.score)) for each in peaks]
+    centre_mm = sum(weight * each.centre_mm for weight, each in zip(weights, peaks, strict=True))
+    return Contact(peaks[0].candidate, centre_mm / sum(weights), peaks[0].trust, peaks[0].score)

@@ -1,1 +1,0 @@
-"""The stage beside tracking: is each camera still where it was calibrated, and can it see?"""
