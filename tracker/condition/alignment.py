@@ -31,15 +31,15 @@ DOUBTS = 3  # a survey is off by more than this many times its doubt about once 
 class Alignment:
     """`off_mm` is how far the camera seems to be off, uncorrected: 0 if it is not, infinite if it is lost."""
 
-    def __init__(self, landmarks: Landmarks, probes: SamplePoints, correcting: bool) -> None:
-        self.landmarks, self.probes, self._correcting = landmarks, probes, correcting
-        self._scale = max(probes.pitch_mm * landmarks.span_px.max() / WIDE_MM, 1)
+    def __init__(self, landmarks: Landmarks, points: SamplePoints, correcting: bool) -> None:
+        self.landmarks, self.points, self._correcting = landmarks, points, correcting
+        self._scale = max(points.pitch_mm * landmarks.span_px.max() / WIDE_MM, 1)
         self._recent: deque[Survey] = deque(maxlen=SURVEYS)
         self._unsure_since = math.inf
         self._place: Array | None = None  # where it was last seen
         self._rough_mm = 0.0  # how far the correction in use may be off, if that is harmful
         self.off_mm = 0.0
-        self.watched = False  # whether any survey so far would have shown a knock
+        self.watched = False  # whether it was ever placed by surveys that would have shown a knock
         self.unsettled = False  # whether to look again soon
         self.in_place = False  # whether the last picture vouched for it
 
@@ -54,7 +54,7 @@ class Alignment:
 
     def check(self, small: Array, span_px: Array, in_use: Array, t: float) -> Array | None:
         """Return a new correction, if one is due."""
-        now = survey(self.landmarks, self.probes, small, span_px, in_use)
+        now = survey(self.landmarks, self.points, small, span_px, in_use)
         self._unsure_since, self.in_place = min(self._unsure_since, t), False
         correction = None
         if now.share >= LIKELY_SHARE:
@@ -70,35 +70,49 @@ class Alignment:
     def jump_mm(self, small: Array, span_px: Array, in_use: Array) -> float:
         """Return how far it has clearly moved since it was last seen."""
         before = in_use if self._place is None else self._place
-        now = survey(self.landmarks, self.probes, small, span_px, before)
+        now = survey(self.landmarks, self.points, small, span_px, before)
         if now.share < LIKELY_SHARE or now.certainty < CERTAIN or now.unmoved > now.agreeing:
             return 0
         self._place = now.correction
-        return self.probes.apart_mm(now.correction, before) - now.doubt_mm
+        return self.points.apart_mm(now.correction, before) - now.doubt_mm
 
     def _decide(self, in_use: Array) -> Array | None:
         """Come to a verdict, if the recent surveys allow one. The better ones count for more."""
-        recent, probes = self._recent, self.probes
+        recent, points = self._recent, self.points
         smallest_mm, harmful_mm = SMALLEST_MM * self._scale, HARMFUL_MM * self._scale
         weights = np.array([each.doubt_mm for each in recent]) ** -2
         middle = np.average([each.correction for each in recent], axis=0, weights=weights)
-        off_mm, doubt_mm = probes.apart_mm(middle, in_use), weights.mean() ** -0.5
-        scatter_mm = max(probes.apart_mm(each.correction, middle) for each in recent)
-        self.watched |= self.would_show_a_knock(recent[-1].share, doubt_mm)
-        latest_mm = probes.apart_mm(recent[-1].correction, in_use)  # the others may be from before a knock
+        off_mm, doubt_mm = points.apart_mm(middle, in_use), weights.mean() ** -0.5
+        scatter_mm = max(points.apart_mm(each.correction, middle) for each in recent)
+        telling = self.watched or self._would_tell(doubt_mm)
+        latest_mm = points.apart_mm(recent[-1].correction, in_use)  # the others may be from before a knock
         stayed = max(off_mm, latest_mm) < smallest_mm and scatter_mm < 2 * harmful_mm
-        if self.watched and (stayed or recent[-1].unmoved > recent[-1].agreeing):
+        if telling and (stayed or recent[-1].unmoved > recent[-1].agreeing):
+            self.watched = True
             self._settle(self._rough_mm)
         elif off_mm >= max(smallest_mm, 2 * scatter_mm) and all(each.certainty > CERTAIN for each in recent):
             if self._correcting and max(doubt_mm, scatter_mm) < smallest_mm and all(map(_is_sure, recent)):
-                back = probes.apart_mm(middle, NO_CORRECTION) < smallest_mm / 2
+                back = points.apart_mm(middle, NO_CORRECTION) < smallest_mm / 2
                 self.watched = True
                 self._rough_mm = DOUBTS * doubt_mm * (not back and DOUBTS * doubt_mm > harmful_mm)
                 self._settle(self._rough_mm)
                 return NO_CORRECTION if back else middle
-            if self.watched or not self.landmarks.bare:
+            if telling or not self.landmarks.bare:
+                self.watched = telling
                 self._settle(off_mm if off_mm + DOUBTS * doubt_mm > harmful_mm else self._rough_mm)
         return None
+
+    def _would_tell(self, doubt_mm: float) -> bool:
+        """Whether the recent surveys would show a knock, of a camera that has never been placed.
+
+        One that has failed already is tried for ever, so some survey would be lucky. Then all must be good.
+        """
+        if self.off_mm < math.inf:
+            return self.would_show_a_knock(self._recent[-1].share, doubt_mm)
+        return all(
+            self.would_show_a_knock(each.share, each.doubt_mm) and each.spread > SURE_SPREAD
+            for each in self._recent
+        )
 
     def _settle(self, off_mm: float) -> None:
         self._recent.clear()
@@ -106,7 +120,7 @@ class Alignment:
 
     def _is_plain(self, one: Survey, in_use: Array) -> bool:
         """Whether one survey is enough. After a knock, a codec keeps some blocks as they were."""
-        off_mm = self.probes.apart_mm(one.correction, in_use)
+        off_mm = self.points.apart_mm(one.correction, in_use)
         return one.share >= ENOUGH and off_mm + 2 * one.doubt_mm < SMALLEST_MM * self._scale
 
 

@@ -41,9 +41,9 @@ class Survey(NamedTuple):
     unmoved: float = 0  # the weight of those that side with the correction in use instead
 
 
-def survey(landmarks: Landmarks, probes: SamplePoints, small: Array, span_px: Array, in_use: Array) -> Survey:
+def survey(landmarks: Landmarks, points: SamplePoints, small: Array, span_px: Array, in_use: Array) -> Survey:
     def fitted(seen: Sightings, start: Array | None) -> Survey:
-        return _fitted(seen, start, in_use, landmarks, probes)
+        return _fitted(seen, start, in_use, landmarks, points)
 
     detail = landmarks.detail(small, span_px)
     nearby = landmarks.find(detail, in_use)
@@ -70,7 +70,7 @@ def _misses(seen: Sightings, correction: Array) -> Array:
 
 
 def _fitted(
-    seen: Sightings, start: Array | None, in_use: Array, landmarks: Landmarks, probes: SamplePoints
+    seen: Sightings, start: Array | None, in_use: Array, landmarks: Landmarks, points: SamplePoints
 ) -> Survey:
     """Least squares, reweighted against outliers. The misses are linear in the ways of moving."""
     slopes = seen.gauges @ (WAYS @ seen.rays.T).transpose(2, 1, 0)
@@ -88,7 +88,7 @@ def _fitted(
     # The gauges say which landmarks are better. How good they all are shows in their misses.
     scatter = max(float(np.sqrt(np.mean(misses[agreeing] ** 2))), LEAST_SCATTER)
     errors = movement_of(np.linalg.cholesky(covariance).T * scatter)
-    moved_mm = probes.places_mm(correction + errors) - probes.places_mm(correction)
+    moved_mm = points.places_mm(correction + errors) - points.places_mm(correction)
     doubt_mm, change = np.sqrt((abs(moved_mm) ** 2).sum(axis=0).max()), amounts - amounts_of(in_use)
     certainty, weight = np.sqrt(change @ evidence @ change) / scatter, float(landmarks.weights @ agreeing)
     share = landmarks.share(agreeing, seen.in_view)
