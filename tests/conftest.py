@@ -11,8 +11,8 @@ from tracker.config import Detection
 from tracker.detect.binarize.devices import choose_backend
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
+from tracker.simulator.gestures import GESTURES
 from tracker.testing import Simulator
-from tracker.tools.simulator.gestures import GESTURES
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

@@ -1,7 +1,7 @@
 """For your own tests: a board with no hardware, and a table with no cameras. See `docs/python.md`."""
 
 from tracker.output.board import BoardEvent, MockBoard
-from tracker.tools.simulator.script import Stroke
-from tracker.tools.simulator.table import Simulator
+from tracker.simulator.script import Stroke
+from tracker.simulator.table import Simulator
 
 __all__ = ["BoardEvent", "MockBoard", "Simulator", "Stroke"]

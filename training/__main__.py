@@ -57,9 +57,9 @@ def judge(rigs: int = 240, seconds: float = 8, first: int = FIRST_UNSEEN) -> Non
         for lighting in sorted({each.lighting for each in verdicts})
     }
     groups["calibrated, in steady light"] = [
-        each for each in verdicts if each.calibrated and not each.troubled
+        each for each in verdicts if each.calibrated and not each.disturbed
     ]
-    groups["calibrated, with troubles"] = [each for each in verdicts if each.calibrated and each.troubled]
+    groups["calibrated, disturbed"] = [each for each in verdicts if each.calibrated and each.disturbed]
     groups["not calibrated"] = [each for each in verdicts if not each.calibrated]
     print("| Rigs | How many | Touches | Misses | Ghosts | Broken ids |\n|---|--:|--:|--:|--:|--:|")
     for name, group in (groups | {"all": verdicts}).items():

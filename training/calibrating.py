@@ -8,7 +8,7 @@ from tracker.detect.detector import Detector
 from tracker.geometry.mount import Mount, Sample
 from tracker.geometry.rig import Rig
 from tracker.types import KeepOut
-from training.world.stage import SIZE_MM, Stage
+from training.random_rigs.scene import SIZE_MM, RandomScene
 
 TARGETS_MM = [
     complex(x * SIZE_MM.real, y * SIZE_MM.imag) for y in (0.05, 0.5, 0.95) for x in (0.04, 0.4, 0.6, 0.96)
@@ -16,7 +16,7 @@ TARGETS_MM = [
 FOUND_MM = 6
 
 
-def calibrated_mounts(stage: Stage, config: Config, scorer: Scorer) -> list[Mount]:
+def calibrated_mounts(stage: RandomScene, config: Config, scorer: Scorer) -> list[Mount]:
     rig = Rig(config, [Mount(mapping=each.mapping) for each in stage.sensors])
     detector, samples = Detector(rig, OpenCVBackend(scorer=scorer)), [list[Sample]() for _ in stage.sensors]
     for camera, sensor in enumerate(stage.sensors):

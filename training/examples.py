@@ -8,12 +8,12 @@ from tracker.detect.contours.features import GROUPS, Measurements
 from tracker.detect.contours.scorer import OUTPUTS, Scorer
 from tracker.detect.detector import Detector
 from tracker.geometry.rig import Rig
+from tracker.simulator.body import Body
 from tracker.types import Array, KeepOut
 from training.calibrating import calibrated_mounts
-from training.world.act import SPREAD_MM
-from training.world.body import Body
-from training.world.chance import Chance
-from training.world.stage import Stage
+from training.random_rigs.movement import SPREAD_MM
+from training.random_rigs.random import Random
+from training.random_rigs.scene import RandomScene
 
 FRAMES = 40
 RATES = (10, 10, 12, 15, 15, 20, 20, 30, 45)  # slow cameras give more that is new for each frame
@@ -38,8 +38,8 @@ EXAMPLE = np.dtype(
 
 def examples_of(seed: int) -> Array:
     chance, stage, seen = (
-        Chance(seed, 1),
-        Stage(seed, FRAMES / (fps := Chance(seed, 2).one_of(RATES)), rates=(fps,)),
+        Random(seed, 1),
+        RandomScene(seed, FRAMES / (fps := Random(seed, 2).one_of(RATES)), rates=(fps,)),
         list[Measurements](),
     )
 

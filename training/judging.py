@@ -13,8 +13,8 @@ from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.types import Array, FrameSet
 from training.calibrating import calibrated_mounts
-from training.world.act import Act, Press
-from training.world.stage import SIZE_MM, Stage
+from training.random_rigs.movement import Movement, Press
+from training.random_rigs.scene import SIZE_MM, RandomScene
 
 REACH_MM = 12  # a touch stands for a finger that is this near
 GRACE_S = 0.07  # before a finger lands and after it lifts, and a frame more
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
 
     lighting: str
     calibrated: bool
-    troubled: bool  # by stray light or a fault of the camera
+    disturbed: bool  # by stray light or a fault of the camera
     touches: int
     misses: int
     ghosts: int
@@ -36,12 +36,12 @@ class Verdict(NamedTuple):
 
 def judge(seed: int, seconds: float, scorer: Scorer | None = None) -> Verdict:
     """Every third rig has two cameras, and every fourth knows nothing of its fingers."""
-    stage, backend = Stage(seed, seconds, cameras=1 + (seed % 3 == 0)), OpenCVBackend(scorer=scorer)
+    stage, backend = RandomScene(seed, seconds, cameras=1 + (seed % 3 == 0)), OpenCVBackend(scorer=scorer)
     config, mounts = stage.config(), [Mount(mapping=each.mapping) for each in stage.sensors]
     pipeline = Pipeline(
         Rig(config, calibrated_mounts(stage, config, backend.scorer) if seed % 4 else mounts), backend
     )
-    presses = [(act, press) for act in stage.acts for press in act.presses]
+    presses = [(act, press) for act in stage.movements for press in act.presses]
     grace_s, explained, endings = GRACE_S + 1 / stage.fps, defaultdict(list), dict[int, bool]()
     votes: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))  # by id, then by press
     for t, frames, _ in stage.film():
@@ -72,10 +72,12 @@ def judge(seed: int, seconds: float, scorer: Scorer | None = None) -> Verdict:
         breaks += len(ids) > 1 or bool(ids & used) or wrongly_ended
         used |= ids
     ghosts = sum(2 * sum(frames) < len(frames) for frames in explained.values())
-    return Verdict(stage.lighting, bool(seed % 4), bool(stage.troubles), len(counted), misses, ghosts, breaks)
+    return Verdict(
+        stage.lighting, bool(seed % 4), bool(stage.disturbances), len(counted), misses, ghosts, breaks
+    )
 
 
-def _apart(act: Act, press: Press, t: float, places_mm: Array) -> Array:
+def _apart(act: Movement, press: Press, t: float, places_mm: Array) -> Array:
     """In reaches. A lifted finger's touch may wait where it was last seen."""
     moments = np.linspace(press.end - 0.04, t, 6) if t > press.end else [t]
     path = np.array([act.tip(press.finger, moment) for moment in moments])
@@ -85,7 +87,7 @@ def _apart(act: Act, press: Press, t: float, places_mm: Array) -> Array:
     )
 
 
-def _is_fair(act: Act, press: Press, seconds: float) -> bool:
+def _is_fair(act: Movement, press: Press, seconds: float) -> bool:
     path = np.array([act.tip(press.finger, t) for t in np.linspace(press.start, press.end, 20)])
     inside = min(path.real.min(), path.imag.min(), (SIZE_MM - path).real.min(), (SIZE_MM - path).imag.min())
     return inside > EDGE_MM and press.start > LEARNING_S and press.end < seconds - 0.15

@@ -12,8 +12,8 @@ from tracker.geometry.mount import Mount, encode_thumbnail, thumbnail_of
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.types import Array, FrameSet
-from training.world.chance import Chance
-from training.world.stage import Stage
+from training.random_rigs.random import Random
+from training.random_rigs.scene import RandomScene
 
 SIZE_MM = 560 + 420j  # what one camera sees of a table
 KNOCK_S, WAIT_S = 7, 5
@@ -37,9 +37,9 @@ class Knock(NamedTuple):
 
 def knock(seed: int) -> Knock:
     """Every third rig has two cameras."""
-    stage = Stage(seed, KNOCK_S + WAIT_S, 1 + (seed % 3 == 0), rates=(7,), size_mm=SIZE_MM)
-    stage.troubles -= {"nudge"}  # that is a knock too
-    config, chance, sensor = stage.config(), Chance(seed + 1), stage.sensors[0]
+    # A nudge is a knock too.
+    stage = RandomScene(seed, KNOCK_S + WAIT_S, 1 + (seed % 3 == 0), (7,), SIZE_MM, without={"nudge"})
+    config, chance, sensor = stage.config(), Random(seed + 1), stage.sensors[0]
     empties = zip(*(stage.empty_frames(t) for t in chance.numpy.uniform(0, 0.29, 12)), strict=True)
     mounts = [
         Mount(mapping=each.mapping, thumbnail=encode_thumbnail(thumbnail_of(np.mean(frames, axis=0))))
@@ -66,7 +66,7 @@ def knock(seed: int) -> Knock:
     return Knock(degrees, before_mm, after_mm, outcome, false_correction, false_alarm)
 
 
-def _knocked(mapping: Mapping, degrees: float, chance: Chance) -> Mapping:
+def _knocked(mapping: Mapping, degrees: float, chance: Random) -> Mapping:
     """Turn it about any axis. Its focal length, in half diagonals, is what a mapping leaves open."""
     axis, lens = chance.numpy.standard_normal(3), np.diag([1, 1, chance.between(0.9, 2)])
     turn = cv2.Rodrigues(axis / np.linalg.norm(axis) * math.radians(degrees))[0]

@@ -17,9 +17,9 @@ from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
 from tracker.runtime.cables import swapped_cables
 from tracker.runtime.guide.session import calibrate_recorded
+from tracker.simulator.gestures import corners
 from tracker.testing import Simulator
 from tracker.tools.pictures.targets import errors_png
-from tracker.tools.simulator.gestures import corners
 from tracker.types import FrameSet
 
 GRID = Grid(7, 4)

@@ -15,8 +15,8 @@ from tracker.config import Config
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
 from tracker.runtime.guide.session import calibrate_recorded
-from tracker.tools.simulator.camera import BEND
-from tracker.tools.simulator.gestures import corners, touch_targets
+from tracker.simulator.fisheye import BEND
+from tracker.simulator.gestures import corners, touch_targets
 from tracker.types import FrameSet
 
 MATRIX = np.array([[300.0, 0, 322], [0, 301, 238], [0, 0, 1]])

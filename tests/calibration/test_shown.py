@@ -10,8 +10,8 @@ from tracker.calibration.shown import grid_shown
 from tracker.calibration.targets import Grid
 from tracker.config import WHOLE
 from tracker.errors import InputError
+from tracker.simulator.gestures import corners, touch_targets
 from tracker.tools.pictures.targets import targets_png
-from tracker.tools.simulator.gestures import corners, touch_targets
 
 GRID = Grid(7, 4, 0.12)
 

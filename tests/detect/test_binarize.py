@@ -5,8 +5,8 @@ from support.tables import binarizer_for, pipeline_for, small_table
 
 from tracker.detect.binarize.layout import GREY, Layout
 from tracker.pipeline import Tracker
+from tracker.simulator.gestures import pinch, ten
 from tracker.testing import Simulator
-from tracker.tools.simulator.gestures import pinch, ten
 
 
 def test_the_mask_is_what_the_formula_says(backend):

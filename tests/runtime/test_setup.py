@@ -22,8 +22,8 @@ from tracker.runtime.loop import Loop
 from tracker.runtime.setup.desk import Desk
 from tracker.runtime.setup.meters import blur_mm, contrast, lamps
 from tracker.settings import Settings, load_settings
+from tracker.tools.demo.table import DemoStation
 from tracker.tools.pictures.targets import errors_png
-from tracker.tools.simulator.demo_table import DemoStation
 from tracker.types import FrameSet
 from tracker.web.service import Service
 

@@ -10,8 +10,8 @@ from tracker.config import Config
 from tracker.detect.binarize.layout import GREY, NEVER, REACH
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.pipeline import Pipeline, Tracker
+from tracker.simulator.table import exact_calibration
 from tracker.testing import Simulator
-from tracker.tools.simulator.table import exact_calibration
 
 _calibrations = {}
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from support.tables import small_table, track
 
+from tracker.simulator.body import Body, Pad
+from tracker.simulator.gestures import corners, ten
 from tracker.testing import Simulator
-from tracker.tools.simulator.camera import Mark
-from tracker.tools.simulator.gestures import corners, ten
 
 TABLES = {
     "usual": {},
@@ -215,9 +215,8 @@ def test_a_prediction_never_steps_back(rest_s):
 @pytest.mark.parametrize("x", [100, 400], ids=["plain", "mirrored"])
 def test_a_contact_has_its_size_and_angle(way, angle, x):
     table = small_table()
-    half = 4 * way / abs(way)
-    mark = Mark(x + 100j - half, x + 100j + half, 6, 1, 6)
-    table._marks = lambda t: [mark] * (t > 0.5)
+    pad = Pad(x + 100j, way / abs(way), 10, 6, 1)
+    table._body = lambda t: Body([], [pad] * (t > 0.5), [])
     _, touch = track(table).lives[1][-1]
 
     assert (touch.major_mm, touch.minor_mm) == pytest.approx((20, 12), rel=0.15)

@@ -20,8 +20,8 @@ from tracker.output.kinds import needs_pace
 from tracker.output.links import PORT_ERRORS, open_port
 from tracker.output.outputs import Outputs
 from tracker.runtime.flags import Flags
-from tracker.tools.simulator.gestures import GESTURES, true_touches
-from tracker.tools.simulator.script import Script
+from tracker.simulator.gestures import GESTURES, true_touches
+from tracker.simulator.script import Script
 
 log = logging.getLogger(__name__)
 

@@ -29,10 +29,10 @@ from tracker.runtime.setup.desk import Desk
 from tracker.settings import Settings
 from tracker.support.files import make_empty_folder
 from tracker.support.meters import describe
+from tracker.tools.demo.hands import DemoHands, calibration_table, save_samples
+from tracker.tools.demo.table import DemoStation, unset_config
 from tracker.tools.pictures.overview import annotating
 from tracker.tools.pictures.targets import errors_png
-from tracker.tools.simulator.demo_table import DemoStation, unset_config
-from tracker.tools.simulator.performance import Performance, calibration_table, save_samples
 from tracker.types import FrameSet
 
 log = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ def demo(
         loop = make_loop(settings, CAMERAS, outputs)
         desk = Desk(DemoStation(loop, kept), Keeper(kept, errors_png))
         Terminal(loop, desk.guide)
-        show = Performance(desk, endless=bool(web or seconds), lamp=bool(setup))
+        show = DemoHands(desk, endless=bool(web or seconds), lamp=bool(setup))
         stack.enter_context(annotating(loop, annotate, show.table.fps, scale))
         if not setup:
             desk.station.use_calibration(calibration := _calibrated(loop))
@@ -112,7 +112,7 @@ def _calibrated(loop: Loop) -> Calibration:
     return calibrate_recorded(shown, whole_pass(now.config, Grid(), CAMERAS), now.backend).calibration
 
 
-def _summarize(loop: Loop, show: Performance) -> None:
+def _summarize(loop: Loop, show: DemoHands) -> None:
     now, figures = loop.snapshot, loop.figures()
     cameras = now.calibration.cameras if now.calibration else ()
     median_mm, most_mm = np.percentile(show.errors_mm or [np.nan], (50, 99))

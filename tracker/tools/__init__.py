@@ -1,1 +1,1 @@
-"""What is used beside the tracker: the benchmark, the doctor, the simulator and pictures."""
+"""What is used beside the tracker: the benchmark, the doctor, the demo and pictures."""

@@ -12,8 +12,8 @@ import numpy as np
 from tracker.capture.jpeg import picture_of
 from tracker.errors import InputError
 from tracker.settings import Settings
+from tracker.simulator.table import Simulator, exact_calibration
 from tracker.support.frames import size_of, size_text
-from tracker.tools.simulator.table import Simulator, exact_calibration
 from tracker.types import Array, Frame, FrameSet, Size
 
 FPS = 60

@@ -8,13 +8,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from tracker.capture.video import VideoFile
 from tracker.output.contract import Update
 from tracker.runtime.loop import Loop
 from tracker.runtime.stills import Still
 from tracker.support.files import check_writable
 from tracker.tools.pictures.drawing import BAD, DIM, GOOD, INK, TOUCHES, canvas, circle, label, line
 from tracker.tools.pictures.surface import joined
-from tracker.tools.pictures.video import VideoFile
 from tracker.types import Array, FrameSet, Size
 
 WIDTH_PX, GAP_PX, TITLE_PX = 960, 12, 30

@@ -4,15 +4,18 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from tracker.config import Camera
 from tracker.runtime.station import Ranges, Station
+from tracker.simulator.room import Reflections
+from tracker.simulator.sensor import Exposure
+from tracker.simulator.table import EXPOSURE_S, Simulator, config_text
 from tracker.support.files import make_parent, write_atomically
-from tracker.tools.simulator.camera import Mark
-from tracker.tools.simulator.table import EXPOSURE_S, Simulator, config_text
 from tracker.types import Array
 
 GAIN_STEPS = 32  # for each doubling
-LAMP_MM, LAMP_RADIUS_MM, LAMP_STRENGTH = 100 + 85j, 11, 12  # between the targets of the usual grids
+LAMP_MM, LAMP_RADIUS_MM, LAMP_GREY = 100 + 85j, 11, 1320  # between the targets of the usual grids
 UNSET_CAMERAS = "".join(f'\n[[camera]]\nname = "{name}"\nexposure_ms = 0.2\n' for name in ("left", "right"))
 
 
@@ -28,24 +31,21 @@ class DemoTable(Simulator):
 
     def __init__(self, lamp: bool) -> None:
         super().__init__()
-        self._lamp = lamp
+        if lamp:
+            room = self.world.room
+            off_centre = np.hypot(*room.canvas.turned(LAMP_MM, 1)) / LAMP_RADIUS_MM
+            grey = LAMP_GREY * np.exp2(-np.minimum(off_centre**2, 20))
+            room.reflections = Reflections(grey, ripple=0.2, radians_s=math.tau * 7)
 
     def frames_by(self, settings: Sequence[Camera], t: float) -> list[Array]:
-        flicker = 1 + 0.2 * math.sin(2 * math.pi * 7 * t)
-        marks = [
-            *self._marks(t),
-            *[Mark(LAMP_MM, LAMP_MM, LAMP_RADIUS_MM, LAMP_STRENGTH * flicker, 2)] * self._lamp,
-        ]
-        return [
-            camera.expose(
-                marks,
-                ambient_grey=0,
+        exposures = [
+            Exposure(
                 gain=each.exposure_ms / 1000 / EXPOSURE_S if each.exposure_ms else 1,
-                dark=False,
                 amplified=2 ** ((each.gain or 0) / GAIN_STEPS),
             )
-            for camera, each in zip(self._cameras, settings, strict=True)
+            for each in settings
         ]
+        return self.world.frames(self._body(t), t, exposures=exposures)
 
 
 def unset_config(folder: Path) -> Path:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from training.world.body import Body, Bone, Pad
-from training.world.chance import Chance
-from training.world.hand import NEAR_MM
+from tracker.simulator.body import Body, Bone, Pad
+from tracker.simulator.hand import NEAR_MM
+from training.random_rigs.random import Random
 
 SPREAD_MM = 30  # a fingertip that has spread this wide is a palm
 
@@ -26,13 +26,13 @@ class Press(NamedTuple):
 
 
 def random_press(
-    chance: Chance, id_: int, finger: int, span: tuple[float, float], half_axes: tuple[float, float]
+    random: Random, id_: int, finger: int, span: tuple[float, float], half_axes: tuple[float, float]
 ) -> Press:
-    pressure = chance.scale(0.45, 3) if chance.happens(0.4) else chance.scale(0.7, 1.3)
-    return Press(id_, finger, *span, half_axes, pressure, chance.scale(0.002, 0.04))
+    pressure = random.scale(0.45, 3) if random.happens(0.4) else random.scale(0.7, 1.3)
+    return Press(id_, finger, *span, half_axes, pressure, random.scale(0.002, 0.04))
 
 
-class Act(ABC):
+class Movement(ABC):
     """It is in sight from `start` to `end`."""
 
     kind: str
@@ -60,17 +60,17 @@ class Act(ABC):
             yield Pad((start + end) / 2, axis, length, width, pressure, end - start, touch)
 
 
-class Poke(Act):
+class LoneFinger(Movement):
     """A finger or thumb that comes from above, so that touches meet in ways that one hand does not allow."""
 
-    kind = "poke"
+    kind = "lone finger"
 
-    def __init__(self, chance: Chance, start: float, place: complex, id_: int) -> None:
-        width = chance.between(7.5, 12) if chance.happens(0.25) else chance.between(3.6, 7.5)
-        size = width * chance.between(1, 1.35 if width > 7.5 else 1.8), width
-        self.presses = [random_press(chance, id_, 0, (start, start + chance.scale(0.12, 0.8)), size)]
-        self._place, self._axis, self._slope = place, chance.direction(), chance.scale(0.3, 3)
-        self._speed, self._drift = chance.scale(200, 900), chance.scale(1, 30) * chance.direction()
+    def __init__(self, random: Random, start: float, place: complex, id_: int) -> None:
+        width = random.between(7.5, 12) if random.happens(0.25) else random.between(3.6, 7.5)
+        size = width * random.between(1, 1.35 if width > 7.5 else 1.8), width
+        self.presses = [random_press(random, id_, 0, (start, start + random.scale(0.12, 0.8)), size)]
+        self._place, self._axis, self._slope = place, random.direction(), random.scale(0.3, 3)
+        self._speed, self._drift = random.scale(200, 900), random.scale(1, 30) * random.direction()
         self.start, self.end = start - 130 / self._speed, self.presses[0].end + 130 / self._speed
 
     def body(self, t: float, exposure_s: float) -> Body:
@@ -84,12 +84,12 @@ class Poke(Act):
     def tip(self, finger: int, t: float) -> complex:
         return self._place + self._drift * (t - self.presses[0].start)
 
-    def keeps_clear_of(self, acts: list[Act]) -> bool:
+    def keeps_clear_of(self, movements: list[Movement]) -> bool:
         """Whether no other pad lies on this one, just before, meanwhile or just after."""
         (ours,) = self.presses
         for t in np.arange(ours.start - 0.08, ours.end + 0.08, 0.03).tolist():
-            for act in acts:
-                for pad in act.body(t, 0.03).pads if act.start < t < act.end else ():
+            for movement in movements:
+                for pad in movement.body(t, 0.03).pads if movement.start < t < movement.end else ():
                     if abs(pad.centre - self.tip(0, t)) < pad.length + ours.half_axes[0] + 2 + abs(pad.smear):
                         return False
         return True

@@ -1,26 +1,26 @@
-"""The few distributions that the world is drawn from."""
+"""The few distributions that a rig is drawn from."""
 
 import cmath
 import math
 from collections.abc import Sequence
 from typing import TypeVar
 
-import cv2
 import numpy as np
 
+from tracker.simulator.canvas import blotches
 from tracker.types import Array
 
 T = TypeVar("T")
 
 
-class Chance:
+class Random:
     """A seeded source of plain Python numbers."""
 
     def __init__(self, *seed: int) -> None:
         self.numpy = np.random.default_rng(seed)
 
-    def fork(self) -> "Chance":
-        return Chance(int(self.numpy.integers(1 << 62)))
+    def fork(self) -> "Random":
+        return Random(int(self.numpy.integers(1 << 62)))
 
     def between(self, low: float, high: float) -> float:
         return low + (high - low) * self.numpy.random()
@@ -45,6 +45,4 @@ class Chance:
         return complex(self.between(margin, size.real - margin), self.between(margin, size.imag - margin))
 
     def blotches(self, shape: tuple[int, ...], size_px: float) -> Array:
-        """Return smooth noise with a deviation of about 1."""
-        coarse = self.numpy.standard_normal([int(side / size_px) + 2 for side in shape], np.float32)
-        return np.asarray(cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC))
+        return blotches(self.numpy, shape, size_px)

@@ -12,12 +12,12 @@ from tracker.calibration.targets import Grid
 from tracker.output.contract import Update
 from tracker.runtime.guide.session import LIVE_HOLD_S
 from tracker.runtime.setup.desk import Desk
+from tracker.simulator.gestures import GESTURES, error_mm, palm, touch_targets
+from tracker.simulator.script import EMPTY_S, Stroke
+from tracker.simulator.table import Simulator, config_text
 from tracker.support.files import write_atomically
+from tracker.tools.demo.table import DemoTable
 from tracker.tools.pictures.targets import targets_png
-from tracker.tools.simulator.demo_table import DemoTable
-from tracker.tools.simulator.gestures import GESTURES, error_mm, palm, touch_targets
-from tracker.tools.simulator.script import EMPTY_S, Stroke
-from tracker.tools.simulator.table import Simulator, config_text
 from tracker.types import FrameSet
 
 PRESS_S = LIVE_HOLD_S + 0.15
@@ -41,7 +41,7 @@ def save_samples(folder: Path, calibration: Calibration) -> None:
     save_calibration(calibration, folder / "calibration.json")
 
 
-class Performance:
+class DemoHands:
     """It also keeps the score of the loop that watches it."""
 
     def __init__(self, desk: Desk, endless: bool, lamp: bool = False) -> None:

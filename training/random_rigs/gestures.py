@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from training.world.act import Act, Press, random_press
-from training.world.body import Body, Bone
-from training.world.chance import Chance
-from training.world.hand import Hand, Posture
+from tracker.simulator.body import Body, Bone
+from tracker.simulator.hand import Posture
+from training.random_rigs.hand import random_hand, random_pad_size
+from training.random_rigs.movement import Movement, Press, random_press
+from training.random_rigs.random import Random
 
 POSTURES: dict[str, tuple[Posture, ...]] = {
     "hover": ("spread", "pointing"),
@@ -27,25 +28,25 @@ FASTEST_MM_S2 = 30_000
 AWAY_S = 0.2  # to come from out of sight, or to go
 
 
-class Gesture(Act):
+class Gesture(Movement):
     """One hand's visit to a part of the surface."""
 
-    def __init__(self, chance: Chance, kind: str, start: float, middle: complex, ids: Iterator[int]) -> None:
-        self.kind, self.start, self._chance, self._ids = kind, start, chance, ids
-        self._hand = hand = Hand(chance, chance.one_of(POSTURES[kind]))
-        self._heading, self._turning = chance.direction(), chance.between(-0.5, 0.5)
+    def __init__(self, random: Random, kind: str, start: float, middle: complex, ids: Iterator[int]) -> None:
+        self.kind, self.start, self._random, self._ids = kind, start, random, ids
+        self._hand = hand = random_hand(random, random.one_of(POSTURES[kind]))
+        self._heading, self._turning = random.direction(), random.between(-0.5, 0.5)
         self._middle = middle
         self._pivot = hand.tips[1] if any(hand.curled) else sum(hand.tips) / 5
-        self._hover = chance.scale(9, 45)
-        self._raised = [chance.scale(6, 35) for _ in range(5)]
-        self._landing_s, self._softness = chance.scale(0.04, 0.2), chance.between(0.7, 1.2)
-        self._sway = [(chance.scale(0.1, 2.5) * chance.direction(), chance.between(2, 12)) for _ in range(2)]
-        self._way, self._reach = chance.direction(), chance.between(10, 55)
-        self._rate, self._wait_s = chance.between(2, 5), chance.scale(0.05, 0.7)
+        self._hover = random.scale(9, 45)
+        self._raised = [random.scale(6, 35) for _ in range(5)]
+        self._landing_s, self._softness = random.scale(0.04, 0.2), random.between(0.7, 1.2)
+        self._sway = [(random.scale(0.1, 2.5) * random.direction(), random.between(2, 12)) for _ in range(2)]
+        self._way, self._reach = random.direction(), random.between(10, 55)
+        self._rate, self._wait_s = random.between(2, 5), random.scale(0.05, 0.7)
         self._first = start + AWAY_S + self._wait_s
         self.presses = list(self._plan())
         self._last = max((press.end for press in self.presses), default=self._first + 0.5)
-        self.end = self._last + chance.between(0.05, 0.3) + AWAY_S
+        self.end = self._last + random.between(0.05, 0.3) + AWAY_S
 
     def body(self, t: float, exposure_s: float) -> Body:
         gaps, lift = self._gaps(t)
@@ -73,34 +74,34 @@ class Gesture(Act):
         return press.half_axes[0] + 1.2 * growth, press.half_axes[1] + growth
 
     def _plan(self) -> Iterator[Press]:
-        chance, t = self._chance, self._first
+        random, t = self._random, self._first
         match self.kind:
             case "tap" | "type":
                 finger = 1
-                for _ in range(chance.count(2, 6)):
+                for _ in range(random.count(2, 6)):
                     if self._hand.posture == "spread":
-                        finger = (finger + chance.count(2, 3)) % 5
-                    yield (press := self._press(finger, t, chance.between(0.1, 0.25)))
+                        finger = (finger + random.count(2, 3)) % 5
+                    yield (press := self._press(finger, t, random.between(0.1, 0.25)))
                     t = press.end + (
-                        chance.between(0, 0.1) if self.kind == "type" else chance.between(0.14, 0.3)
+                        random.between(0, 0.1) if self.kind == "type" else random.between(0.14, 0.3)
                     )
             case "chord" | "flat":
                 for finger in range(5):
-                    if chance.happens(0.8) or self.kind == "flat":
-                        yield self._press(finger, t + chance.between(0, 0.12), chance.between(0.6, 0.8))
+                    if random.happens(0.8) or self.kind == "flat":
+                        yield self._press(finger, t + random.between(0, 0.12), random.between(0.6, 0.8))
             case "pinch":
                 yield from (self._press(finger, t, 1.1) for finger in (0, 1))
             case "flick":
-                yield self._press(1, t, 0.15 + chance.between(0.04, 0.075))
+                yield self._press(1, t, 0.15 + random.between(0.04, 0.075))
             case "drag" | "scribble" | "spread":
                 yield self._press(
-                    chance.count(0, 2) if self._hand.posture == "spread" else 1, t, chance.between(0.7, 1.3)
+                    random.count(0, 2) if self._hand.posture == "spread" else 1, t, random.between(0.7, 1.3)
                 )
 
     def _press(self, finger: int, start: float, seconds: float) -> Press:
-        chance = self._chance
-        size = self._hand.pad_size(chance, 1 if self.kind == "pinch" else finger)
-        return random_press(chance, next(self._ids), finger, (start, start + seconds), size)
+        random = self._random
+        size = random_pad_size(random, self._hand, 1 if self.kind == "pinch" else finger)
+        return random_press(random, next(self._ids), finger, (start, start + seconds), size)
 
     def _gaps(self, t: float) -> tuple[list[float], float]:
         away = 140 * max((self.start + AWAY_S - t) / AWAY_S, (t - self.end + AWAY_S) / AWAY_S, 0) ** 2

@@ -10,20 +10,24 @@ import numpy as np
 from tracker.calibration.file import Calibration, CameraCalibration
 from tracker.calibration.fit import fit_camera
 from tracker.calibration.targets import Grid
+from tracker.capture.video import VideoFile
 from tracker.config import Surface
 from tracker.errors import InputError
 from tracker.geometry.mount import Sample, encode_thumbnail, thumbnail_of
+from tracker.simulator.body import Body, Bone, Pad
+from tracker.simulator.optics import LAYERS_MM
+from tracker.simulator.plain import DIFFUSE, FINGER_GREY, FTIR, plain_world
+from tracker.simulator.script import Script
+from tracker.simulator.sensor import Exposure
 from tracker.support.files import make_parent, write_atomically
-from tracker.tools.pictures.video import VideoFile
-from tracker.tools.simulator.camera import Mark, SimulatedCamera
-from tracker.tools.simulator.script import Script
 from tracker.types import Array, Size
 
-OVERLAP_MM = 70  # each camera sees this far beyond its share
 EXPOSURE_S = 0.004
-HAND_MM = 15 + 65j  # from a fingertip to the middle of its hand
 TIP_SHARE, CORE_MM = 0.55, 9  # what a filmed calibration measures of a finger's light and width
-APPROACH_S = 0.2  # in diffuse light a hand glows for this long before it lands
+HAND_MM = 15 + 65j  # from a fingertip to the middle of its hand
+HAND_HEIGHT_MM, HAND_RADIUS_MM = 30, 40
+FINGER_HEIGHT_MM, FINGER_RADIUS_MM = 10, 7  # of the finger behind its tip
+APPROACH_S = 0.2  # a hand is in sight for this long before it lands, and after it lifts
 
 
 class Simulator(Script):
@@ -49,18 +53,16 @@ class Simulator(Script):
         self.size, self.fps, self.polarity, self._diffuse = size, fps, polarity, diffuse
         self.ambient: Callable[[float], float] = lambda t: 0  # grey levels added at a time
         self.gain: Callable[[float], float] = lambda t: 1
-        whole = complex(width_mm, height_mm)
-        step = (width_mm if split == "across" else 1j * height_mm) / cameras
-        extent = whole - (cameras - 1) * step + step / abs(step) * 2 * OVERLAP_MM * (cameras > 1)
-        self._cameras = [
-            SimulatedCamera(n, size, whole / 2 + (n - (cameras - 1) / 2) * step, extent, noise_grey, seed)
-            for n in range(cameras)
-        ]
+        size_mm, diffuser = complex(width_mm, height_mm), DIFFUSE if diffuse else FTIR
+        self.world = plain_world(
+            size_mm, cameras, split == "across", size, diffuser, polarity == "dark", noise_grey, seed
+        )
+        self._cameras = [sensor.mapping for sensor in self.world.sensors]
 
     def frames(self, t: float) -> list[Array]:
         """Return what each camera sees at this time."""
-        marks, dark = list(self._marks(t)), self.polarity == "dark"
-        return [camera.expose(marks, self.ambient(t), self.gain(t), dark) for camera in self._cameras]
+        exposure = Exposure(self.gain(t), glare_grey=self.ambient(t))
+        return self.world.frames(self._body(t), t, exposures=[exposure] * len(self._cameras))
 
     def shots(self) -> Iterator[tuple[list[Array], float]]:
         """Yield the arguments of `Tracker.process`, from the start of the script to its end."""
@@ -87,24 +89,26 @@ class Simulator(Script):
         write_atomically(calibration, exact_calibration(self).to_json())
         return config, calibration
 
-    def _marks(self, t: float) -> Iterator[Mark]:
-        hands: list[tuple[complex, float]] = []
-        for stroke in self.strokes:
-            nearness = 1 - max(stroke.start - t, t - stroke.end, 0) / APPROACH_S
-            if nearness <= 0:
+    def _body(self, t: float) -> Body:
+        """A finger has a hand only in diffuse light."""
+        body = Body([], [], [])
+        for number, stroke in enumerate(self.strokes):
+            away = max(stroke.start - t, t - stroke.end, 0) / APPROACH_S
+            if away >= 1:
                 continue
             early, late = (complex(*stroke.position(t + side * EXPOSURE_S / 2)) for side in (-1, 1))
+            tip, radius, lift = (early + late) / 2, stroke.radius_mm, away * float(LAYERS_MM[-1])
+            high = HAND_HEIGHT_MM + lift
             if stroke.kind == "hover":
-                yield Mark(early, early + 2 * HAND_MM, stroke.radius_mm, stroke.strength * nearness, 2)
+                body.bones.append(Bone(tip, tip + 2 * HAND_MM, high, high, radius, stroke.strength))
             elif stroke.start <= t < stroke.end:
-                dimming = (1 + abs(late - early) / stroke.radius_mm / 4) * (2 if self._diffuse else 1)
-                yield Mark(early, late, stroke.radius_mm, stroke.strength / dimming, 4)
+                touch = number if stroke.kind == "finger" else None
+                body.pads.append(Pad(tip, 1, radius, radius, stroke.strength, late - early, touch))
             if self._diffuse and stroke.kind == "finger":
-                yield Mark(late + 0.1 * HAND_MM, late + HAND_MM, 8, 0.15 * nearness, 2)
-                hands.append((late + HAND_MM, nearness))
-        for centre, nearness in hands:  # neighbouring fingers share one glow
-            crowd = sum(near * 2 ** -(abs(other - centre) ** 2 / 4000) for other, near in hands)
-            yield Mark(centre, centre, 45, 0.45 * nearness / max(crowd, 1), 2)
+                hand = tip + HAND_MM
+                body.bones.append(Bone(tip, hand, FINGER_HEIGHT_MM + lift, high, FINGER_RADIUS_MM))
+                body.bones.append(Bone(hand, hand, high, high, HAND_RADIUS_MM))
+        return body
 
 
 def config_text(table: Simulator) -> str:
@@ -116,7 +120,10 @@ def exact_calibration(table: Simulator) -> Calibration:
     """Fit each camera to points that are known, and not filmed."""
     surface = Surface(width_mm=table.width_mm, height_mm=table.height_mm)
     targets_mm, fitted = np.array(Grid(10, 6, 0.01).targets_mm(surface)), []
-    for camera in table._cameras:
+    tip_grey = FINGER_GREY * TIP_SHARE * (DIFFUSE if table._diffuse else FTIR).contact
+    empty = table.world.room.light(0)
+    for sensor in table.world.sensors:
+        camera = sensor.mapping
         pixels = camera.to_px(targets_mm @ [1, 1j]).view(float).reshape(-1, 2)
         seen = ((pixels >= 0) & (pixels < camera.size)).all(axis=1)
         fit = fit_camera(camera.size, pixels[seen], targets_mm[seen])
@@ -125,12 +132,12 @@ def exact_calibration(table: Simulator) -> Calibration:
                 target=n + 1,
                 target_mm=targets_mm[n].tolist(),
                 centre_px=pixels[n].tolist(),
-                strength=camera.finger_grey(*pixels[n]) * TIP_SHARE / (1 + table._diffuse),
+                strength=tip_grey * float(sensor.vignette[int(pixels[n, 1]), int(pixels[n, 0])]),
                 core_mm=CORE_MM,
                 error_mm=error_mm,
             )
             for n, error_mm in zip(np.flatnonzero(seen).tolist(), fit.errors_mm, strict=True)
         ]
-        thumbnail = encode_thumbnail(thumbnail_of(camera.empty_view(table.polarity == "dark")))
+        thumbnail = encode_thumbnail(thumbnail_of(sensor.see(empty, 0)))
         fitted.append(CameraCalibration(mapping=fit.mapping, samples=tuple(samples), thumbnail=thumbnail))
     return Calibration(surface=surface, cameras=tuple(fitted))

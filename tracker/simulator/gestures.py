@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from tracker.calibration.targets import Grid
-from tracker.tools.simulator.script import Point, Script
+from tracker.simulator.script import Point, Script
 from tracker.types import Touch
 
 

@@ -87,7 +87,7 @@ class Script:
 
     def hover(self, at: Point, t: float | None = None) -> Stroke:
         """Hold a hand just above the surface."""
-        return self._begin("hover", at, t, 40, 0.4)
+        return self._begin("hover", at, t, 40, 1)
 
     def fingers(self, t: float) -> list[Stroke]:
         return [

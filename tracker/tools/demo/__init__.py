@@ -1,0 +1,1 @@
+"""What `twintouch demo` adds to the simulator: cameras and hands that obey the running tracker."""

@@ -1,1 +1,0 @@
-"""A simulated table: scripted hands, filmed by simulated cameras."""

@@ -1,0 +1,1 @@
+"""Rigs, rooms and hands for `tracker.simulator`, drawn at random. Everything follows from a seed."""

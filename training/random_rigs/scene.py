@@ -1,0 +1,169 @@
+"""One random rig in one random room, and a few seconds of what happens on it."""
+
+import itertools
+from collections.abc import Collection, Iterator
+
+import numpy as np
+
+from tracker.config import Config
+from tracker.simulator.body import Body, Pad
+from tracker.simulator.canvas import Canvas
+from tracker.simulator.optics import Optics
+from tracker.simulator.world import World
+from tracker.types import Array
+from training.random_rigs.gestures import POSTURES, Gesture
+from training.random_rigs.hand import random_hand
+from training.random_rigs.movement import LoneFinger, Movement
+from training.random_rigs.optics import Lighting, random_diffuser
+from training.random_rigs.random import Random
+from training.random_rigs.room import STRAY_LIGHT, RandomRoom
+from training.random_rigs.sensor import FAULTS, random_mapping, random_sensor
+from training.random_rigs.things import random_thing
+
+LIGHTINGS: tuple[Lighting, ...] = (
+    "ftir",
+    "ftir",
+    "ftir",
+    "rear diffuse",
+    "rear diffuse",
+    "rear diffuse",
+    "front diffuse",
+    "laser",
+)
+SIZE_MM = 300 + 228j
+OVERLAP_MM = 45
+DISTURBED_SHARE = 0.13  # of rigs have each stray light, and each fault of the camera
+
+
+class RandomScene:
+    """Everything follows from the seed. `without` names disturbances to leave out."""
+
+    def __init__(
+        self,
+        seed: int,
+        seconds: float,
+        cameras: int = 1,
+        rates: tuple[float, ...] = (30, 60),
+        size_mm: complex = SIZE_MM,
+        without: Collection[str] = (),
+    ) -> None:
+        random, self.size_mm = Random(seed), size_mm
+        self.lighting, self.seconds, self.fps = random.one_of(LIGHTINGS), seconds, random.one_of(rates)
+        self.exposure_s = random.scale(0.002, min(0.8 / self.fps, 0.016))
+        self.disturbances = {each for each in STRAY_LIGHT + FAULTS if random.happens(DISTURBED_SHARE)}
+        self.disturbances |= {"smudges"} if self.lighting == "ftir" and random.happens(0.4) else set()
+        self.disturbances -= set(without)
+        canvas = Canvas(size_mm)
+        diffuser = random_diffuser(random, self.lighting)
+        skin = 1 + random.scale(0.01, 0.08) * random.blotches(canvas.shape, random.scale(2, 10))
+        optics = Optics(canvas, diffuser, skin)
+
+        grey, empty = random.scale(16, 220), random.scale(6, 110)
+        if self.lighting == "front diffuse":
+            empty = random.between(90, 230)
+            grey = -empty * random.between(0.2, 0.6)
+        elif self.lighting == "rear diffuse":
+            grey = min(grey, (250 - empty) * 0.8)
+        tip = abs(grey) * (
+            diffuser.contact + 0.25 * diffuser.body * (not diffuser.haze_mm)
+        )  # about how far a fingertip stands out
+        self._room = RandomRoom(random.fork(), canvas, empty, tip, self.disturbances, seconds)
+        finger_grey = (
+            grey * self._room.clear * np.exp(random.between(0, 0.2) * random.blotches(canvas.shape, 120))
+        )
+
+        pitch_mm, noise = (
+            random.scale(1.0, 2.7) * (1.35 if random.happens(0.15) else 1),
+            min(random.scale(0.4, 5), tip / 9),
+        )
+        extent = complex(size_mm.real / cameras + 2 * OVERLAP_MM * (cameras > 1), size_mm.imag)
+        self.sensors = [
+            random_sensor(
+                random.fork(),
+                random_mapping(
+                    random, complex(size_mm.real * (n + 0.5) / cameras, size_mm.imag / 2), extent, pitch_mm
+                ),
+                noise,
+                self.disturbances,
+                seconds,
+            )
+            for n in range(cameras)
+        ]
+        self._world = World(optics, self._room, finger_grey, self.sensors)
+        ids = itertools.count()
+        self.movements: list[Movement] = list(self._movements(random, ids))
+        for _ in range(round(random.between(0, 2.5) * seconds) * random.happens(0.6)):
+            finger = LoneFinger(random, *self._beside(random), next(ids))
+            self.movements += [finger] * finger.keeps_clear_of(self.movements)
+        self._things = [
+            random_thing(
+                random,
+                canvas,
+                start := random.between(0.4, seconds),
+                start + random.scale(0.3, 3),
+                self._aside(random),
+            )
+            for _ in range(random.count(1, 3) * random.happens(0.45))
+        ]
+        self._hand, self._down = random_hand(random, "pointing"), Body([], [], []).pads
+
+    def config(self, **detection: float) -> Config:
+        polarity = "dark" if self.lighting == "front diffuse" else "bright"
+        surface = {"width_mm": self.size_mm.real, "height_mm": self.size_mm.imag}
+        return Config.model_validate({"surface": surface, "detection": {"polarity": polarity, **detection}})
+
+    def film(self) -> Iterator[tuple[float, list[Array], Body]]:
+        """Yield each moment with its frames, and the truth."""
+        for number in range(round(self.seconds * self.fps)):
+            t, body = number / self.fps, Body([], [], [])
+            for movement in self.movements:
+                if movement.start < t < movement.end:
+                    body = body.joined(movement.body(t, self.exposure_s))
+            for pad in self._down:
+                if "smudges" in self.disturbances and pad.touch not in {each.touch for each in body.pads}:
+                    self._room.leave_print(pad)
+            self._down = body.pads
+            yield t, self._world.frames(body, t, [thing for thing in self._things if thing.shows(t)]), body
+
+    def empty_frames(self, t: float) -> list[Array]:
+        return self._world.frames(Body([], [], []), t)
+
+    def frames_with_finger(self, place: complex | None, heading: complex = 1) -> list[Array]:
+        """Return the frames of a usual press, before anything has happened."""
+        if place is None:
+            return self.empty_frames(0)
+        hand = self._hand
+        body = hand.pose(place - heading * hand.tips[1], heading, hand.tips, [20, 0, 20, 20, 20], 0)
+        body.pads.append(Pad(place, heading, 6.2, 5.5, 1))
+        return self._world.frames(body, 0)
+
+    def _movements(self, random: Random, ids: Iterator[int]) -> Iterator[Movement]:
+        t = random.between(-0.8, -0.2) if random.happens(0.15) else 0.2
+        while True:
+            middle = random.place(self.size_mm, 60 if random.happens(0.75) else 8)
+            movement = Gesture(
+                random.fork(), random.one_of([*POSTURES, "tap", "type", "chord", "chord"]), t, middle, ids
+            )
+            yield movement
+            if (t := movement.end - 0.1) > self.seconds - 0.4:
+                return
+
+    def _beside(self, random: Random) -> tuple[float, complex]:
+        """Return a time and a place, most often near another touch."""
+        presses = [(movement, press) for movement in self.movements for press in movement.presses]
+        if not presses or random.happens(0.4):
+            return random.between(0.4, self.seconds), random.place(self.size_mm)
+        movement, press = random.one_of(presses)
+        t = max(random.between(press.start, press.end) - 0.1, 0.4)
+        return t, movement.tip(press.finger, t) + random.scale(14, 55) * random.direction()
+
+    def _aside(self, random: Random) -> complex:
+        """Return a place away from the fingers, which cannot touch the surface through a thing."""
+        tips = [
+            movement.tip(press.finger, t)
+            for movement in self.movements
+            for press in movement.presses
+            for t in (press.start, press.end)
+        ]
+        places = [random.place(self.size_mm) for _ in range(12)]
+        return max(places, key=lambda place: min((abs(place - tip) for tip in tips), default=0))

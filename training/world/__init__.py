@@ -1,1 +1,0 @@
-"""Random rigs, rooms and hands. Points are complex millimetres on the surface; heights are above it."""
