@@ -1,11 +1,12 @@
-"""`python -m training fit`, `judge` and `knocks`."""
+"""`python -m training fit`, and a command for each table of `docs/accuracy.md`."""
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import Annotated, TypeVar, get_args
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a process of its own
 
@@ -15,6 +16,8 @@ import typer
 from rich.progress import track
 
 from tracker.detect import contours
+from tracker.errors import InputError
+from training.accuracy import flow, footage, tables
 from training.examples import examples_of
 from training.judging import judge as judge_rig
 from training.knocks import Outcome, knock
@@ -29,9 +32,9 @@ FIRST_UNSEEN = 1_000_000
 app = typer.Typer(add_completion=False)
 
 
-def _each(work: Callable[[int], T], seeds: Sequence[int]) -> list[T]:
+def _each(work: Callable[[int], T], seeds: Sequence[int], at_once: int = 4) -> list[T]:
     with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-        return list(track(pool.map(work, seeds, chunksize=4), "Filming", len(seeds), transient=True))
+        return list(track(pool.map(work, seeds, chunksize=at_once), "Filming", len(seeds), transient=True))
 
 
 @app.command()
@@ -81,5 +84,28 @@ def knocks(rigs: int = 150, first: int = FIRST_UNSEEN) -> None:
     print(f"Cameras that had not moved were corrected on {corrections} rigs, and reported on {alarms}.")
 
 
+@app.command("tables")
+def scripted_tables(seeds: Annotated[int, typer.Option(min=1)] = 3) -> None:
+    """Calibrate scripted tables by a filmed pass, track scenes on them, and print errors in millimetres."""
+    runs = _each(tables.runs_of, range(seeds * len(tables.LIGHTINGS)), at_once=1)
+    print(*tables.report([run for each in runs for run in each]), sep="\n")
+
+
+@app.command("flow")
+def optical_flow() -> None:
+    """Print how many ids four abrupt flicks get, with and without optical flow."""
+    print(*flow.report(), sep="\n")
+
+
+@app.command("footage")
+def real_footage(folder: Path, labels: Path) -> None:
+    """Replay the clips of this folder that the labels name, and print how many fingertips are found."""
+    print(*footage.report(folder, labels), sep="\n")
+
+
 if __name__ == "__main__":
-    app()
+    try:
+        app()
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

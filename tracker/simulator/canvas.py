@@ -30,6 +30,11 @@ class Canvas:
     def blank(self, value: float = 0) -> Array:
         return np.full(self.shape, value, np.float32)
 
+    def inside_mm(self) -> Array:
+        """Return how far each point is from the surface's edge. In the border that is negative."""
+        x, y, size_mm = self.x, self.y, self.size_mm
+        return np.asarray(np.minimum(np.minimum(x, size_mm.real - x), np.minimum(y, size_mm.imag - y)))
+
     def part(self, box: Box) -> "Canvas":
         """Return a canvas that is only this box of the whole."""
         part = copy.copy(self)

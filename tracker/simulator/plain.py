@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tracker.simulator.canvas import PITCH_MM, Canvas, blotches
+from tracker.simulator.canvas import BORDER_MM, PITCH_MM, Canvas, blotches
 from tracker.simulator.fisheye import Fisheye
 from tracker.simulator.optics import Diffuser, Optics
 from tracker.simulator.room import Room
@@ -39,9 +39,9 @@ def plain_world(
         sensors.append(Sensor(lens, _vignette(size), white_noise(random, size) * noise_grey, random))
     canvas, random = Canvas(size_mm), np.random.default_rng([seed, 0, 1])
     view_px, empty_grey = max(extent.real, extent.imag) / PITCH_MM, LIT_GREY if dark else EMPTY_GREY
-    albedo = canvas.blank(1)
-    for count, grey in MARKS:
-        albedo += grey / empty_grey * blotches(random, canvas.shape, view_px / count)
+    marks_grey = sum(grey * blotches(random, canvas.shape, view_px / count) for count, grey in MARKS)
+    # They fade out over the border, since a camera that looks beyond it sees its edge go on.
+    albedo = 1 + marks_grey / empty_grey * np.minimum(1 + canvas.inside_mm() / BORDER_MM, 1)
     optics, finger_grey = Optics(canvas, diffuser, canvas.blank(1)), -FINGER_GREY if dark else FINGER_GREY
     return World(optics, Room(canvas, empty_grey, albedo), canvas.blank(finger_grey), sensors, in_parts=True)
 

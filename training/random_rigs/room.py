@@ -25,12 +25,8 @@ class RandomRoom(Room):
     ) -> None:
         self._random, self._tip_grey = random, tip_grey
         between, scale = random.between, random.scale
-        inside = np.minimum(
-            np.minimum(canvas.x, canvas.size_mm.real - canvas.x),
-            np.minimum(canvas.y, canvas.size_mm.imag - canvas.y),
-        )
         # 0 where its frame covers the surface.
-        self.clear = step(inside + between(0, 20), 2) if random.happens(0.6) else canvas.blank(1)
+        self.clear = step(canvas.inside_mm() + between(0, 20), 2) if random.happens(0.6) else canvas.blank(1)
         texture = sum(
             scale(0.005, 0.09) * random.blotches(canvas.shape, size) for size in (scale(1.5, 6), scale(8, 50))
         )
