@@ -59,11 +59,13 @@ def flick(table: Simulator) -> None:
     table.press((200, 100)).hold(0.2).slide((600, 160), 2000).lift()
 
 
-def scribble(table: Simulator) -> None:
-    finger = table.press((300, 250)).hold(0.2)
-    for n in range(1, 12):
-        finger.slide((300 + 8 * n, 250 + 70 * (n % 2)), 1100)
-    finger.lift()
+def scribbles(table: Simulator) -> None:
+    """Much depends on where the turns fall between the frames, so each starts a quarter of a frame later."""
+    for quarter in range(4):
+        finger = table.press((300, 250), 0.5 + 1.2 * quarter + quarter / 4 / table.fps).hold(0.2)
+        for n in range(1, 8):
+            finger.slide((300 + 8 * n, 250 + 70 * (n % 2)), 1100)
+        finger.lift()
 
 
 def typing(table: Simulator) -> None:
@@ -130,7 +132,7 @@ SCENES = [
     Scene("Flat thumbs of 16 to 24 mm", thumbs),
     Scene("Light taps around a hard press", hard_press),
     Scene("A flick at 2 m/s, at 30 fps", flick, fps=30),
-    Scene("A scribble of 70 mm at 5 Hz, at 30 fps", scribble, fps=30),
+    Scene("Scribbles of 70 mm at 5 Hz, at 30 fps", scribbles, fps=30),
     Scene("Typing, at 30 fps", typing, fps=30),
     Scene("A camera nudged by 3 pixels, until it is realigned", nudge),
 ]
