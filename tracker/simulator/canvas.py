@@ -18,14 +18,14 @@ WHOLE: Box = np.s_[:, :]
 class Canvas:
     """The surface and its border."""
 
-    def __init__(self, size_mm: complex) -> None:
-        self.size_mm = size_mm
+    def __init__(self, size_mm: complex, border_mm: float = BORDER_MM) -> None:
+        self.size_mm, self.border_mm = size_mm, border_mm
         rows, columns = (
-            4 * round((side + 2 * BORDER_MM) / PITCH_MM / 4) for side in (size_mm.imag, size_mm.real)
+            4 * round((side + 2 * border_mm) / PITCH_MM / 4) for side in (size_mm.imag, size_mm.real)
         )
         self.shape, self._first = (rows, columns), (0, 0)
-        self.x = np.arange(columns, dtype=np.float32) * PITCH_MM - BORDER_MM
-        self.y = np.arange(rows, dtype=np.float32)[:, None] * PITCH_MM - BORDER_MM
+        self.x = np.arange(columns, dtype=np.float32) * PITCH_MM - border_mm
+        self.y = np.arange(rows, dtype=np.float32)[:, None] * PITCH_MM - border_mm
 
     def blank(self, value: float = 0) -> Array:
         return np.full(self.shape, value, np.float32)
@@ -45,8 +45,8 @@ class Canvas:
     def around(self, start: complex, end: complex, reach_mm: float) -> Box:
         """Return the box that lies within reach of a line."""
         return (
-            _cells(start.imag, end.imag, reach_mm, self._first[0]),
-            _cells(start.real, end.real, reach_mm, self._first[1]),
+            self._cells(start.imag, end.imag, reach_mm, self._first[0]),
+            self._cells(start.real, end.real, reach_mm, self._first[1]),
         )
 
     def fitted(self, box: Box) -> Box:
@@ -62,10 +62,9 @@ class Canvas:
         x, y = self.x[box[1]] - origin.real, self.y[box[0]] - origin.imag
         return x * axis.real + y * axis.imag, y * axis.real - x * axis.imag
 
-
-def _cells(a_mm: float, b_mm: float, reach_mm: float, first: int) -> slice:
-    low, high = min(a_mm, b_mm) - reach_mm + BORDER_MM, max(a_mm, b_mm) + reach_mm + BORDER_MM
-    return slice(max(int(low / PITCH_MM) + 1 - first, 0), max(int(high / PITCH_MM) + 1 - first, 0))
+    def _cells(self, a_mm: float, b_mm: float, reach_mm: float, first: int) -> slice:
+        low, high = min(a_mm, b_mm) - reach_mm + self.border_mm, max(a_mm, b_mm) + reach_mm + self.border_mm
+        return slice(max(int(low / PITCH_MM) + 1 - first, 0), max(int(high / PITCH_MM) + 1 - first, 0))
 
 
 def meet(one: Box, other: Box) -> bool:

@@ -6,7 +6,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from tracker.simulator.canvas import BORDER_MM, PITCH_MM, WHOLE, Box
+from tracker.simulator.canvas import PITCH_MM, WHOLE, Box, Canvas
 from tracker.types import Array, Size
 
 TILE_PX = 16  # a changed part of a picture is drawn again in squares of this side
@@ -24,9 +24,10 @@ class Geometry(Protocol):
 class Projection:
     """The point of the canvas that each pixel sees. Beyond the canvas, its edge goes on."""
 
-    def __init__(self, geometry: Geometry) -> None:
+    def __init__(self, geometry: Geometry, canvas: Canvas) -> None:
+        self._shape = canvas.shape
         self._x, self._y = (
-            ((each + BORDER_MM) / PITCH_MM).astype(np.float32) for each in places_mm(geometry)
+            ((each + canvas.border_mm) / PITCH_MM).astype(np.float32) for each in places_mm(geometry)
         )
 
     def of(self, light: Array, box: Box = WHOLE) -> Array:
@@ -34,10 +35,10 @@ class Projection:
             cv2.remap(light, self._x[box], self._y[box], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         )
 
-    def pixels_of(self, box: Box, canvas_shape: tuple[int, ...]) -> Box | None:
+    def pixels_of(self, box: Box) -> Box | None:
         """Return a part of the picture that holds all it sees of this part of the canvas."""
         (rows, columns), (left, right, top, bottom) = box, self._tiles
-        seen = _overlap(left, right, columns, canvas_shape[1]) & _overlap(top, bottom, rows, canvas_shape[0])
+        seen = _overlap(left, right, columns, self._shape[1]) & _overlap(top, bottom, rows, self._shape[0])
         x, y, width, height = (TILE_PX * each for each in cv2.boundingRect(seen.view(np.uint8)))
         return np.s_[y : y + height, x : x + width] if width else None
 

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import cv2
 import numpy as np
 
-from tracker.simulator.canvas import WHOLE, Box, blurred
+from tracker.simulator.canvas import WHOLE, Box, Canvas, blurred
 from tracker.simulator.faults import AutoExposure, Bands, HotPixels, Knock
 from tracker.simulator.projection import Geometry, Projection, places_mm
 from tracker.types import Array, Size
@@ -34,6 +34,7 @@ def white_noise(random: np.random.Generator, size: Size) -> Array:
 class Sensor(Generic[G]):
     """Lens, sensor and the camera's own processing. By default it has only vignetting and noise."""
 
+    canvas: Canvas
     mapping: G
     vignette: Array
     noise: Array  # in grey levels, shaped as by `white_noise`
@@ -54,7 +55,7 @@ class Sensor(Generic[G]):
         self.send_keyframe()
 
     def aim(self, mapping: G) -> None:
-        self.mapping, self._projection = mapping, Projection(mapping)
+        self.mapping, self._projection = mapping, Projection(mapping, self.canvas)
         self._seen: Array | None = None
 
     @property
@@ -76,7 +77,7 @@ class Sensor(Generic[G]):
         if self._seen is None or WHOLE in changed or self.defocus_mm or self.auto_exposure:
             self._seen = self.see(light, t)
         else:
-            for box in filter(None, (self._projection.pixels_of(each, light.shape) for each in changed)):
+            for box in filter(None, map(self._projection.pixels_of, changed)):
                 self._seen[box] = self._projection.of(light, box) * self.vignette[box]
         seen = self._seen
         if self.knock and (shift := self.knock.at(t)):

@@ -80,6 +80,7 @@ class RandomScene:
         self.sensors = [
             random_sensor(
                 random.fork(),
+                canvas,
                 random_mapping(
                     random, complex(size_mm.real * (n + 0.5) / cameras, size_mm.imag / 2), extent, pitch_mm
                 ),

@@ -7,7 +7,7 @@ import numpy as np
 
 from tracker.geometry.lens import Lens
 from tracker.geometry.mapping import Mapping
-from tracker.simulator.canvas import blurred
+from tracker.simulator.canvas import Canvas, blurred
 from tracker.simulator.faults import AutoExposure, Bands, HotPixels, Knock
 from tracker.simulator.room import Ramp
 from tracker.simulator.sensor import Sensor, white_noise
@@ -46,7 +46,7 @@ def random_mapping(random: Random, middle: complex, extent: complex, pitch_mm: f
 
 
 def random_sensor(
-    random: Random, mapping: Mapping, noise_grey: float, faults: set[str], seconds: float
+    random: Random, canvas: Canvas, mapping: Mapping, noise_grey: float, faults: set[str], seconds: float
 ) -> Sensor[Mapping]:
     """Each fault is drawn even if it is not wanted, so that it leaves the rest of the camera as it is."""
     between, scale, (width, height) = random.between, random.scale, mapping.size
@@ -57,6 +57,7 @@ def random_sensor(
     grain = blurred(white_noise(random.numpy, mapping.size), between(0.4, 1) * random.happens(0.4), 1)
     grain = grain / grain.std() + between(0, 0.4) * grain[:, :1] * random.happens(0.3)
     sensor = Sensor(
+        canvas,
         mapping,
         vignette,
         grain * np.float32(noise_grey),
