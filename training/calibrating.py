@@ -6,7 +6,7 @@ from tracker.detect.contours.scorer import Scorer
 from tracker.geometry.mount import Mount, Sample
 from tracker.geometry.rig import Rig
 from training.detecting import Candidates
-from training.world.stage import SIZE_MM, Stage
+from training.random_rigs.scene import SIZE_MM, RandomScene
 
 TARGETS_MM = [
     complex(x * SIZE_MM.real, y * SIZE_MM.imag) for y in (0.05, 0.5, 0.95) for x in (0.04, 0.4, 0.6, 0.96)
@@ -14,7 +14,7 @@ TARGETS_MM = [
 FOUND_MM = 6
 
 
-def calibrated_mounts(stage: Stage, config: Config, scorer: Scorer) -> list[Mount]:
+def calibrated_mounts(stage: RandomScene, config: Config, scorer: Scorer) -> list[Mount]:
     rig = Rig(config, [Mount(mapping=each.mapping) for each in stage.sensors])
     candidates, samples = Candidates(rig, scorer), [list[Sample]() for _ in stage.sensors]
     for n, target in enumerate([None] * SETTLE_FRAMES + TARGETS_MM):

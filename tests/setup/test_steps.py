@@ -22,8 +22,8 @@ from tracker.runtime.loop import Loop
 from tracker.settings import Settings, load_settings
 from tracker.setup.meters import blur_mm, contrast, lamps
 from tracker.setup.steps import SetupSteps
+from tracker.tools.demo.table import DemoInstallation
 from tracker.tools.pictures.targets import errors_png
-from tracker.tools.simulator.demo_table import DemoInstallation
 from tracker.types import FrameSet
 from tracker.web.service import Service
 
