@@ -15,7 +15,7 @@ EMPTY_GREY, FINGER_GREY = 35, 110
 LIT_GREY = 185  # of the empty surface, where fingers are shadows
 FTIR = Diffuser(contact=1, body=0.55, fade_mm=300, blur_per_mm=0.8)
 DIFFUSE = FTIR._replace(contact=0.5)
-# The surface's blotches and dirt, which the watch needs: how many cross a camera's view, and their grey.
+# The surface's blotches and dirt, which show a knock: how many cross a camera's view, and their grey.
 MARKS = ((12, 2.8), (28, 2.1))
 BORDER, FADE_MM = 0.25, 20  # they go on around the surface for this share of a view
 
