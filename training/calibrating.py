@@ -14,11 +14,11 @@ TARGETS_MM = [
 FOUND_MM = 6
 
 
-def calibrated_mounts(stage: RandomScene, config: Config, scorer: Scorer) -> list[Mount]:
-    rig = Rig(config, [Mount(mapping=each.mapping) for each in stage.sensors])
-    candidates, samples = Candidates(rig, scorer), [list[Sample]() for _ in stage.sensors]
+def calibrated_mounts(scene: RandomScene, config: Config, scorer: Scorer) -> list[Mount]:
+    rig = Rig(config, [Mount(mapping=each.mapping) for each in scene.sensors])
+    candidates, samples = Candidates(rig, scorer), [list[Sample]() for _ in scene.sensors]
     for n, target in enumerate([None] * SETTLE_FRAMES + TARGETS_MM):
-        for camera, found in enumerate(candidates.find(stage.frames_with_finger(target, 1j**n), n / 100)):
+        for camera, found in enumerate(candidates.find(scene.frames_with_finger(target, 1j**n), n / 100)):
             view = candidates.views[camera]
             if target is None:
                 candidates.learn()
@@ -35,5 +35,5 @@ def calibrated_mounts(stage: RandomScene, config: Config, scorer: Scorer) -> lis
                 samples[camera].append(sample)
     return [
         Mount(mapping=sensor.mapping, samples=tuple(own) if len(own) >= 5 else ())
-        for sensor, own in zip(stage.sensors, samples, strict=True)
+        for sensor, own in zip(scene.sensors, samples, strict=True)
     ]

@@ -36,7 +36,7 @@ EXAMPLE = np.dtype(
 
 
 def examples_of(seed: int) -> Array:
-    chance, stage, seen = (
+    random, scene, seen = (
         Random(seed, 1),
         RandomScene(seed, FRAMES / (fps := Random(seed, 2).one_of(RATES)), rates=(fps,)),
         list[Measurements](),
@@ -48,23 +48,23 @@ def examples_of(seed: int) -> Array:
             return super().candidates(measured)
 
     # Users guess the size of a picture, and calibration must guess it too.
-    config = stage.config(finger_mm=11 * (chance.scale(0.72, 1.4) if chance.happens(0.5) else 1))
+    config = scene.config(finger_mm=11 * (random.scale(0.72, 1.4) if random.happens(0.5) else 1))
     # It pulls no centre, and the truth decides what is held, so the examples depend on no earlier weights.
     last = np.array([[0] * len(OUTPUTS), [0] * (len(OUTPUTS) - 1) + [-50]], np.float32)
     blind = Witness(np.zeros((len(GROUPS) + 1, 1), np.float32), np.zeros((2, 1), np.float32), last, last)
-    candidates = Candidates(Rig(config, calibrated_mounts(stage, config, blind)), blind)
+    candidates = Candidates(Rig(config, calibrated_mounts(scene, config, blind)), blind)
     view, tables = candidates.views[0], [np.zeros(0, EXAMPLE)]
     if view.finger_grey is None:
         return tables[0]
     view.finger_px *= (
-        chance.scale(0.85, 1.6) if chance.happens(0.25) else 1
+        random.scale(0.85, 1.6) if random.happens(0.25) else 1
     )  # as in the corners of a wide lens
-    for n in range(-SETTLE_FRAMES * chance.happens(0.8), 0):  # the others start with a hand in sight
-        candidates.find(stage.frames_with_finger(None), n / 100)
+    for n in range(-SETTLE_FRAMES * random.happens(0.8), 0):  # the others start with a hand in sight
+        candidates.find(scene.frames_with_finger(None), n / 100)
         candidates.learn()
-    empty = stage.frames_with_finger(None)
-    for t, frames, body in stage.film():
-        if chance.happens(CUTS):
+    empty = scene.frames_with_finger(None)
+    for t, frames, body in scene.film():
+        if random.happens(CUTS):
             candidates.find(empty, t - 1e-3)
         seen.clear()
         (found,) = candidates.find(frames, t)
@@ -78,7 +78,7 @@ def examples_of(seed: int) -> Array:
             table["lopsided_mm"] = seen[0].lopsided * config.detection.finger_mm
             held_px = centres_px[table["tip"] == 1].tolist()
             rank = np.argsort(
-                np.argsort(-table["ratio"] - chance.numpy.random(len(table)) - 9 * (table["tip"] == 1))
+                np.argsort(-table["ratio"] - random.numpy.random(len(table)) - 9 * (table["tip"] == 1))
             )
             tables.append(table[(rank < MOST_OTHERS + len(held_px)) & ~np.isnan(table["tip"])])
         candidates.learn(held_px)

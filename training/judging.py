@@ -36,19 +36,23 @@ class Verdict(NamedTuple):
 
 def judge(seed: int, seconds: float, scorer: Scorer | None = None) -> Verdict:
     """Every third rig has two cameras, and every fourth knows nothing of its fingers."""
-    stage, backend = RandomScene(seed, seconds, cameras=1 + (seed % 3 == 0)), OpenCVBackend(scorer=scorer)
-    config, mounts = stage.config(), [Mount(mapping=each.mapping) for each in stage.sensors]
+    scene, backend = RandomScene(seed, seconds, cameras=1 + (seed % 3 == 0)), OpenCVBackend(scorer=scorer)
+    config, mounts = scene.config(), [Mount(mapping=each.mapping) for each in scene.sensors]
     pipeline = Pipeline(
-        Rig(config, calibrated_mounts(stage, config, backend.scorer) if seed % 4 else mounts), backend
+        Rig(config, calibrated_mounts(scene, config, backend.scorer) if seed % 4 else mounts), backend
     )
-    presses = [(act, press) for act in stage.movements for press in act.presses]
-    grace_s, explained, endings = GRACE_S + 1 / stage.fps, defaultdict(list), dict[int, bool]()
+    presses = [(movement, press) for movement in scene.movements for press in movement.presses]
+    grace_s, explained, endings = GRACE_S + 1 / scene.fps, defaultdict(list), dict[int, bool]()
     votes: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))  # by id, then by press
-    for t, frames, _ in stage.film():
+    for t, frames, _ in scene.film():
         touches = pipeline.process(FrameSet(frames, [t] * len(frames))).touches
         endings |= {touch.id: touch.cancelled for touch in touches if touch.state == "up"}
         touches = [touch for touch in touches if touch.state != "up"]
-        live = [(act, press) for act, press in presses if press.start - grace_s < t < press.end + grace_s]
+        live = [
+            (movement, press)
+            for movement, press in presses
+            if press.start - grace_s < t < press.end + grace_s
+        ]
         places_mm = np.array([complex(touch.x * SIZE_MM.real, touch.y * SIZE_MM.imag) for touch in touches])
         apart = np.reshape([_apart(*each, t, places_mm) for each in live], (len(live), len(touches)))
         pairs = {
@@ -61,33 +65,33 @@ def judge(seed: int, seconds: float, scorer: Scorer | None = None) -> Verdict:
             if (press := pairs.get(column)) and press.start <= t < press.end:
                 votes[touch.id][press.id] += 1
 
-    counted = [(act, press) for act, press in presses if _is_fair(act, press, seconds)]
+    counted = [(movement, press) for movement, press in presses if _is_fair(movement, press, seconds)]
     misses, breaks, used = 0, 0, set[int]()
-    for act, press in counted:
+    for movement, press in counted:
         ids = {
             id_ for id_, frames in votes.items() if frames.get(press.id, 0) >= min(2, max(frames.values()))
         }
         misses += not ids
-        wrongly_ended = any(endings.get(id_) == (act.kind != "spread") for id_ in ids)
+        wrongly_ended = any(endings.get(id_) == (movement.kind != "spread") for id_ in ids)
         breaks += len(ids) > 1 or bool(ids & used) or wrongly_ended
         used |= ids
     ghosts = sum(2 * sum(frames) < len(frames) for frames in explained.values())
     return Verdict(
-        stage.lighting, bool(seed % 4), bool(stage.disturbances), len(counted), misses, ghosts, breaks
+        scene.lighting, bool(seed % 4), bool(scene.disturbances), len(counted), misses, ghosts, breaks
     )
 
 
-def _apart(act: Movement, press: Press, t: float, places_mm: Array) -> Array:
+def _apart(movement: Movement, press: Press, t: float, places_mm: Array) -> Array:
     """In reaches. A lifted finger's touch may wait where it was last seen."""
     moments = np.linspace(press.end - 0.04, t, 6) if t > press.end else [t]
-    path = np.array([act.tip(press.finger, moment) for moment in moments])
-    reach_mm = REACH_MM + act.half_axes(press, t)[0] - press.half_axes[0]
+    path = np.array([movement.tip(press.finger, moment) for moment in moments])
+    reach_mm = REACH_MM + movement.half_axes(press, t)[0] - press.half_axes[0]
     return np.asarray(
         abs(path[:, None] - places_mm).min(axis=0) / reach_mm + 0.2 * (not press.start <= t < press.end)
     )
 
 
-def _is_fair(act: Movement, press: Press, seconds: float) -> bool:
-    path = np.array([act.tip(press.finger, t) for t in np.linspace(press.start, press.end, 20)])
+def _is_fair(movement: Movement, press: Press, seconds: float) -> bool:
+    path = np.array([movement.tip(press.finger, t) for t in np.linspace(press.start, press.end, 20)])
     inside = min(path.real.min(), path.imag.min(), (SIZE_MM - path).real.min(), (SIZE_MM - path).imag.min())
     return inside > EDGE_MM and press.start > LEARNING_S and press.end < seconds - 0.15

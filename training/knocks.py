@@ -48,17 +48,17 @@ class Knock(NamedTuple):
 def knock(seed: int) -> Knock:
     """Every third rig has two cameras."""
     # A nudge is a knock too.
-    stage = RandomScene(seed, KNOCK_S + WAIT_S, 1 + (seed % 3 == 0), (7,), SIZE_MM, without={"nudge"})
-    config, chance, sensor = stage.config(), Random(seed + 1), stage.sensors[0]
-    empties = zip(*(stage.empty_frames(t) for t in chance.numpy.uniform(0, 0.29, 12)), strict=True)
+    scene = RandomScene(seed, KNOCK_S + WAIT_S, 1 + (seed % 3 == 0), (7,), SIZE_MM, without={"nudge"})
+    config, random, sensor = scene.config(), Random(seed + 1), scene.sensors[0]
+    empties = zip(*(scene.empty_frames(t) for t in random.numpy.uniform(0, 0.29, 12)), strict=True)
     mounts = [
         Mount(mapping=each.mapping, thumbnail=encode_thumbnail(thumbnail_of(np.mean(frames, axis=0))))
-        for each, frames in zip(stage.sensors, empties, strict=True)
+        for each, frames in zip(scene.sensors, empties, strict=True)
     ]
-    pipeline, degrees = Pipeline(Rig(config, mounts), OpenCVBackend()), chance.scale(0.2, 3)
-    knocked, false_correction, false_alarm = _knocked(sensor.mapping, degrees, chance), False, False
+    pipeline, degrees = Pipeline(Rig(config, mounts), OpenCVBackend()), random.scale(0.2, 3)
+    knocked, false_correction, false_alarm = _knocked(sensor.mapping, degrees, random), False, False
     unmarked: set[int] = set()
-    for t, frames, _ in stage.film():
+    for t, frames, _ in scene.film():
         rig, conditions, placements, _ = pipeline.process(FrameSet(frames, [t] * len(frames))).judgement
         moved = {0} if sensor.mapping is knocked else set()
         false_correction |= bool(rig.corrections.keys() - moved)
@@ -68,7 +68,7 @@ def knock(seed: int) -> Knock:
         # That a camera has too few marks is false too, if it is watched after all.
         unmarked |= {n for n, kind in faults if kind == "unmarked"} - moved
         false_alarm |= any(placements[n].watched for n in unmarked - moved)
-        for each in stage.sensors if t % KEYFRAME_S == 0 else ():
+        for each in scene.sensors if t % KEYFRAME_S == 0 else ():
             each.send_keyframe()
         if t >= KNOCK_S and not moved:
             sensor.aim(knocked)
@@ -86,11 +86,11 @@ def knock(seed: int) -> Knock:
     return Knock(degrees, before_mm, after_mm, outcome, false_correction, false_alarm)
 
 
-def _knocked(mapping: Mapping, degrees: float, chance: Random) -> Mapping:
+def _knocked(mapping: Mapping, degrees: float, random: Random) -> Mapping:
     """Turn it about any axis. Its focal length, in half diagonals, is what a mapping leaves open."""
-    axis, lens = chance.numpy.standard_normal(3), np.diag([1, 1, chance.between(0.9, 2)])
+    axis, lens = random.numpy.standard_normal(3), np.diag([1, 1, random.between(0.9, 2)])
     turn = cv2.Rodrigues(axis / np.linalg.norm(axis) * math.radians(degrees))[0]
-    travel = LEVER_MM * math.radians(degrees) * chance.direction()
+    travel = LEVER_MM * math.radians(degrees) * random.direction()
     slide = np.array([[1, 0, travel.real], [0, 1, travel.imag], [0, 0, 1]])
     homography = slide @ mapping.homography @ np.linalg.inv(lens) @ turn @ lens
     return Mapping(size=mapping.size, lens=mapping.lens, homography=homography.tolist())
