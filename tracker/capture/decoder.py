@@ -33,6 +33,7 @@ class Decoder:
     def __init__(self, rig: Rig) -> None:
         self.views, self._clock = Views(rig), SteadyClock()
         self._threads, self._plans = ThreadPoolExecutor(MAX_CAMERAS - 1, "decode"), dict[int, Plan]()
+        self._ready: dict[int, object] = {}  # by camera, the shape and type of arrays that need no work
 
     def decode(self, frame_set: FrameSet, rig: Rig) -> Decoded:
         frames = frame_set.frames
@@ -51,7 +52,7 @@ class Decoder:
         jobs: dict[object, tuple[bytes, list[int]]] = {}
         for camera, frame in enumerate(frames):
             if not isinstance(frame, bytes):
-                pictures[camera] = None if frame is None else self._fitted(camera, grey(frame))
+                pictures[camera] = None if frame is None else self._fitted(camera, frame)
             elif self._admit(camera, frame):
                 jobs.setdefault((id(frame), self._plans[camera].buffer.shape), (frame, []))[1].append(camera)
         if jobs:
@@ -71,10 +72,10 @@ class Decoder:
         size, plan = jpeg_size(data), self._plans.get(camera)
         if plan and size == plan.size and camera in self.views.known:
             return True
-        if (
-            not size or picture_of(data, SMALLEST) is None
-        ):  # only a whole frame may say what size a camera has
+        # Only a whole frame may say what size a camera has.
+        if not size or picture_of(data, SMALLEST) is None:
             return False
+        self._ready.pop(camera, None)
         left, top, width, height = box_of(self.views.rig.config.camera_at(camera), size)
         view = self.views.admit(camera, (width, height), reducible=not (left % SMALLEST or top % SMALLEST))
         shrink = next(each for each in (1, 2, 4, 8) if reduced_size((width, height), each) == view.frame_size)
@@ -87,12 +88,15 @@ class Decoder:
         )
         return True
 
-    def _fitted(self, camera: int, frame: Array) -> Array:
-        settings = self.views.rig.config.camera_at(camera)
+    def _fitted(self, camera: int, given: Array) -> Array:
+        form = (given.shape, given.dtype) if isinstance(given, np.ndarray) else None
+        if camera in self.views.known and form and form == self._ready.get(camera):
+            return given
+        settings, frame = self.views.rig.config.camera_at(camera), grey(given)
         if camera not in self.views.known:
             check_depth(frame, settings, self.views.rig.config.camera_name(camera))
         frame = part_of(frame, settings)
-        wanted = self.views.admit(camera, size := size_of(frame)).frame_size
-        return (
-            frame if wanted == size else np.asarray(cv2.resize(frame, wanted, interpolation=cv2.INTER_AREA))
-        )
+        if (wanted := self.views.admit(camera, size_of(frame)).frame_size) != size_of(frame):
+            frame = np.asarray(cv2.resize(frame, wanted, interpolation=cv2.INTER_AREA))
+        self._ready[camera] = form if frame is given else None
+        return frame

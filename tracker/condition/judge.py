@@ -50,17 +50,17 @@ class Judge:
         return Judgement(self._rig, [self._unstarted(n) for n in range(cameras)])
 
     def _unstarted(self, index: int) -> Condition:
-        return self._machine(index).without_picture(0, self._faults.get(index, ()), damaged=False)
+        return self._new_machine(index).without_picture(0, self._faults.get(index, ()), damaged=False)
 
     def _condition(
         self, index: int, decoded: Decoded, detections: Mapping[int, Detection], feedback: Feedback
     ) -> Condition:
-        machine = self._machine(index)
+        machine = self._machines.get(index) or self._new_machine(index)
         if not (picture := decoded.pictures.get(index)):
             return machine.without_picture(decoded.now, self._found(index, decoded), index in decoded.damaged)
         seen = detections[index]
         view_changed = self._inspect(index, picture, seen, feedback)
-        found = self._found(index, decoded)
+        found = self._found(index, decoded) if self._faults or decoded.faults else ()
         sees_finger = bool(found) and (_in_use(index, feedback) or _may_have_a_finger(seen))
         condition = machine.with_picture(picture.t, seen, found, sees_finger, view_changed)
         if condition.background == "restart":  # a background that is learnt under a lens cap would hide it
@@ -85,9 +85,8 @@ class Judge:
         self._rig, self._of_settings = rig, list(_settings_faults(rig))
         self._sum_up()
 
-    def _machine(self, index: int) -> StateMachine:
-        if index not in self._machines:
-            self._machines[index] = StateMachine(lambda kind: fault(self._rig.config, [index], kind))
+    def _new_machine(self, index: int) -> StateMachine:
+        self._machines[index] = StateMachine(lambda kind: fault(self._rig.config, [index], kind))
         return self._machines[index]
 
     def _new_inspector(self, index: int, picture: Picture) -> Inspector:

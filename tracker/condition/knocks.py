@@ -1,9 +1,11 @@
 """When to suspect a knock at once. Each lamp's reflection is then in a new place, and looks like a finger."""
 
+import itertools
 import math
 
 import numpy as np
 
+from tracker.data.fingers import Candidate
 from tracker.data.pictures import Detection, Picture
 from tracker.geometry.view import View
 from tracker.support.statistics import median
@@ -24,9 +26,12 @@ class Suspicion:
     def arises(self, picture: Picture, seen: Detection) -> bool:
         """Whether a finger has come while parts of the picture are darker. A hand only adds light."""
         t, before = picture.t, self._fingers
-        tips = sum([log_odds > 0 for log_odds in seen.candidates["fingertip"].tolist()])
-        if tips != self._tips:
-            self._tips, self._fingers = tips, _fingers(seen.candidates, picture.view)
+        tips = len([log_odds for log_odds in seen.candidates["fingertip"].tolist() if log_odds > 0])
+        if tips != self._tips:  # the exact count is slow, so it is made only when it may have risen
+            self._fingers = (
+                _fingers(seen.candidates, picture.view) if tips > self._tips else min(before, tips)
+            )
+            self._tips = tips
         self.finger_came = self._fingers > before
         if not self.finger_came or self._spent_until - t > (BURST - 1) * PERIOD_S:
             return False
@@ -40,8 +45,10 @@ class Suspicion:
 
 def _fingers(candidates: Array, view: View) -> int:
     """Count the fingertips that would make a touch: they are on the surface, and bright enough."""
-    tips = candidates[candidates["fingertip"] > 0]
-    pixels = np.rint([tips["centre_px"].imag, tips["centre_px"].real]).astype(int)
-    places = view.places.take(np.ravel_multi_index(pixels, view.size[::-1], "clip"))
-    bright = view.finger_grey is None or tips["log_pressure"] - places["log_pressure"] > FAINTEST
-    return int(np.count_nonzero(places["on_surface"] & bright))
+    count, (width, height), calibrated = 0, view.size, view.finger_grey is not None
+    for each in itertools.starmap(Candidate, candidates.tolist()):
+        x, y = round(each.centre_px.real), round(each.centre_px.imag)
+        if each.fingertip > 0 and 0 <= x < width and 0 <= y < height:
+            *_, on_surface, usual = view.places.item(y, x)
+            count += on_surface and (not calibrated or each.log_pressure - usual > FAINTEST)
+    return count

@@ -32,10 +32,9 @@ class Overlap:
         self.disagreeing: dict[tuple[int, int], float] = {}  # by pair of cameras, in millimetres
 
     def compare(self, rig: Rig, decoded: Decoded, feedback: Feedback) -> None:
-        for camera, picture in decoded.pictures.items():
-            self._views[camera] = picture.view
-        for each in feedback.observations:
-            self._latest[each.camera] = each
+        if self._due:
+            self._views |= {camera: picture.view for camera, picture in decoded.pictures.items()}
+            self._latest |= {each.camera: each for each in feedback.observations}
         for track in feedback.tracks:
             if track.state == "down":
                 self._due[track.id] = track.t + SETTLED_S
@@ -53,7 +52,7 @@ class Overlap:
             self.disagreeing.pop(pair, None)
 
     def _measure(self, rig: Rig, track: Track) -> None:
-        places = {camera: self._nearest_mm(camera, track) for camera in sorted(self._latest)}
+        places = {each: self._nearest_mm(each, track) for each in sorted(self._latest.keys() & self._views)}
         for pair in itertools.combinations([camera for camera, place in places.items() if place], 2):
             (apart_mm := self._apart_mm[pair]).append(abs(places[pair[0]] - places[pair[1]]))
             errors_mm = [each.error_mm for camera in pair for each in rig.mounts[camera].samples]

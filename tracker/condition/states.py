@@ -19,6 +19,7 @@ CROWDED_S = 10  # they soon sink into the background. By then an inspection has 
 
 BLINDING = {"dark", "dazzled", "covered"}
 MISPLACING = {"moved", "lost", "disagree", "swapped"}
+WELL = Condition(CameraState.TRACKING, (), "learn")
 
 
 class StateMachine:
@@ -44,6 +45,11 @@ class StateMachine:
     def with_picture(
         self, t: float, seen: Detection, found: tuple[Fault, ...], sees_finger: bool, view_changed: bool
     ) -> Condition:
+        calm = seen.light == "steady" and not (found or view_changed or seen.swamped or seen.flooded)
+        if calm and self._condition == WELL and not self._cadence.has_stalled(t):  # as nearly every frame is
+            self._cadence.tick(t)
+            self._changed_s = self._damaged = 0
+            return WELL
         background = self._learning(t, seen)
         if seen.swamped:
             self._swamped_at = t

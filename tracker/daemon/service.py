@@ -137,10 +137,8 @@ class Daemon(Installation):
         backend = self.loop.snapshot.backend if same_device else self._guard.choose_backend(new.detection)
         rig = settings.rig(len(new.camera))
         for index, size in enumerate(self.cameras.sizes_with(new)):
-            if size:
-                CameraDetector(
-                    rig.view(index, len(new.camera), size), rig.config, backend
-                )  # its buffers must fit
+            if size:  # its buffers must fit
+                CameraDetector(rig.view(index, len(new.camera), size), rig.config, backend)
         self._outputs.use(self._outputs_of(settings))
         if changed := self._only_changed_cameras(settings):
             self.loop.retune(settings, changed)

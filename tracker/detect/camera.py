@@ -21,6 +21,7 @@ class CameraDetector:
 
     _t: float  # of the last picture
     _findings: Findings
+    _surge: bool  # of its noise
 
     def __init__(self, view: View, config: Config, backend: Backend) -> None:
         self._shape, detection = view.size[::-1], config.detection
@@ -45,7 +46,8 @@ class CameraDetector:
         grid = DifferenceGrid(
             findings.probes[1].copy(), GREY, layout.origin, layout.radius, thresholds.noise / GREY
         )
-        swamped = not self._background.settling and thresholds.are_swamped(findings)
+        self._surge = thresholds.surges(findings)
+        swamped = self._surge and not self._background.settling and thresholds.are_swamped(findings)
         return Detection(findings.candidates, grid, light, findings.flooded, swamped)
 
     def learn(self, learning: Learning, keep_out: KeepOut) -> None:
@@ -54,7 +56,7 @@ class CameraDetector:
         if learning == "restart":
             background.restart()
         young = background.samples if background.settling else None
-        if self._has_background and thresholds.update(self._findings, t, young):
+        if self._has_background and thresholds.update(self._findings, t, young, self._surge):
             self._binarizer.set_thresholds(thresholds.plane)
         if background.is_due(t) and (learning != "hold" or background.settling):
             background.learn(t, self._findings.probes, keep_out.held_px, thresholds.clear_change)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 
 from tracker.config import Config
-from tracker.data.conditions import Judgement
+from tracker.data.conditions import Condition, Judgement
 from tracker.data.feedback import Feedback, KeepOut, Learnt
 from tracker.data.pictures import Decoded, Detection, Picture
 from tracker.detect.binarize.contract import Backend, Planes
@@ -21,7 +21,7 @@ class Detector:
     def __init__(self, config: Config, backend: Backend, learnt: Mapping[int, Learnt] = {}) -> None:
         self._config, self.backend, self._inherited = config, backend, dict(learnt)
         self._cameras: dict[int, CameraDetector] = {}
-        self._first: dict[int, Picture] = {}  # from which a discarded background starts again
+        self._first: dict[int, Picture | None] = {}  # from which a discarded background starts again
 
     def detect(self, decoded: Decoded, feedback: Feedback) -> dict[int, Detection]:
         """Each background first learns from its last picture, now that it is known where the fingers were."""
@@ -42,18 +42,20 @@ class Detector:
         self._cameras.clear()
 
     def _detect(self, decoded: Decoded, feedback: Feedback) -> dict[int, Detection]:
-        cameras, judgement = self._cameras, feedback.judgement
-        for index, condition in enumerate(judgement.conditions):
-            if condition.view_changed:
-                cameras.pop(index, None)
-                self._first.pop(index, None)
-                if index in judgement.backgrounds:
-                    self._first[index] = judgement.backgrounds[index]
-            elif index in feedback.keep_out and index in cameras:
-                cameras[index].learn(condition.background, feedback.keep_out[index])
-        for index, picture in decoded.pictures.items():
-            (cameras.get(index) or self._new_camera(index, picture)).submit(picture)
+        cameras, conditions = self._cameras, feedback.judgement.conditions
+        for index in range(decoded.cameras):  # one learns while the device works on another
+            if index < len(conditions):
+                self._learn(index, conditions[index], feedback)
+            if picture := decoded.pictures.get(index):
+                (cameras.get(index) or self._new_camera(index, picture)).submit(picture)
         return {index: cameras[index].collect() for index in decoded.pictures}
+
+    def _learn(self, index: int, condition: Condition, feedback: Feedback) -> None:
+        if condition.view_changed:
+            self._cameras.pop(index, None)
+            self._first[index] = feedback.judgement.backgrounds.get(index)
+        elif index in feedback.keep_out and index in self._cameras:
+            self._cameras[index].learn(condition.background, feedback.keep_out[index])
 
     def _new_camera(self, index: int, picture: Picture) -> CameraDetector:
         camera = self._cameras[index] = CameraDetector(picture.view, self._config, self.backend)

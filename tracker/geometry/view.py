@@ -20,12 +20,6 @@ OVERHANG_MM = 8  # a finger on the very edge may be placed this far outside
 RIM_MM = 20  # the picture's edge cuts off a finger that is nearer than this
 FADE_MM = 25  # trust halves this far outside the calibrated region
 
-# Of one pixel. `across_mm` and `down_mm` are a step to the next; `log_pressure` is a usual finger's.
-PLACE = np.dtype(
-    [(name, "c8") for name in ("place_mm", "across_mm", "down_mm")]
-    + [("trust", "f4"), ("on_surface", "?"), ("log_pressure", "f4")]
-)
-
 
 class View:
     """Tables by working pixel, made once, so that placing a candidate is a few look-ups."""
@@ -86,7 +80,9 @@ class View:
             _on_surface(x_mm, y_mm, self.surface, OVERHANG_MM),
             log_pressure,
         )
-        self.places = np.asarray(np.rec.fromarrays(columns, PLACE))
+        # For each pixel: its place, a step across and a step down, the trust there, whether it is on the
+        # surface, and a usual finger's log_pressure.
+        self.places = np.asarray(np.rec.fromarrays(columns, np.dtype("c8, c8, c8, f4, ?, f4")))
 
     def __repr__(self) -> str:
         return f"View({size_text(self.frame_size)} as {size_text(self.size)})"

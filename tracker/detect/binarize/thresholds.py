@@ -39,15 +39,20 @@ class Thresholds:
         self.noise, self.local = noise, cv2.resize(local, self.local.shape[::-1])
         self._draw()
 
-    def are_swamped(self, findings: Findings) -> bool:
-        return self._surges(findings) and median(np.abs(findings.probes[0])) > SWAMPED * self.noise
+    def surges(self, findings: Findings) -> bool:
+        loud, responses = int(SURGE * self.noise), findings.probes[0]
+        return findings.mean_sizes[0] > loud and 2 * np.count_nonzero(abs(responses) > loud) >= responses.size
 
-    def update(self, findings: Findings, t: float, young: int | None) -> bool:
+    def are_swamped(self, findings: Findings) -> bool:
+        """Whether a surge is so great that it hides fingers."""
+        return median(np.abs(findings.probes[0])) > SWAMPED * self.noise
+
+    def update(self, findings: Findings, t: float, young: int | None, surge: bool) -> bool:
         """Follow the noise in this frame's probes. Return whether the plane changed.
 
         `young` is the number of frames in a background that is still settling.
         """
-        afresh, probes, surge = young is not None, findings.probes, self._surges(findings)
+        afresh, probes = young is not None, findings.probes
         if not (afresh or surge or t - self._measured_at >= PERIOD_S):
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
@@ -60,10 +65,6 @@ class Thresholds:
             self._follow_local(sizes, probes[1], 1 / min(young or 4, 4))
         self._draw()
         return True
-
-    def _surges(self, findings: Findings) -> bool:
-        loud, responses = int(SURGE * self.noise), findings.probes[0]
-        return findings.mean_sizes[0] > loud and 2 * np.count_nonzero(abs(responses) > loud) >= responses.size
 
     def _follow_local(self, sizes: Array, differences: Array, rate: float) -> None:
         hands = np.abs(differences - median(differences)) > 2 * self.clear_change
