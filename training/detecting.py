@@ -14,10 +14,11 @@ from tracker.types import Array, FrameSet
 
 
 class Candidates:
-    """A background learns from a frame only if `learn` follows it."""
+    """The thresholds follow every frame, and the background only those that `learn` follows."""
 
     def __init__(self, rig: Rig, scorer: Scorer) -> None:
         self._decoder, self._judge, self._feedback = Decoder(rig), Judge(rig), Feedback(Judgement(rig))
+        self._judgement = self._feedback.judgement
         self._detector = Detector(rig.config, OpenCVBackend(scorer=scorer))
         self._decoder.views.use(rig, len(rig.mounts))
         self.views = [self._decoder.views.admit(n, each.mapping.size) for n, each in enumerate(rig.mounts)]
@@ -26,9 +27,13 @@ class Candidates:
         """Return each camera's."""
         decoded = self._decoder.decode(FrameSet(frames, [t] * len(frames)), self._feedback.judgement.rig)
         detections = self._detector.detect(decoded, self._feedback)
-        self._feedback = Feedback(self._judge.judge(decoded, detections, self._feedback))
+        self._judgement = self._judge.judge(decoded, detections, self._feedback)
+        held = [each._replace(background="hold") for each in self._judgement.conditions]
+        self._leave(self._judgement._replace(conditions=held), [])
         return [each.candidates for each in detections.values()]
 
     def learn(self, held_px: Sequence[complex] = ()) -> None:
-        keep_out = dict.fromkeys(range(len(self.views)), KeepOut(list(held_px), []))
-        self._feedback = self._feedback._replace(keep_out=keep_out)
+        self._leave(self._judgement, list(held_px))
+
+    def _leave(self, judgement: Judgement, held_px: list[complex]) -> None:
+        self._feedback = Feedback(judgement, dict.fromkeys(range(len(self.views)), KeepOut(held_px, [])))
