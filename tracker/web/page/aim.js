@@ -17,7 +17,7 @@ const least = (index, count) => Math.min(...(blurs.get(index) ?? []).slice(-coun
 function cornersToMark(index) {
   const readings = bare.get(index) ?? [];
   const wanting = readings.filter((each) => each.length);
-  return 2 * wanting.length >= readings.length ? (wanting.at(-1) ?? null) : null;
+  return 2 * wanting.length >= readings.length ? (wanting[wanting.length - 1] ?? null) : null;
 }
 
 export function aim({ names, steps }, cameras) {
