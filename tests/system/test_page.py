@@ -93,7 +93,7 @@ def test_no_press_counts_after_a_reload_or_with_the_cable_pulled(page, kiosk, da
     page.shows("step", "Target 7 of")
 
     kiosk.spoil("right", "unplug")
-    page.shows("messages", 'Camera "right" sends no frames', PLAIN_S)
+    page.shows("messages", 'Camera "right" (was unplugged|is absent)', PLAIN_S)
     kiosk.mend("right")
     touch_what_is_drawn(page, kiosk, until="Calibrated")
 

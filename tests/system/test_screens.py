@@ -67,7 +67,7 @@ def replay(guest, libinput):
     )
 
     def has_come_to_the_hold():
-        guest.run("sleep 1; grep -q tracker /proc/$tracker/cmdline")
+        guest.run("sleep 1; grep -q '^State:.[^Z]' /proc/$tracker/status")  # its cmdline is empty in an exec
         return len(screens[USB].contacts()[0]) >= SCRIPTED + HELD
 
     try:

@@ -121,9 +121,12 @@ class Guide:
             self._mind_the_time()
 
     def _reason_to_pause(self) -> str | None:
-        for index, condition in enumerate(self._loop.snapshot.judgement.conditions):
-            if index in self.session.plan.cameras and condition.state is CameraState.ABSENT:
-                return condition.faults[0].text
+        for index, (state, faults, *_) in enumerate(self._loop.snapshot.judgement.conditions):
+            gone = (
+                state is CameraState.ABSENT and faults[0].kind != "starting"
+            )  # as each is at a pass's start
+            if gone and index in self.session.plan.cameras:
+                return faults[0].text
         return self.screen.trouble(self._t) if self.screen else None
 
     def _took_a_chord(self) -> bool:
