@@ -60,7 +60,8 @@ class Guest(Background):
     def __init__(self, kernel, initramfs, share, own_clock):
         """Its own clock counts its instructions, so that a busy host is no stall to it."""
         super().__init__(
-            *["qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-m", 1024, "-no-reboot"],
+            *["qemu-system-x86_64", "-accel", "tcg", "-m", 1024, "-no-reboot"],
+            *["-cpu", "max,-avx2"],  # under QEMU 7.2, numpy crashes in an AVX2 gather whose index is ymm4
             *(["-icount", "shift=0"] if own_clock else ["-smp", 2]),
             *["-nodefaults", "-nic", "none", "-display", "none", "-serial", "stdio", "-serial", "pty"],
             *["-kernel", kernel, "-initrd", initramfs, "-append", "console=ttyS0 quiet panic=-1"],

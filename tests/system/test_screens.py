@@ -67,15 +67,14 @@ def replay(guest, libinput):
     )
 
     def has_come_to_the_hold():
-        guest.run("sleep 1; grep -q '^State:.[^Z]' /proc/$tracker/status")  # its cmdline is empty in an exec
+        guest.run("sleep 1; grep -q tracker /proc/$tracker/cmdline")
         return len(screens[USB].contacts()[0]) >= SCRIPTED + HELD
 
     try:
         eventually(has_come_to_the_hold, PATIENCE_S)
         yield screens
     finally:
-        guest.run("kill -9 $tracker; wait $tracker; true")
-        print((guest.share / "log").read_text())
+        print(guest.run("kill -9 $tracker; wait $tracker; echo status $?; dmesg | tail -5; cat /share/log"))
 
 
 @pytest.mark.parametrize("name", [USB, UINPUT])
