@@ -147,8 +147,8 @@ __kernel void gather(LAYOUT, PLANES, __global const int *found, const int left, 
         if (MEMBER == 0) {
             int rank = 0;
             for (int other = 0; other < count; other++) rank += found[1 + other] < i;
-            candidate.x += left;
-            candidate.y += top;
+            candidate.x += left, candidate.peak_x += left;
+            candidate.y += top, candidate.peak_y += top;
             table[rank] = candidate;
         }
         meet();

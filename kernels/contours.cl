@@ -20,11 +20,13 @@ typedef float4 units;
 #endif
 
 typedef struct {  // CANDIDATE in data/pictures.py
-    float x, y, stretch_x, stretch_y, spread, strength, height, log_pressure, shape, fingertip, palm;
+    float x, y, peak_x, peak_y, stretch_x, stretch_y;
+    float spread, strength, height, rise, log_pressure, shape, fingertip, palm, end;
 } Candidate;
 
 __constant float RINGS[] = {RING_RADII};
 __constant int BACKGROUND_RINGS[] = {BACKGROUND_RING_LIST}, ARRIVAL_RINGS[] = {ARRIVAL_RING_LIST};
+__constant int TURNS[] = {TURN_LIST};
 #define COUNT(array) (int)(sizeof(array) / sizeof(array[0]))
 #define SCENERY_ROW COUNT(RINGS)
 #define ARRIVAL_ROW (SCENERY_ROW + COUNT(BACKGROUND_RINGS))
@@ -75,13 +77,31 @@ HELPER float16 ring_of(__global const short *plane, const Star *star, int ring) 
     return to_16(float, mixed);
 }
 
-HELPER void put_figures(float16 ring, TEAM float *at) {
+// The spokes that lie at each of TURNS from the rest of the finger, as weights. Returns the way to it.
+HELPER float2 find_finger(TEAM const float16 *rings, float scale, float16 *turned) {
+    float16 light = 0;
+    for (int n = FIRST_FINGER_RING; n <= LAST_FINGER_RING; n++) light += rings[n] * scale;
+    float16 shares = light - least(light) + ALIKE;
+    for (int n = 0; n < 3; n++) shares *= shares;
+    shares /= sum(shares);
+    const union { float16 twice[2]; float each[32]; } round = {{shares, shares}};
+    for (int n = 0; n < COUNT(TURNS); n++) {
+        union { float16 all; float each[16]; } both;
+        for (int spoke = 0; spoke < 16; spoke++)
+            both.each[spoke] = round.each[spoke + TURNS[n]] + round.each[spoke + 16 - TURNS[n]];
+        turned[n] = both.all * 0.5f;
+    }
+    return (float2)(sum(shares * COSINES), sum(shares * SINES));
+}
+
+HELPER void put_figures(float16 ring, const float16 *turned, TEAM float *at) {
     const float8 pairs = (ring.lo + ring.hi) * 0.5f;
     at[0] = sum_of_8(pairs) / 8;
     at[ROWS_OF_FIGURES] = least(ring);
     at[2 * ROWS_OF_FIGURES] = most(ring);
     at[3 * ROWS_OF_FIGURES] = least_of_8(pairs);
     at[4 * ROWS_OF_FIGURES] = most_of_8(pairs);
+    for (int n = 0; n < COUNT(TURNS); n++) at[(5 + n) * ROWS_OF_FIGURES] = sum(ring * turned[n]);
 }
 
 HELPER float2 centroid_of_contour(float16 contour) {
@@ -120,7 +140,7 @@ typedef struct {
     float16 rings[ROWS_OF_FIGURES];
     UNITS(FIRST) first;
     UNITS(SECOND) second;
-    UNITS(16) outputs;  // shape, fingertip, palm, log_pressure and centring
+    UNITS(16) outputs;  // OUTPUTS in detect/contours/scorer.py
     float features[FEATURES];
 } Workings;
 
@@ -140,8 +160,14 @@ HELPER void read_rings(PLANES, const Star *star, TEAM float16 *rings) {
     meet();
 }
 
-// Works out the features, and returns the contour. `i` is the peak's offset in the planes.
-HELPER float16 measure(LAYOUT, PLANES, int i, float4 axes, const Star *star, TEAM Workings *workings) {
+typedef struct {
+    float16 contour;
+    float2 behind;
+    float height, rise;
+} Measurements;
+
+// Works out the features too. `i` is the peak's offset in the planes.
+HELPER Measurements measure(LAYOUT, PLANES, int i, float4 axes, const Star *star, TEAM Workings *workings) {
     TEAM const float16 *light = workings->rings;
     TEAM float *features = workings->features, *row = features;
     const float height_grey = middle_of(difference, star);
@@ -152,27 +178,31 @@ HELPER float16 measure(LAYOUT, PLANES, int i, float4 axes, const Star *star, TEA
     }
 
     const float scale = 1 / contrast, scenery = middle_of(background, star);
-    float16 whole = 0, inner = 0;
+    const float rise = height_grey - middle_of(before, star);
+    float16 whole = 0, inner = 0, turned[COUNT(TURNS)];
+    const float2 behind = find_finger(light, scale, turned);
     for (int n = 1; n < COUNT(RINGS); n++) {
         const float16 fall = (light[n] - height_grey) * scale, outer = smaller(inner, fall);
         const float16 inside = (inner + 0.5f) / (inner - outer + 1e-6f);
         whole += (RINGS[n] - RINGS[n - 1]) * within(inside, (float16)0, (float16)1);
         inner = outer;
-        put_figures(fall, row++);
+        put_figures(fall, turned, row++);
     }
-    put_figures(whole, row++);
-    for (int n = 0; n < COUNT(BACKGROUND_RINGS); n++) put_figures((light[SCENERY_ROW + n] - scenery) * scale, row++);
+    put_figures(whole, turned, row++);
+    for (int n = 0; n < COUNT(BACKGROUND_RINGS); n++)
+        put_figures((light[SCENERY_ROW + n] - scenery) * scale, turned, row++);
     for (int n = 0; n < COUNT(ARRIVAL_RINGS); n++)
-        put_figures((light[ARRIVAL_RINGS[n]] - light[ARRIVAL_ROW + n]) * scale, row++);
+        put_figures((light[ARRIVAL_RINGS[n]] - light[ARRIVAL_ROW + n]) * scale, turned, row++);
 
     const float area = axes.s0 * axes.s3 - axes.s1 * axes.s2, finger_px = sqrt(size_of(area));
     const float grey = difference[i] + background[i];
     const float2 lopsided = centroid_of_contour(whole), inset = (float2)(i % stride, i / stride) - (float)MARGIN;
     const float2 border = smaller(inset, (float2)(width - 1, height - 1) - inset);
-    TEAM float *single = features + 5 * ROWS_OF_FIGURES;
+    TEAM float *single = features + (5 + COUNT(TURNS)) * ROWS_OF_FIGURES;
     *single++ = response[i] * scale;
+    *single++ = sqrt(behind.x * behind.x + behind.y * behind.y);
     *single++ = sqrt(lopsided.x * lopsided.x + lopsided.y * lopsided.y);
-    *single++ = (height_grey - middle_of(before, star)) * scale;
+    *single++ = rise * scale;
     *single++ = height_grey * scale;
     *single++ = log((float)response[i] / thresholds[i]);
     *single++ = log(contrast / (16 * GREY));
@@ -182,23 +212,27 @@ HELPER float16 measure(LAYOUT, PLANES, int i, float4 axes, const Star *star, TEA
     *single++ = reach / finger_px;
     *single = smaller(smaller(border.x, border.y) / finger_px, 2.0f);
     for (int n = 0; n < FEATURES; n++) features[n] /= 1 + size_of(features[n]) / SQUASH;
-    return whole;
+    const Measurements measured = {whole, behind, height_grey / GREY, rise / GREY};
+    return measured;
 }
 
-HELPER Candidate candidate_of(float16 whole, TEAM const float *outputs, float2 peak, float4 axes, float strength,
-                              float height) {
-    const float centring = 1 / (1 + exp(-outputs[4]));
+HELPER Candidate candidate_of(const Measurements *measured, TEAM const float *outputs, float2 peak, float4 axes,
+                              float strength) {
+    const float centring = 1 / (1 + exp(-outputs[5]));
+    const float16 whole = measured->contour;
     const float16 symmetric = smaller(whole, (float16)(whole.hi, whole.lo));
     const float16 contour = symmetric + centring * (whole - symmetric), squares = contour * contour;
     const float16 shares = squares * squares / (2 * sum(squares));
-    const float2 middle = centroid_of_contour(contour), lopsided = centroid_of_contour(whole);
-    const float2 centre = peak + centring * (lopsided.x * axes.lo + lopsided.y * axes.hi);
+    const float2 middle = centroid_of_contour(contour);
+    const float2 shift = centring * centroid_of_contour(whole) + outputs[6] * measured->behind;
+    const float2 centre = peak + shift.x * axes.lo + shift.y * axes.hi;
     const Candidate candidate = {
-        centre.x, centre.y,
+        centre.x, centre.y, peak.x, peak.y,
         sum(shares * (COSINES * COSINES - SINES * SINES)) - middle.x * middle.x + middle.y * middle.y,
         2 * (sum(shares * COSINES * SINES) - middle.x * middle.y),
         sum(shares) - middle.x * middle.x - middle.y * middle.y,
-        strength, height, log(strength) + outputs[3], outputs[0], outputs[1], outputs[2]};
+        strength, measured->height, measured->rise, log(strength) + outputs[4],
+        outputs[0], outputs[1], outputs[2], outputs[3]};
     return candidate;
 }
 
@@ -211,13 +245,12 @@ HELPER void describe(LAYOUT, PLANES, int i, float4 axes, __global const units *w
         (float2)(stride - 4, ROWS - 4),
         axes.s0 * COSINES + axes.s2 * SINES, axes.s1 * COSINES + axes.s3 * SINES, stride};
     read_rings(SAME_PLANES, &star, workings->rings);
-    float16 whole = 0;
-    if (MEMBER == 0) whole = measure(SAME_LAYOUT, SAME_PLANES, i, axes, &star, workings);
+    Measurements measured;
+    if (MEMBER == 0) measured = measure(SAME_LAYOUT, SAME_PLANES, i, axes, &star, workings);
     meet();
     weights = layer(workings->features, FEATURES, workings->first.all, FIRST, weights, 0);
     weights = layer(workings->first.each, FIRST, workings->second.all, SECOND, weights, 0);
     layer(workings->second.each, SECOND, workings->outputs.all, 16, weights, -MAXFLOAT);
     if (MEMBER == 0)
-        *answer = candidate_of(whole, workings->outputs.each, star.centre, axes, (float)response[i] / GREY,
-                               middle_of(difference, &star) / GREY);
+        *answer = candidate_of(&measured, workings->outputs.each, star.centre, axes, (float)response[i] / GREY);
 }

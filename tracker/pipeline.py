@@ -12,9 +12,11 @@ from tracker.data.pictures import Detection
 from tracker.detect.binarize.contract import Backend
 from tracker.detect.detector import Detector
 from tracker.geometry.rig import Rig
+from tracker.touches.evidence import Evidence
 from tracker.touches.follower import Follower
 from tracker.touches.ids import Ids
 from tracker.touches.locator import Locator
+from tracker.touches.recurrence import trained_recurrence
 from tracker.touches.smoother import Smoother
 from tracker.types import FrameSet, Touch
 
@@ -45,7 +47,7 @@ class Pipeline:
         self.detector = Detector(rig.config, backend, start.learnt)
         self.judge = Judge(rig)
         self.locator = Locator(rig.config, brightness, start.usual_fingers)
-        self.follower = Follower(rig.config, self._ids)
+        self.follower = Follower(rig.config, self._ids, Evidence(trained_recurrence()))
         self.smoother = Smoother(rig.config)
         self.feedback = Feedback(self.judge.opening())
 

@@ -12,6 +12,8 @@ State = Literal["down", "move", "up"]
 
 MAX_CAMERAS = 7  # the wire format has a bit for each
 MAX_SIDE_PX = 8192  # more than any camera for this has: 8K is 7680
+JUMP_GREY = 4  # the least change of light that counts: above a dark picture's noise
+FLICKER = 1 / 8  # of the light: the background copes with a smaller swing
 WHITE_GREY = 250  # compression leaves a saturated pixel a few levels short of 255
 
 

@@ -18,8 +18,8 @@ def calibrated_mounts(scene: RandomScene, config: Config, scorer: Scorer) -> lis
     rig = Rig(config, [Mount(mapping=each.mapping) for each in scene.sensors])
     candidates, samples = Candidates(rig, scorer), [list[Sample]() for _ in scene.sensors]
     for n, target in enumerate([None] * SETTLE_FRAMES + TARGETS_MM):
-        for camera, found in enumerate(candidates.find(scene.frames_with_finger(target, 1j**n), n / 100)):
-            view = candidates.views[camera]
+        for camera, seen in enumerate(candidates.find(scene.frames_with_finger(target, 1j**n), n / 100)):
+            view, found = candidates.views[camera], seen.candidates
             if target is None:
                 candidates.learn()
             elif len(near := found[abs(view.point_mm(found["centre_px"]) - target) < FOUND_MM]):

@@ -1,17 +1,17 @@
 """How the whole tracker does on one simulated rig."""
 
-from collections import defaultdict
-from typing import NamedTuple
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from tracker.detect.binarize.opencv import OpenCVBackend
-from tracker.detect.contours.scorer import Scorer
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
-from tracker.types import Array, FrameSet
+from tracker.types import Array, FrameSet, Touch
 from training.calibrating import calibrated_mounts
 from training.random_rigs.movement import Movement, Press
 from training.random_rigs.scene import SIZE_MM, RandomScene
@@ -22,63 +22,111 @@ EDGE_MM = 6  # a finger that comes nearer to the surface's edge may be missed or
 LEARNING_S = 0.3  # so may one that is down while the background is first learnt
 
 
+Kind = Literal["miss", "ghost", "break"]
+
+
+class Fault(NamedTuple):
+    """A break is a finger that changes its id, shares one or is cancelled, or a palm that is not."""
+
+    kind: Kind
+    t: float
+    place_mm: complex
+
+
 class Verdict(NamedTuple):
-    """The counts of one rig."""
+    """What became of one rig."""
 
     lighting: str
     calibrated: bool
-    disturbed: bool  # by stray light or a fault of the camera
+    disturbed: bool  # by stray light, a sleeve or a fault of the camera
     touches: int
-    misses: int
-    ghosts: int
-    breaks: int  # a finger that changes its id, shares one, or is cancelled; or a palm that is not cancelled
+    faults: list[Fault]
+    delays: list[int]  # for each touch that was found, the frames that showed it before it went down
 
 
-def judge(seed: int, seconds: float, scorer: Scorer | None = None) -> Verdict:
+@dataclass
+class Life:
+    """One id."""
+
+    t: float
+    place_mm: complex
+    last: tuple[float, complex]
+    frames: int = 0
+    explained: int = 0  # by a finger
+    votes: Counter[int] = field(default_factory=Counter)  # its frames on each press
+    cancelled: bool | None = None
+
+    def stands_for(self, press: Press) -> bool:
+        return self.votes[press.id] >= max(min(2, max(self.votes.values(), default=0)), 1)
+
+
+def rig_of(seed: int, seconds: float) -> RandomScene:
+    return RandomScene(seed, seconds, cameras=1 + (seed % 3 == 0))
+
+
+def judge(seed: int, seconds: float) -> Verdict:
     """Every third rig has two cameras, and every fourth knows nothing of its fingers."""
-    scene, backend = RandomScene(seed, seconds, cameras=1 + (seed % 3 == 0)), OpenCVBackend(scorer=scorer)
+    scene, backend = rig_of(seed, seconds), OpenCVBackend()
     config, mounts = scene.config(), [Mount(mapping=each.mapping) for each in scene.sensors]
     pipeline = Pipeline(
         Rig(config, calibrated_mounts(scene, config, backend.scorer) if seed % 4 else mounts), backend
     )
-    presses = [(movement, press) for movement in scene.movements for press in movement.presses]
-    grace_s, explained, endings = GRACE_S + 1 / scene.fps, defaultdict(list), dict[int, bool]()
-    votes: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))  # by id, then by press
-    for t, frames, _ in scene.film():
-        touches = pipeline.process(FrameSet(frames, [t] * len(frames))).touches
-        endings |= {touch.id: touch.cancelled for touch in touches if touch.state == "up"}
-        touches = [touch for touch in touches if touch.state != "up"]
-        live = [
-            (movement, press)
-            for movement, press in presses
-            if press.start - grace_s < t < press.end + grace_s
-        ]
-        places_mm = np.array([complex(touch.x * SIZE_MM.real, touch.y * SIZE_MM.imag) for touch in touches])
-        apart = np.reshape([_apart(*each, t, places_mm) for each in live], (len(live), len(touches)))
-        pairs = {
-            c: live[r][1]
-            for r, c in zip(*linear_sum_assignment(np.minimum(apart, 1)), strict=True)
-            if apart[r, c] < 1
-        }
-        for column, touch in enumerate(touches):
-            explained[touch.id].append(column in pairs)
-            if (press := pairs.get(column)) and press.start <= t < press.end:
-                votes[touch.id][press.id] += 1
+    lives, times = dict[int, Life](), []
+    for t, stamp, frames, _ in scene.film():
+        _note(lives, pipeline.process(FrameSet(frames, [stamp] * len(frames))).touches, t, scene)
+        times.append(t)
 
-    counted = [(movement, press) for movement, press in presses if _is_fair(movement, press, seconds)]
-    misses, breaks, used = 0, 0, set[int]()
+    faults = [
+        Fault("ghost", each.t, each.place_mm) for each in lives.values() if 2 * each.explained < each.frames
+    ]
+    counted = [
+        (one, press) for one in scene.movements for press in one.presses if _is_fair(one, press, scene)
+    ]
+    used, delays = set[int](), []
     for movement, press in counted:
-        ids = {
-            id_ for id_, frames in votes.items() if frames.get(press.id, 0) >= min(2, max(frames.values()))
-        }
-        misses += not ids
-        wrongly_ended = any(endings.get(id_) == (movement.kind != "spread") for id_ in ids)
-        breaks += len(ids) > 1 or bool(ids & used) or wrongly_ended
-        used |= ids
-    ghosts = sum(2 * sum(frames) < len(frames) for frames in explained.values())
-    return Verdict(
-        scene.lighting, bool(seed % 4), bool(scene.disturbances), len(counted), misses, ghosts, breaks
-    )
+        ids = [id_ for id_, life in lives.items() if life.stands_for(press)]
+        if not ids:
+            faults.append(Fault("miss", press.start, movement.tip(press.finger, press.start)))
+            continue
+        first = lives[ids[0]]
+        if len(ids) > 1 or ids[0] in used or first.cancelled == (movement.kind != "spread"):
+            faults.append(
+                Fault(
+                    "break",
+                    *(
+                        (press.start, movement.tip(press.finger, press.start))
+                        if ids[0] in used
+                        else first.last
+                    ),
+                )
+            )
+        delays.append(len({t for t in times if press.start + scene.exposure_s / 2 <= t < first.t}))
+        used.update(ids)
+    return Verdict(scene.lighting, bool(seed % 4), bool(scene.disturbances), len(counted), faults, delays)
+
+
+def _note(lives: dict[int, Life], touches: list[Touch], t: float, scene: RandomScene) -> None:
+    """Set one frame's touches against the presses."""
+    for touch in touches:
+        place_mm = complex(touch.x * SIZE_MM.real, touch.y * SIZE_MM.imag)
+        life = lives.setdefault(touch.id, Life(t, place_mm, (t, place_mm)))
+        life.last, life.cancelled = (t, place_mm), touch.cancelled if touch.state == "up" else None
+    down, grace_s = [lives[touch.id] for touch in touches if touch.state != "up"], GRACE_S + 1 / scene.fps
+    presses = [
+        (movement, press)
+        for movement in scene.movements
+        for press in movement.presses
+        if press.start - grace_s < t < press.end + grace_s
+    ]
+    places_mm = np.array([life.last[1] for life in down])
+    apart = np.reshape([_apart(*each, t, places_mm) for each in presses], (len(presses), len(down)))
+    for life in down:
+        life.frames += 1
+    for row, column in zip(*linear_sum_assignment(np.minimum(apart, 1)), strict=True):
+        if apart[row, column] < 1:
+            life, (_, press) = down[column], presses[row]
+            life.explained += 1
+            life.votes[press.id] += press.start <= t < press.end
 
 
 def _apart(movement: Movement, press: Press, t: float, places_mm: Array) -> Array:
@@ -91,7 +139,9 @@ def _apart(movement: Movement, press: Press, t: float, places_mm: Array) -> Arra
     )
 
 
-def _is_fair(movement: Movement, press: Press, seconds: float) -> bool:
+def _is_fair(movement: Movement, press: Press, scene: RandomScene) -> bool:
     path = np.array([movement.tip(press.finger, t) for t in np.linspace(press.start, press.end, 20)])
     inside = min(path.real.min(), path.imag.min(), (SIZE_MM - path).real.min(), (SIZE_MM - path).imag.min())
-    return inside > EDGE_MM and press.start > LEARNING_S and press.end < seconds - 0.15
+    ends = [(movement.tip(press.finger, t), t) for t in (press.start, press.end, press.end + GRACE_S)]
+    shaded = any(sleeve.depth_mm(*end) > -REACH_MM for sleeve in scene.sleeves for end in ends)
+    return inside > EDGE_MM and press.start > LEARNING_S and press.end < scene.seconds - 0.15 and not shaded

@@ -48,7 +48,9 @@ class Knock(NamedTuple):
 def knock(seed: int) -> Knock:
     """Every third rig has two cameras."""
     # A nudge is a knock too.
-    scene = RandomScene(seed, KNOCK_S + WAIT_S, 1 + (seed % 3 == 0), (7,), SIZE_MM, without={"nudge"})
+    scene = RandomScene(
+        seed, KNOCK_S + WAIT_S, 1 + (seed % 3 == 0), (7,), SIZE_MM, without={"nudge", "timing", "sleeve"}
+    )
     config, random, sensor = scene.config(), Random(seed + 1), scene.sensors[0]
     empties = zip(*(scene.empty_frames(t) for t in random.numpy.uniform(0, 0.29, 12)), strict=True)
     mounts = [
@@ -58,7 +60,7 @@ def knock(seed: int) -> Knock:
     pipeline, degrees = Pipeline(Rig(config, mounts), OpenCVBackend()), random.scale(0.2, 3)
     knocked, false_correction, false_alarm = _knocked(sensor.mapping, degrees, random), False, False
     unmarked: set[int] = set()
-    for t, frames, _ in scene.film():
+    for t, _, frames, _ in scene.film():
         rig, conditions, placements, _ = pipeline.process(FrameSet(frames, [t] * len(frames))).judgement
         moved = {0} if sensor.mapping is knocked else set()
         false_correction |= bool(rig.corrections.keys() - moved)

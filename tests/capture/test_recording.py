@@ -109,7 +109,7 @@ def test_the_last_seconds_replay_to_what_was_sent(tmp_path, backend, options, se
         assert [each[:2] for each in touches] == [(each["id"], each["state"]) for each in sent]
         for again, first in zip(touches, sent, strict=True):
             assert (again.x, again.y) == pytest.approx((first["x"], first["y"]), abs=0.002)
-    assert {each["id"] for each in lines[0]["touches"]} >= {2, 3}
+    assert sum(each["id"] > 1 for each in lines[0]["touches"]) >= 2
     assert sum(each["state"] == "up" for line in lines for each in line["touches"]) >= 3
 
 

@@ -79,7 +79,7 @@ def test_bench_reports_each_back_end_and_names_one(opencl):
 
     assert report["use"] in speeds and speeds["OpenCV"]["touches"] == speeds[opencl.name]["touches"] == 10
     assert 640 * 480 < speeds[opencl.name]["bytes"]["upload"] < 2 * 640 * 480  # only the surface goes up
-    assert {"upload", "download"} < set(speeds[opencl.name]["device_ms"])
+    assert {"upload", "all_stages"} < set(speeds[opencl.name]["device_ms"])
     assert {"floor_ms", "per_frame_buffers_ms", "cpu_ms", "peak_mb", "decode_ms", "against_chain_jpeg"} < set(
         speeds[opencl.name]
     )

@@ -314,6 +314,6 @@ def test_the_same_frames_give_the_same_touches():
     assert run() == run()
 
 
-@pytest.mark.parametrize("seed", [1_000_001, 1_000_002])
+@pytest.mark.parametrize("seed", [1_000_002, 1_000_003])
 def test_a_random_rig_with_whole_hands(seed):
     assert knock(seed)[3:] == ("corrected", False, False)

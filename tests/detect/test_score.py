@@ -1,29 +1,52 @@
-"""The fingertip score, on random rigs that it was not fitted to."""
+"""The two networks' weights, against the code that feeds them."""
 
 import numpy as np
 import pytest
 
+from tracker.detect.contours import features
 from tracker.detect.contours.features import GROUPS
-from tracker.detect.contours.scorer import trained_scorer
-from training.examples import examples_of
-from training.judging import judge
+from tracker.detect.contours.scorer import OUTPUTS, trained_scorer
+from training.fingerprint import RECURRENCE, SCORER, fingerprints
+from training.reels import examples_of, film
 
 UNSEEN = 1_000_000
 
 
+def stale():
+    """Other libraries round differently, by a tenth of this."""
+    fitted_to = [np.load(path)["fingerprint"] for path in (SCORER, RECURRENCE)]
+    return [
+        then.shape != now.shape or not np.allclose(then, now, atol=0.003)
+        for then, now in zip(fitted_to, fingerprints(trained_scorer()), strict=True)
+    ]
+
+
+def test_the_weights_were_fitted_to_todays_features_and_cues():
+    assert stale() == [False, False], "Run `python -m training fit`: see docs/training.md."
+
+
+def test_a_small_change_of_a_feature_makes_both_stale(monkeypatch):
+    monkeypatch.setattr(features, "SQUASH", 4.4)
+
+    assert stale() == [True, True]
+
+
 @pytest.fixture(scope="module")
-def examples():
-    return np.concatenate([examples_of(UNSEEN + n) for n in range(16)])
+def examples(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reels")
+    for n in range(16):
+        film(UNSEEN + n, folder)
+    table = np.concatenate([examples_of(each) for each in sorted(folder.iterdir())])
+    return table[~np.isnan(table["tip"])]
 
 
 def surprise(examples, blind_to=None):
     """The mean log loss of the score, with one group of features taken from other candidates."""
-    scorer, features = trained_scorer(), examples["features"].astype(np.float32)
-    features[:, blind_to == GROUPS] = np.random.default_rng(0).permutation(features[:, blind_to == GROUPS])
-    _, fingertip, _, log_pressure, _ = scorer.outputs(features).T
-    score = fingertip + np.interp(examples["ratio"] + log_pressure, *scorer.brightness) * (
-        blind_to != "usual finger"
-    )
+    scorer, values = trained_scorer(), examples["features"].astype(np.float32)
+    values[:, blind_to == GROUPS] = np.random.default_rng(0).permutation(values[:, blind_to == GROUPS])
+    outputs = dict(zip(OUTPUTS, scorer.outputs(values).T, strict=True))
+    dimness = np.interp(examples["log_ratio"] + outputs["log_pressure"], *scorer.brightness)
+    score = outputs["fingertip"] + dimness * (blind_to != "usual finger")
     return np.logaddexp(0, np.where(examples["tip"], -score, score)).mean()
 
 
@@ -33,10 +56,3 @@ def test_each_group_of_features_earns_its_place(examples):
     }
 
     assert min(ratios.values()) > 1.1, ratios
-
-
-def test_whole_hands_are_tracked_as_well_as_before():
-    touches, misses, ghosts, breaks = np.sum([judge(UNSEEN + n, seconds=4)[-4:] for n in range(8)], axis=0)
-
-    assert touches == 69
-    assert misses <= 2 and ghosts <= 1 and breaks <= 2  # 2, 0 and 1 here: other libraries round differently

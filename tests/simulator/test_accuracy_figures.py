@@ -8,7 +8,7 @@ from support.tables import small_table
 from tracker import InputError
 from tracker.simulator.gestures import true_touches
 from tracker.simulator.script import Script
-from training.accuracy import footage, tables
+from training.accuracy import footage, strokes, tables
 from training.accuracy.errors import errors_of
 from training.accuracy.scenes import SCENES
 
@@ -67,3 +67,14 @@ def test_wrong_labels_are_named(tmp_path, text, cause):
 
     with pytest.raises(InputError, match=cause):
         list(footage.report(tmp_path, labels))
+
+
+def test_stray_events_are_counted_within_spans(tmp_path):
+    table = small_table(cameras=1, fps=20)
+    table.press((235, 132), t=0.49).hold(3).lift()
+    table.tap((100, 100), t=1.49, seconds=0.5)
+    (clip,) = table.save(tmp_path)
+    labels = tmp_path / "labels.json"
+    labels.write_text(json.dumps({clip.name: {"size_mm": [470, 350], "spans": [[10, 50, 1]]}}))
+
+    assert list(strokes.report(tmp_path, labels))[-1] == "| All | 2 | 2 | 60.0 | 76% |"

@@ -1,5 +1,7 @@
 """What hands do, on several kinds of table."""
 
+import itertools
+
 import numpy as np
 import pytest
 from support.tables import small_table, track
@@ -24,7 +26,7 @@ def table(request):
     return small_table(**TABLES[request.param])
 
 
-def test_taps_land_within_a_millimetre_and_at_once(table):
+def test_taps_land_within_a_millimetre_and_a_frame(table):
     corners(table)
     result = track(table)
 
@@ -32,7 +34,8 @@ def test_taps_land_within_a_millimetre_and_at_once(table):
     assert result.worst_mm() < 1
     for id_, stroke in enumerate(table.strokes, 1):
         down, up = result.span(id_)
-        assert down - stroke.start < 1.01 / table.fps
+        first_shown = next(n for n in itertools.count() if n / table.fps >= stroke.start)
+        assert round(down * table.fps) - first_shown <= 1
         assert up - stroke.end < 0.03 + 2 / table.fps
 
 

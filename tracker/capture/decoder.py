@@ -1,5 +1,6 @@
 """The first stage: whatever the cameras sent, as grey arrays of the size that tracking needs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 
 from tracker.capture.jpeg import decode_into, jpeg_size, picture_of
 from tracker.capture.parts import box_of, check_depth, part_of
+from tracker.capture.strobe import Strobe
 from tracker.capture.views import Views
 from tracker.data.pictures import Decoded, Picture
 from tracker.geometry.rig import Rig
@@ -33,6 +35,7 @@ class Decoder:
     def __init__(self, rig: Rig) -> None:
         self.views, self._clock = Views(rig), SteadyClock()
         self._threads, self._plans = ThreadPoolExecutor(MAX_CAMERAS - 1, "decode"), dict[int, Plan]()
+        self._strobes: dict[int, Strobe] = defaultdict(Strobe)
         self._ready: dict[int, object] = {}  # by camera, the shape and type of arrays that need no work
 
     def decode(self, frame_set: FrameSet, rig: Rig) -> Decoded:
@@ -41,10 +44,10 @@ class Decoder:
         greys = self._greys(frames)
         times, pictures, damaged = self._clock.steady(frame_set.times, greys), {}, []
         for camera, each in enumerate(greys):
-            if each is not None:
+            if each is None:
+                damaged += [camera] * (frames[camera] is not None)
+            elif not self._strobes[camera].is_unlit(each):
                 pictures[camera] = Picture(times[camera], each, self.views.known[camera])
-            elif frames[camera] is not None:
-                damaged.append(camera)
         return Decoded(self._clock.now, len(frames), pictures, damaged, frame_set.faults)
 
     def _greys(self, frames: Sequence[Frame | None]) -> list[Array | None]:

@@ -35,7 +35,7 @@ class Suspicion:
         self.finger_came = self._fingers > before
         if not self.finger_came or self._spent_until - t > (BURST - 1) * PERIOD_S:
             return False
-        levels, per_grey, _, _, noise_grey = seen.grid
+        levels, per_grey, noise_grey = seen.grid.levels, seen.grid.per_grey, seen.grid.noise_grey
         darker = levels < median(levels) - CHANGE_NOISES * noise_grey * per_grey
         if np.count_nonzero(darker) < SHARE * levels.size:
             return False

@@ -50,6 +50,7 @@ class StateMachine:
             self._cadence.tick(t)
             self._changed_s = self._damaged = 0
             return WELL
+        resumed = self._cadence.has_begun and self._cadence.has_stalled(t)
         background = self._learning(t, seen)
         if seen.swamped:
             self._swamped_at = t
@@ -73,7 +74,7 @@ class StateMachine:
             state = CameraState.TRACKING if MISPLACING.isdisjoint(kinds) else CameraState.MOVED
             condition = Condition(state, found, background)
         self._condition, self._damaged = condition, 0
-        return condition
+        return condition._replace(resumed=resumed)
 
     def _learning(self, t: float, seen: Detection) -> Learning:
         """Time a change of light. A background that starts again too soon takes in the resting fingers."""

@@ -50,6 +50,7 @@ class Condition(NamedTuple):
     faults: tuple[Fault, ...] = ()
     background: Learning = "hold"
     forgotten: bool = False  # what it saw before counts no more: a finger that only it saw is cancelled
+    resumed: bool = False  # its first picture after a stall: a finger that has gone was not seen to lift
 
     @property
     def view_changed(self) -> bool:

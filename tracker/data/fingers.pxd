@@ -1,17 +1,18 @@
 cdef class Candidate:
-    cdef public double complex centre_px, stretch
-    cdef public double spread, strength, height, log_pressure, shape, fingertip, palm
+    cdef public double complex centre_px, peak_px, stretch
+    cdef public double spread, strength, height, rise, log_pressure, shape, fingertip, palm, end
 
 cdef class Contact:
     cdef public Candidate candidate
-    cdef public double complex centre_mm
-    cdef public double trust, score
+    cdef public double complex centre_mm, peak_mm, twin_mm
+    cdef public double trust, score, log_ratio
 
 cdef class Observation:
     cdef public object camera
     cdef public double t
     cdef public list[Contact] contacts
     cdef public object grid
+    cdef public double familiarity, usual_spread, usual_height
 
 cdef class Track:
     cdef public object id, state

@@ -29,10 +29,20 @@ class Decoded(NamedTuple):
 
 # A table of possible fingertips, as `kernels/contours.cl` writes it. A row is a `Candidate`.
 CANDIDATE = np.dtype(
-    [(name, "c8") for name in ("centre_px", "stretch")]
+    [(name, "c8") for name in ("centre_px", "peak_px", "stretch")]
     + [
         (name, "f4")
-        for name in ("spread", "strength", "height", "log_pressure", "shape", "fingertip", "palm")
+        for name in (
+            "spread",
+            "strength",
+            "height",
+            "rise",
+            "log_pressure",
+            "shape",
+            "fingertip",
+            "palm",
+            "end",
+        )
     ]
 )
 
@@ -50,10 +60,12 @@ class DifferenceGrid(NamedTuple):
     """How far a whole picture is above its background, at the probes."""
 
     levels: Array
+    background: Array  # at the same probes, and as bright as fingers are
     per_grey: int
     origin_px: complex
     spacing_px: int
     noise_grey: float  # the usual response of an empty place, to compare with a candidate's strength
+    unrest_grey: float  # the mean size of the levels
 
 
 class Detection(NamedTuple):

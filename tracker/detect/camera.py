@@ -11,7 +11,7 @@ from tracker.detect.binarize.background import BackgroundModel, ring_samples
 from tracker.detect.binarize.contract import Backend, Findings, Planes
 from tracker.detect.binarize.layout import GREY, Layout
 from tracker.detect.binarize.thresholds import Thresholds
-from tracker.detect.light import compare_light
+from tracker.detect.light import compare_light, without_scenery
 from tracker.geometry.view import View
 from tracker.types import Array
 
@@ -42,13 +42,15 @@ class CameraDetector:
     def collect(self) -> Detection:
         layout, thresholds = self._layout, self._thresholds
         self._findings = findings = self._binarizer.collect()
-        light = compare_light(findings, layout, self._binarizer) if self._has_background else "unknown"
-        grid = DifferenceGrid(
-            findings.probes[1].copy(), GREY, layout.origin, layout.radius, thresholds.noise / GREY
-        )
+        light = compare_light(findings, layout.dark) if self._has_background else "unknown"
+        probes, greys = findings.probes.copy(), (thresholds.noise / GREY, findings.mean_sizes[1] / GREY)
+        grid = DifferenceGrid(probes[1], probes[2], GREY, layout.origin, layout.radius, *greys)
         self._surge = thresholds.surges(findings)
         swamped = self._surge and not self._background.settling and thresholds.are_swamped(findings)
-        return Detection(findings.candidates, grid, light, findings.flooded, swamped)
+        kept = (
+            without_scenery(findings, layout, self._binarizer) if light == "changed" else findings.candidates
+        )
+        return Detection(kept, grid, light, findings.flooded, swamped)
 
     def learn(self, learning: Learning, keep_out: KeepOut) -> None:
         """Learn from the last picture."""

@@ -31,7 +31,7 @@ class Body(NamedTuple):
 
     bones: list[Bone]
     pads: list[Pad]
-    near: list[complex]  # fingertips so close to the surface that a camera cannot tell
+    tips: list[tuple[complex, float]]  # the end of each finger, and its height
 
     def joined(self, other: "Body") -> "Body":
-        return Body(self.bones + other.bones, self.pads + other.pads, self.near + other.near)
+        return Body(self.bones + other.bones, self.pads + other.pads, self.tips + other.tips)

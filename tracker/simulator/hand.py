@@ -4,11 +4,10 @@ from typing import Literal, NamedTuple
 
 from tracker.simulator.body import Body, Bone, Pad
 
-Posture = Literal["spread", "pointing", "flat", "writing"]
+Posture = Literal["spread", "pointing", "flat", "writing", "leaning"]
 
-HEEL_DOWN = ("flat", "writing")
+HEEL_DOWN = ("flat", "writing", "leaning")
 JOINTS = (0.22, 0.52)  # the way from a fingertip to its knuckle
-NEAR_MM = 4
 
 
 class Hand(NamedTuple):
@@ -29,6 +28,9 @@ class Hand(NamedTuple):
     palm_height: float
     wrist_height: float
     arch: float  # how far a finger bows upwards
+    steepness: list[float]  # of each finger's last bone, against the rest. At 0 it lies along the surface
+    noses: list[float]  # how far each finger's end curves up and away, beyond the middle of its pad
+    tones: list[float]  # the albedo of each finger bone
     arm: tuple[complex, float]  # from the wrist to the elbow, and how far that rises
     sleeve: float  # its albedo
     cuff: float  # the way from the wrist to the elbow
@@ -56,7 +58,7 @@ class Hand(NamedTuple):
                 pad._replace(centre=origin + heading * pad.centre, axis=heading * pad.axis)
                 for pad in body.pads
             ],
-            [origin + heading * point for point in body.near],
+            [(origin + heading * point, gap) for point, gap in body.tips],
         )
 
     def _finger(self, body: Body, finger: int, tip: complex, gap: float, lift: float) -> None:
@@ -69,12 +71,18 @@ class Hand(NamedTuple):
             return
         points = [tip + share * (knuckle - tip) for share in (0, *JOINTS, 1)]
         heights = [
-            gap + share * (top - gap) + self.arch * bow
-            for share, bow in ((0, 0), (0.27, 0.6), (0.62, 1), (1, 0))
+            gap + (share * (top - gap) + self.arch * bow) * steepness
+            for share, bow, steepness in (
+                (0, 0, 1),
+                (0.27, 0.6, self.steepness[finger]),
+                (0.62, 1, 1),
+                (1, 0, 1),
+            )
         ]
         for n in range(3):
             low, high = (max(height, min(gap, 1)) for height in heights[n : n + 2])
-            body.bones.append(Bone(points[n], points[n + 1], low, high, radius * (0.95 + 0.08 * n)))
+            tone = self.tones[3 * finger + n]
+            body.bones.append(Bone(points[n], points[n + 1], low, high, radius * (0.95 + 0.08 * n), tone))
             if n and self.posture == "flat" and low + high < 7 and (mound := self.mounds[2 * finger + n]):
                 body.pads.append(
                     Pad(
@@ -85,8 +93,12 @@ class Hand(NamedTuple):
                         0.7 * mound,
                     )
                 )
-        if gap < NEAR_MM:
-            body.near.append(tip)
+        if nose := self.noses[finger]:
+            tone = self.tones[3 * finger]
+            body.bones.append(
+                Bone(tip, tip + axis * nose, gap, gap + min(0.7 * nose, 5), 0.85 * radius, tone)
+            )
+        body.tips.append((tip, gap))
 
     def _palm(self, body: Body, lift: float) -> None:
         size, high, low = self.size, self.palm_height + lift + 1, self.wrist_height + lift

@@ -3,6 +3,7 @@
 Light is counted against that of a usual fingertip. What is above the surface fades and blurs with its height.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
@@ -17,6 +18,7 @@ from tracker.types import Array
 T = TypeVar("T")
 
 LAYERS_MM = np.array([0, 3, 8, 17, 34, 66, 130])  # heights that are blurred apart; the last is out of sight
+WIDEST_MM = 26  # of a blur
 HEIGHTS_MM = np.linspace(0, 1, 256) ** 2 * LAYERS_MM[-1]  # a height is kept in a byte
 
 
@@ -32,6 +34,12 @@ class Diffuser(NamedTuple):
     edge: float = 2  # how sharply a pad ends: 1 is a Gaussian
     dome: float = 0  # how much dimmer a pad is at its rim
     side: complex = 0  # a laser lights a finger from one side
+    slant: complex = 0  # how far a lamp throws a shadow aside, for each millimetre of height
+    yielding: float = 1  # a pad's light is this power of its pressure: only a soft layer follows it fully
+    halo_mm: float = (
+        math.inf
+    )  # the height at which half the light is scattered far: a finger fades, a palm not
+    shading: float = 0  # how much dimmer skin is where it faces aside
 
 
 class Optics:
@@ -40,8 +48,14 @@ class Optics:
     def __init__(self, canvas: Canvas, diffuser: Diffuser, skin: Array) -> None:
         self._canvas, self.diffuser, self._skin = canvas, diffuser, skin
         shares = [np.interp(HEIGHTS_MM, LAYERS_MM, row) for row in np.eye(len(LAYERS_MM))[:-1]]
-        self._layers = (np.array(shares) * self._faded(HEIGHTS_MM) * diffuser.body).astype(np.float32)
-        self._sigmas_mm = np.minimum(np.hypot(LAYERS_MM[:-1] * diffuser.blur_per_mm, diffuser.haze_mm), 26)
+        layers = np.array(shares) * self._faded(HEIGHTS_MM) * diffuser.body
+        scattered = layers[:-1] * (1 - 0.5 ** (HEIGHTS_MM / diffuser.halo_mm))
+        self._layers = np.array([*(layers[:-1] - scattered), layers[-1] + scattered.sum(axis=0)], np.float32)
+        self._sigmas_mm = np.minimum(
+            np.hypot(LAYERS_MM[:-1] * diffuser.blur_per_mm, diffuser.haze_mm), WIDEST_MM
+        )
+        if diffuser.halo_mm < math.inf:
+            self._sigmas_mm[-1] = max(self._sigmas_mm[-1], WIDEST_MM / 2)
         self._shadow_mm = 3 + self._sigmas_mm[3]
 
     def parts(self, body: Body) -> list[tuple[Box, Body]]:
@@ -49,7 +63,7 @@ class Optics:
         canvas = self._canvas
         blur_mm = 2.5 * max(self._sigmas_mm[-1], self._shadow_mm) + 4 * PITCH_MM  # as `blurred` reaches
         pads = [(self._box_of(pad, canvas), pad) for pad in body.pads]
-        bones = [(canvas.around(each.start, each.end, each.radius + blur_mm), each) for each in body.bones]
+        bones = [(canvas.around(*self._thrown(each), each.radius + blur_mm), each) for each in body.bones]
         boxes = merged(canvas.fitted(box) for box, _ in (*pads, *bones))
         return [(box, Body(_within(box, bones), _within(box, pads), [])) for box in boxes]
 
@@ -95,16 +109,23 @@ class Optics:
             coarse -= self.diffuser.shadow * blurred(hidden, self._shadow_mm, 2 * PITCH_MM)
         return np.asarray(light + cv2.resize(coarse, heights.shape[::-1]))
 
+    def _thrown(self, bone: Bone) -> tuple[complex, complex]:
+        slant = self.diffuser.slant
+        return bone.start + slant * bone.start_height, bone.end + slant * bone.end_height
+
     def _lower(self, bone: Bone, canvas: Canvas, heights: Array, albedo: Array) -> None:
-        box, way = canvas.around(bone.start, bone.end, bone.radius), bone.end - bone.start + 1e-3
-        along, beside = canvas.turned(bone.start, way / abs(way), box)
+        start, end = self._thrown(bone)
+        box, way = canvas.around(start, end, bone.radius), end - start + 1e-3
+        along, beside = canvas.turned(start, way / abs(way), box)
         within = np.minimum(np.maximum(along, 0), abs(way))
         inside = 1 - ((along - within) ** 2 + beside**2) / bone.radius**2
-        bulge = min(bone.radius, 11) * (1 - np.sqrt(np.maximum(inside, 0)))
+        aside = 1 - np.sqrt(np.maximum(inside, 0))
+        bulge = min(bone.radius, 11) * aside
         under = within * ((bone.end_height - bone.start_height) / abs(way)) + bone.start_height + bulge
         lowest = (inside > 0) & (under < heights[box])
         np.copyto(heights[box], under, where=lowest, casting="same_kind")
-        np.copyto(albedo[box], bone.albedo, where=lowest)
+        shading = self.diffuser.shading * (bone.radius < 12)  # a palm's bones stand for one flat surface
+        np.copyto(albedo[box], bone.albedo * (1 - shading * aside), where=lowest, casting="same_kind")
 
     def _edge_of(self, pad: Pad) -> float:
         """A rim is about as wide on a large pad as on a small."""
@@ -127,7 +148,7 @@ class Optics:
                 aside = np.clip(along * side.real + beside * side.imag, -0.5, 0.5)
                 moment *= 1 - diffuser.dome * np.minimum(out, 1) + aside
             light += moment
-        light *= diffuser.contact * pad.pressure / moments
+        light *= diffuser.contact * pad.pressure**diffuser.yielding / moments
         pressed[box] = (pressed[box] ** 2 + light**2) ** 0.5 if pad.touch is None else pressed[box] + light
 
 

@@ -107,10 +107,17 @@ class Room:
         return [self.reflections.box] if self.reflections and self.reflections.ripple else []
 
     def smudge(self, pad: Pad, grey: float) -> None:
-        """Leave a fingerprint."""
+        """Leave a fingerprint, or a trail along the pad's smear."""
         if self._prints is None:
             self._prints = self.canvas.blank()
-        box = self.canvas.around(pad.centre, pad.centre, 2 * pad.length)
+        box = self.canvas.around(pad.centre, pad.centre - pad.smear, 2 * pad.length)
         along, beside = self.canvas.turned(pad.centre, pad.axis, box)
-        inside = step(1 - np.hypot(along / pad.length, beside / pad.width), 0.5)
+        off, smear = along + 1j * beside, pad.smear / pad.axis + 1e-6
+        off -= smear * np.clip((off / smear).real, -1, 0)
+        inside = step(1 - np.hypot(off.real / pad.length, off.imag / pad.width), 0.5)
         self._prints[box] = np.maximum(self._prints[box], grey * inside)
+
+    def dry(self, share: float) -> None:
+        """Leave this share of every print."""
+        if self._prints is not None:
+            self._prints *= share

@@ -1,3 +1,3 @@
 from tracker.data.fingers cimport Contact
 
-cdef double KEEP, SAME_FINGERS, SAME_WIDTHS, WIDEST_FINGERS
+cdef double HOPELESS, SAME_WIDTHS, WIDEST_FINGERS

@@ -4,8 +4,8 @@ import math
 from operator import attrgetter
 
 from tracker.data.fingers import Contact
-from tracker.touches.scores import KEEP
-from tracker.touches.sizes import SAME_FINGERS, SAME_WIDTHS, WIDEST_FINGERS
+from tracker.touches.scores import HOPELESS
+from tracker.touches.sizes import SAME_WIDTHS, WIDEST_FINGERS
 
 ACROSS = attrgetter("centre_mm.real")
 
@@ -16,15 +16,15 @@ def without_duplicates(contacts: list[Contact], finger_mm: float) -> list[Contac
     farthest_mm, pairs = SAME_WIDTHS * WIDEST_FINGERS * finger_mm, []
     for left in range(len(contacts)):
         one = contacts[left]
-        if one.score <= KEEP:
+        if one.score <= HOPELESS:
             continue
         for right in range(left + 1, len(contacts)):
             other = contacts[right]
             if (off_mm := other.centre_mm - one.centre_mm).real >= farthest_mm:
                 break
-            if other.score > KEEP and abs(off_mm) < farthest_mm:
+            if other.score > HOPELESS and abs(off_mm) < farthest_mm:
                 width = max(_width(one), _width(other))
-                if abs(off_mm) < max(SAME_WIDTHS * width, SAME_FINGERS) * finger_mm:
+                if abs(off_mm) < SAME_WIDTHS * width * finger_mm:
                     pairs.append((left, right) if one.score >= other.score else (right, left))
     return _grouped(contacts, pairs) if pairs else contacts
 
@@ -45,4 +45,6 @@ def _width(contact: Contact) -> float:
 def _joined(peaks: list[Contact]) -> Contact:
     weights = [each.candidate.strength**2 / (1 + math.exp(-each.score)) for each in peaks]
     centre_mm = sum(weight * each.centre_mm for weight, each in zip(weights, peaks, strict=True))
-    return Contact(peaks[0].candidate, centre_mm / sum(weights), peaks[0].trust, peaks[0].score)
+    twin, main = [peaks[index] for index in sorted(range(len(peaks)), key=weights.__getitem__)[-2:]]
+    places_mm = centre_mm / sum(weights), main.peak_mm, twin.peak_mm
+    return Contact(main.candidate, *places_mm, main.trust, peaks[0].score, main.log_ratio)

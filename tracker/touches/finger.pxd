@@ -1,25 +1,22 @@
-from tracker.data.fingers cimport Candidate, Contact
+from tracker.data.fingers cimport Contact, Observation
+from tracker.touches.sighting cimport Sighting
 
-cdef double FRESH_S, FADED, FADING_S, STIR_MM, NEVER
-
-cdef class Sighting:
-    cdef readonly Contact contact
-    cdef readonly Candidate firm
-    cdef readonly int misses
-    cdef double t, firm_at
-    cdef double complex velocity_mm_s
-    cdef bint has_velocity
-
-    cdef renew(self, Contact contact, double t)
+cdef double DISAGREEMENT_MM, STIR_MM, NEVER
 
 cdef class Finger:
     cdef readonly dict[object, Sighting] sightings
-    cdef object id
-    cdef Candidate best
+    cdef readonly object id
+    cdef Contact best
     cdef tuple cameras
-    cdef double evidence, t, trust, rest_since
+    cdef int misses
+    cdef double odds, palm, t, trust, rest_since, skips_until
     cdef double complex position_mm, velocity_mm_s, rest_mm
     cdef bint has_velocity, seen, hidden
 
+    cdef hand_over(self, Contact contact, Observation observation)
+    cdef land(self)
+    cdef bint is_unchanged(self)
+    cdef weigh(self)
     cdef merge(self)
-    cdef _average(self, double t)
+    cdef _drop_strays(self)
+    cdef _average(self)

@@ -2,87 +2,104 @@
 
 import math
 
-from tracker.data.fingers import Contact
-from tracker.touches.sizes import STIR_MM
+from tracker.data.fingers import Contact, Observation
+from tracker.touches.sighting import Sighting
+from tracker.touches.sizes import DISAGREEMENT_MM, STIR_MM
 
-FRESH_S = 0.05  # a sighting that is older than the newest by more has no say in the place
-FADED, FADING_S = 0.7, 0.08  # a lifting finger falls below this share of its strength, for about this long
 NEVER = -math.inf
 
 
-class Sighting:
-    """The last that one camera saw of a finger."""
-
-    def __init__(self, contact: Contact, t: float) -> None:
-        self.contact, self.t = contact, t
-        self.misses = 0  # its frames since then
-        # From this camera by itself, since the cameras' disagreement is no motion.
-        self.velocity_mm_s, self.has_velocity = 0j, False
-        self.firm, self.firm_at = contact.candidate, t  # as it was before it began to fade
-
-    def renew(self, contact: Contact, t: float) -> None:
-        self.velocity_mm_s = (contact.centre_mm - self.contact.centre_mm) / (t - self.t)
-        self.has_velocity = True
-        self.contact, self.t, self.misses = contact, t, 0
-        if contact.candidate.strength > FADED * self.firm.strength or t - self.firm_at > FADING_S:
-            self.firm, self.firm_at = contact.candidate, t
-
-
 class Finger:
-    """What the follower remembers of one track."""
+    """What the follower remembers of one track. It has an id only while it is a touch."""
 
-    def __init__(self, camera: int, contact: Contact, t: float, evidence: float) -> None:
-        self.id, self.evidence = 0, evidence  # it gets an id once its frames add up to enough log odds
-        self.sightings = {camera: Sighting(contact, t)}
-        self.position_mm, self.t, self.trust = contact.centre_mm, t, contact.trust
+    def __init__(self, contact: Contact, observation: Observation) -> None:
+        self.id, self.odds, self.palm = 0, 0.0, 0.0
+        self.sightings = {observation.camera: Sighting(contact, observation)}
+        self.position_mm, self.t, self.trust = contact.centre_mm, observation.t, contact.trust
         self.velocity_mm_s, self.has_velocity = 0j, False
-        self.cameras: tuple[int, ...] = (camera,)
-        self.best = contact.candidate  # as the most trusted camera sees it
-        self.seen = True
-        self.hidden = False  # it vanished for another reason than a lift
-        self.rest_mm, self.rest_since = contact.centre_mm, t
+        self.cameras: tuple[int, ...] = (observation.camera,)
+        self.best = contact  # as the most trusted camera sees it
+        self.seen, self.misses = True, 0
+        self.hidden = False  # it vanished with its camera's sight, so its evidence waits
+        self.rest_mm, self.rest_since = contact.centre_mm, observation.t
+        self.skips_until = NEVER
 
-    def sighted(self, camera: int, contact: Contact, t: float) -> None:
-        if (last := self.sightings.get(camera)) is not None:
-            last.renew(contact, t)
-        else:
-            self.sightings[camera] = Sighting(contact, t)
+    def hand_over(self, contact: Contact, observation: Observation) -> None:
+        """A camera that newly sees it goes on from what another has gathered."""
+        sighting = Sighting(contact, observation)
+        for other in self.sightings.values():
+            if other.contact is self.best or not sighting.row:
+                sighting.row = other.row
+        self.sightings[observation.camera] = sighting
+
+    def land(self) -> None:
+        for each in self.sightings.values():
+            each.firm_height = each.contact.candidate.height
+
+    def is_unchanged(self) -> bool:
+        """A finger lifts with a change in the picture. Without one, a doubt of its shape is no lift."""
+        for each in self.sightings.values():  # noqa: SIM110, as a loop compiles to C
+            if each.is_unchanged():
+                return True
+        return False
+
+    def weigh(self) -> None:
+        """Average the cameras' evidence by trust. With no camera left, it stays as it was."""
+        odds, palm, total = 0.0, 0.0, 0.0
+        for each in self.sightings.values():
+            trust = each.contact.trust
+            odds, palm, total = odds + trust * each.evidence(), palm + trust * each.palm, total + trust
+        if total:
+            self.odds = odds / total
+            # A palm that has begun to lift no longer looks like one.
+            self.palm = max(self.palm, palm / total) if self.id and self.odds < 0 else palm / total
 
     def merge(self) -> None:
         """Make one finger of what the cameras see."""
-        newest, missed = NEVER, False
+        newest, self.misses = NEVER, 0
         for each in self.sightings.values():
             if each.misses:
-                missed = True
+                self.misses = max(self.misses, each.misses)
             elif each.t > newest:
                 newest = each.t
         self.seen = newest > NEVER
         if newest < self.t:
             return
-        if missed:  # a camera that misses it has handed it over
+        if self.misses:  # a camera that misses it has handed it over
             self.sightings = {camera: last for camera, last in self.sightings.items() if not last.misses}
-        self._average(newest)
+        if len(self.sightings) > 1:
+            self._drop_strays()
+        self._average()
         self.hidden = False
         if abs(self.position_mm - self.rest_mm) > STIR_MM:
             self.rest_mm, self.rest_since = self.position_mm, self.t
 
-    def _average(self, t: float) -> None:
+    def _drop_strays(self) -> None:
+        """Cameras that place it far apart see two things. The first to have seen a likely finger is right."""
+        seen: list[Sighting] = list(self.sightings.values())
+        lead: Sighting = ([each for each in seen if each.contact.score > 0] or seen)[0]
+        for camera in list(self.sightings):
+            each = self.sightings[camera]
+            off_mm = each.contact.centre_mm - lead.contact.centre_mm - self.velocity_mm_s * (each.t - lead.t)
+            if abs(off_mm) > DISAGREEMENT_MM:
+                del self.sightings[camera]
+
+    def _average(self) -> None:
         """Weigh the cameras by trust, each brought forward to the newest moment."""
-        cameras, place_mm, velocity = [], 0j, 0j
+        place_mm, velocity, t = 0j, 0j, NEVER
+        for each in self.sightings.values():
+            t = max(t, each.t)
         total, moving, age_s, most = 0.0, 0.0, 0.0, 0.0
-        for camera, each in self.sightings.items():
-            if t - each.t < FRESH_S:
-                trust = each.contact.trust
-                cameras.append(camera)
-                total += trust
-                place_mm += each.contact.centre_mm * trust
-                age_s += (t - each.t) * trust
-                if each.has_velocity:
-                    velocity, moving = velocity + each.velocity_mm_s * trust, moving + trust
-                if trust > most:
-                    self.best, most = each.contact.candidate, trust
+        for each in self.sightings.values():
+            trust = each.contact.trust
+            total += trust
+            place_mm += each.contact.centre_mm * trust
+            age_s += 0 if each.repeats else (t - each.t) * trust
+            if each.has_velocity:
+                velocity, moving = velocity + each.velocity_mm_s * trust, moving + trust
+            if trust > most:
+                self.best, most = each.contact, trust
         if moving:
             self.velocity_mm_s, self.has_velocity = velocity / moving, True
-        cameras.sort()
         self.position_mm = (place_mm + self.velocity_mm_s * age_s) / total
-        self.t, self.trust, self.cameras = t, total, tuple(cameras)
+        self.t, self.trust, self.cameras = t, total, tuple(sorted(self.sightings))

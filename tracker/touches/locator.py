@@ -1,7 +1,6 @@
 """The fourth stage: candidates in pixels in, scored contacts in surface millimetres out."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,8 +11,8 @@ from tracker.data.conditions import Condition
 from tracker.data.fingers import Candidate, Contact, Observation
 from tracker.data.pictures import Decoded, Detection, Picture
 from tracker.touches.duplicates import without_duplicates
-from tracker.touches.scores import HOPELESS, KEEP, UNPROVEN
-from tracker.touches.usual_finger import UNKNOWN, Cells, UsualFinger
+from tracker.touches.scores import HOPELESS
+from tracker.touches.usual_finger import Cells, UsualFinger
 from tracker.types import Array
 
 CURVE_STEP = 0.02  # in logs of brightness
@@ -27,7 +26,8 @@ class Locator:
     ) -> None:
         """`brightness` is the scorer's curve. With none, a candidate's shape alone counts."""
         self._finger_mm, self._threshold = config.detection.finger_mm, config.detection.threshold or 0
-        self._usual = defaultdict(UsualFinger, {n: UsualFinger(cells) for n, cells in usual_fingers.items()})
+        self._inherited = dict(usual_fingers)
+        self._usual: dict[int, UsualFinger] = {}
         self._penalties: list[float] = []  # for each step by which a candidate is dimmer than the brightest
         if brightness is not None:
             self._brightest = float(brightness[0, -1])
@@ -39,12 +39,7 @@ class Locator:
         self, decoded: Decoded, detections: Mapping[int, Detection], conditions: Sequence[Condition]
     ) -> list[Observation]:
         return [
-            Observation(
-                camera,
-                picture.t,
-                self._contacts(camera, picture, detections[camera]),
-                detections[camera].grid,
-            )
+            self._observation(camera, picture, detections[camera])
             for camera, picture in decoded.pictures.items()
             if not conditions[camera].view_changed
         ]
@@ -52,44 +47,46 @@ class Locator:
     def usual_fingers(self) -> dict[int, Cells]:
         return {camera: each.cells for camera, each in self._usual.items()}
 
-    def _contacts(self, camera: int, picture: Picture, detection: Detection) -> list[Contact]:
+    def _observation(self, camera: int, picture: Picture, detection: Detection) -> Observation:
         view, contacts = picture.view, []
-        usual = self._usual[camera] if view.finger_grey is None else None
+        if camera not in self._usual:
+            self._usual[camera] = UsualFinger(view.finger_grey is not None, self._inherited.pop(camera, ()))
+        usual = self._usual[camera]
+        familiarity: float = usual.familiarity if self._penalties and not self._threshold else 0
+        self._log_pressure, self._compares = usual.log_pressure, familiarity > 0
         look_up, (width, height) = view.places.item, view.size
         for row in detection.candidates.tolist():
             candidate = Candidate(*row)
             if candidate.fingertip > HOPELESS or candidate.palm > 0:
                 x = _index(candidate.centre_px.real + 0.5, width)
                 y = _index(candidate.centre_px.imag + 0.5, height)
-                contacts.append(self._placed(candidate, x, y, look_up(int(y * width + x)), usual))
-        if usual:
-            usual.learn(contacts, picture.t)
-        return without_duplicates(contacts, self._finger_mm) if len(contacts) > 1 else contacts
+                contacts.append(self._placed(candidate, x, y, look_up(int(y * width + x))))
+        usual.learn(contacts, picture.t)
+        contacts = without_duplicates(contacts, self._finger_mm) if len(contacts) > 1 else contacts
+        return Observation(
+            camera, picture.t, contacts, detection.grid, familiarity, usual.spread, usual.height
+        )
 
-    def _placed(
-        self, candidate: Candidate, x: float, y: float, place: Any, usual: UsualFinger | None
-    ) -> Contact:
+    def _placed(self, candidate: Candidate, x: float, y: float, place: Any) -> Contact:
         """`place` is what the view knows of the pixel (x, y). The rest of the way is a straight line."""
         place_mm: complex
         across_mm: complex
         down_mm: complex
+        log_pressure: float
         place_mm, across_mm, down_mm, trust, on_surface, log_pressure = place
         place_mm += (candidate.centre_px.real - x) * across_mm + (candidate.centre_px.imag - y) * down_mm
-        score = (
-            self._score(candidate, usual.log_pressure if usual else log_pressure) if on_surface else -math.inf
-        )
-        return Contact(candidate, place_mm, trust, score)
+        log_ratio = candidate.log_pressure - log_pressure - self._log_pressure if self._compares else 0.0
+        score = self._score(candidate, log_ratio) if on_surface else -math.inf
+        off_px = candidate.peak_px - candidate.centre_px
+        peak_mm = place_mm + off_px.real * across_mm + off_px.imag * down_mm
+        return Contact(candidate, place_mm, peak_mm, peak_mm, trust, score, log_ratio)
 
-    def _score(self, candidate: Candidate, usual: float) -> float:
-        if self._threshold:
-            lack = (1 - candidate.strength / self._threshold) / (1 - KEEP_SHARE)
-            return candidate.shape if lack <= 0 else min(candidate.shape, KEEP * lack)
-        if not self._penalties:
+    def _score(self, candidate: Candidate, log_ratio: float) -> float:
+        if candidate.strength < KEEP_SHARE * self._threshold:
+            return HOPELESS
+        if not self._compares:
             return candidate.shape
-        if usual == UNKNOWN:
-            return candidate.shape - UNPROVEN
-        ratio = candidate.log_pressure - usual
-        steps = _index((self._brightest - ratio) / CURVE_STEP, len(self._penalties))
+        steps = _index((self._brightest - log_ratio) / CURVE_STEP, len(self._penalties))
         return candidate.fingertip + self._penalties[int(steps)]
 
 

@@ -5,9 +5,9 @@ from scipy.optimize import linear_sum_assignment
 
 from tracker.data.fingers import Contact
 from tracker.touches.motion import Forecast
-from tracker.touches.sizes import FUSED_MM, NEAREST_MM
 
-ANY_PAIR = 100  # in logs: more than any cost, so that as many are paired as can be
+ANY_PAIR = 14  # in logs: more than any pair within a gate costs
+TOUCH_FIRST = 0.15  # what a track that is no touch counts for, so that it takes no touch's contact
 
 
 def match(expected: list[Forecast], contacts: list[Contact]) -> dict[int, int]:
@@ -46,23 +46,8 @@ def _settled(
     for row, column in likely:
         forecast, contact = expected[row], contacts[column]
         # The score stands for the log of the chance that the contact is a fingertip at all.
-        gains[row, column] = ANY_PAIR + forecast.log_density(contact) + min(contact.score, 0)
+        gain = ANY_PAIR + forecast.log_density(contact) + min(contact.score, 0) / 4
+        gains[row, column] = gain if forecast.is_touch else TOUCH_FIRST * gain
     rows, columns = linear_sum_assignment(gains, maximize=True)
     paired = gains[rows, columns] > 0
     return dict(zip(rows[paired].tolist(), columns[paired].tolist(), strict=True))
-
-
-def share_fused(row: int, expected: list[Forecast], found: dict[int, Contact]) -> None:
-    """If a contact stands midway between this finger and another, give each its part of it.
-
-    If one of the two had lifted, the contact would stand where the other is expected.
-    """
-    for other, contact in found.items():
-        half = (expected[row].place_mm - expected[other].place_mm) / 2
-        off_middle = abs(contact.centre_mm - expected[other].place_mm - half)
-        if off_middle < abs(half) / 2 and NEAREST_MM < 2 * abs(half) < FUSED_MM:
-            for index, way in ((row, half), (other, -half)):
-                found[index] = Contact(
-                    contact.candidate, contact.centre_mm + way, contact.trust / 100, contact.score
-                )
-            return

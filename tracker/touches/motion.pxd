@@ -1,16 +1,22 @@
 from tracker.data.fingers cimport Contact
 from tracker.touches.finger cimport Finger
+from tracker.touches.sighting cimport Sighting
 
-cdef double PLACING_MM, WORST_PLACING_MM2, TIMING_S, ACCELERATION_MM_S2, LANDING_MM_S, MOVING_MM_S
-cdef double STIRRING_MM_S, AHEAD, SLOWEST_S, HORIZON_S, GATE
+cdef double PLACING_MM, WORST_PLACING_MM2, ACCELERATION_MM_S2, LANDING_MM_S, MOVING_MM_S
+cdef double SLOWEST_S, GATE, NEAREST_MM, UP, STOPPED, UNLIKE
 
 cdef class Forecast:
-    cdef double complex place_mm
+    cdef double complex last_mm, place_mm, _on_time_mm
     cdef double reach_mm
+    cdef bint is_touch
     cdef Finger _finger
     cdef bint _shared
-    cdef double _speed, _steady_mm2, _accelerating_mm
+    cdef double _speed, _strength, _alone_mm2
 
     cdef bint admits(self, Contact contact)
     cdef double log_density(self, Contact contact)
+    cdef bint is_on_time(self, Contact contact)
+    cdef double surprise_mm(self, Contact contact)
+    cdef bint _is_elsewhere(self, Contact contact)
+    cdef double _misfit(self, Contact contact)
     cdef double _variance_mm2(self, Contact contact)

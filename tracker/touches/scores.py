@@ -1,14 +1,15 @@
-"""Is this a fingertip? The levels of the score that decide it, in log odds.
+"""Is this a finger? The levels that decide it, in log odds.
 
 They were chosen on random rigs of the simulator: see `docs/training.md`.
 """
 
-HOPELESS = -8.0  # below this, a candidate is not even shown
-KEEP = -3.0  # a touch lasts while it stays above this
-START = 0.5  # evidence is what a finger scores above this
-DOWN = 2.5  # and it goes down with this much, which a clear fingertip has in its first frame
-INDEPENDENT_S = 0.03  # frames that are closer together show much the same, and add less evidence
+HOPELESS = -8.0  # a contact that scores less is not followed
+DOUBTFUL = -6.0  # with less, it does not keep a touch down by its light alone
+CLEAR = 4.0  # a touch with this score, and as much evidence, needs no more
 
-UNPROVEN = 1.0  # what a candidate loses while the rig's usual finger is unknown
-SURE = 2.0  # by shape alone, to count towards that finger. So a wrong start cannot lock real fingers out
-PALM = -1.0  # of being a palm, to be cancelled as one: its click is worse than a very flat thumb's lost one
+# Of a track's evidence. The recurrent network is trained for these two.
+DOWN = 2.0
+UP = -2.0
+
+DIMMED = 0.7  # of its light: a finger that keeps more has not lifted. Real ones that slide vary by a quarter
+FAINTEST = -2.3  # in logs: what has a tenth of the usual finger's light does not land, whatever its shape

@@ -48,7 +48,7 @@ class Smoother:
 
     def _update(self, smoothed: _Smoothed, track: Track) -> None:
         elapsed_s, before_mm, smoothed.track = track.t - smoothed.track.t, smoothed.place.value, track
-        if elapsed_s <= 0:
+        if elapsed_s <= 0 or track.state == "up":  # what is left of a lifted finger is off its place
             return
         smoothed.place.update(track.position_mm, track.t)
         share = elapsed_s / (elapsed_s + OUTLINE_S)

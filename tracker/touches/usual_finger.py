@@ -1,4 +1,4 @@
-"""How strongly a usual finger shows to a camera that has no calibration, as its first touches tell."""
+"""How strong and how large a usual finger is to one camera, as the touches so far tell."""
 
 import bisect
 import itertools
@@ -6,45 +6,62 @@ import math
 from collections.abc import Sequence
 
 from tracker.data.fingers import Contact
-from tracker.touches.scores import SURE
+from tracker.touches.scores import DOWN
 
 PERIOD_S = 0.1  # between lessons: a finger changes little in less
 CELL_MM = 40  # each cell has one vote, so a finger that rests or presses hard does not outvote the rest
 MOST_CELLS = 48  # the latest, so that it follows a change of light
-RISE, FALL = 0.5, 0.05  # how quickly a cell follows: a finger is dim while it lands and lifts
-SMUDGE = 0.4  # what is dimmer than this share of the touch before it, in its cell, is its fingerprint
+FALL = 0.02  # of a cell's strength, at most, in each lesson
 DOUBT = 0.25  # in logs: one figure stands for the whole picture, whose corners are dimmer
-UNKNOWN = math.inf
+CALIBRATED_CELLS = 8  # the votes of the finger that calibrated, which never expire
+SPREAD = 0.17  # of a round contact that is 1.15 fingertips wide, until some were seen
 
 Cells = list[tuple[float, float, float]]  # the column, row and strength of each that was touched
 
 
 class UsualFinger:
-    """`log_pressure` is the log of its strength, or UNKNOWN."""
+    """With a calibration, strengths count in those of its finger, and only less light is followed.
 
-    def __init__(self, cells: Sequence[tuple[float, float, float]] = ()) -> None:
+    `familiarity` runs from 0, while `log_pressure` is unknown, to 1.
+    """
+
+    def __init__(self, calibrated: bool, cells: Sequence[tuple[float, float, float]] = ()) -> None:
         self._cells, self._learnt_at = {(x, y): strength for x, y, strength in cells}, -math.inf
-        self.log_pressure = self._middle() if cells else UNKNOWN
+        self._calibrated, self.spread, self.height, self._seen = calibrated, SPREAD, 0.0, 0
+        self._sum_up()
 
     @property
     def cells(self) -> Cells:
         return [(*cell, strength) for cell, strength in self._cells.items()]
 
-    def learn(self, contacts: Sequence[Contact], t: float) -> None:
+    def learn(self, contacts: list[Contact], t: float) -> None:
         if t - self._learnt_at < PERIOD_S:
             return
-        sure = [each for each in contacts if each.candidate.shape > SURE]
+        # By shape alone, so that a wrong start cannot lock real fingers out.
+        sure: list[Contact] = [each for each in contacts if each.candidate.shape > DOWN]
         for contact in sure:
             cell = contact.centre_mm.real // CELL_MM, contact.centre_mm.imag // CELL_MM
-            before = self._cells.pop(cell, strength := contact.candidate.strength)
-            rate = RISE if strength > before else FALL * (strength > SMUDGE * before)
-            self._cells[cell] = before + rate * (strength - before)
+            candidate = contact.candidate
+            strength = (
+                math.exp(contact.log_ratio + self.log_pressure) if self._calibrated else candidate.strength
+            )
+            if cell not in self._cells or self._seen < len(self._cells):  # inherited cells have no size
+                self._seen = min(self._seen + 1, MOST_CELLS)
+                self.spread += (min(candidate.spread, 2 * self.spread) - self.spread) / (self._seen + 1)
+                self.height += (candidate.height - self.height) / self._seen
+            before = self._cells.pop(cell, strength)  # a finger is dim while it lifts, and so is its print
+            self._cells[cell] = max(strength, before * (1 - FALL))
         if sure:
-            self._cells, self._learnt_at = dict(list(self._cells.items())[-MOST_CELLS:]), t
-            self.log_pressure = self._middle()
+            while len(self._cells) > MOST_CELLS:
+                del self._cells[next(iter(self._cells))]
+            self._learnt_at = t
+            self._sum_up()
 
-    def _middle(self) -> float:
-        """A median by weight: what only looks like a touch is dimmer than one."""
-        strengths = sorted(self._cells.values())
-        totals = list(itertools.accumulate(strengths))
-        return math.log(strengths[bisect.bisect_left(totals, totals[-1] / 2)]) - DOUBT
+    def _sum_up(self) -> None:
+        """Take a median by weight: what only looks like a touch is dimmer than one."""
+        strengths = sorted([*self._cells.values(), *[1.0] * CALIBRATED_CELLS * self._calibrated])
+        self.familiarity, self.log_pressure = len(strengths) / (len(strengths) + 2), 0.0
+        if strengths:
+            totals = list(itertools.accumulate(strengths))
+            middle = math.log(strengths[bisect.bisect_left(totals, totals[-1] / 2)])
+            self.log_pressure = min(middle, 0) if self._calibrated else middle - DOUBT

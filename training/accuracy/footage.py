@@ -1,18 +1,14 @@
 """Real clips, replayed with no calibration and set against their labelled frames."""
 
-import json
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, NonNegativeInt, PositiveFloat, TypeAdapter, ValidationError
+from pydantic import BaseModel, NonNegativeInt, PositiveFloat
 from scipy.optimize import linear_sum_assignment
 
-from tracker.errors import InputError
-from tracker.support.files import read_text
-from training.accuracy.command import twintouch
+from training.accuracy.clips import read_labels, replayed
 from training.accuracy.errors import REACH_MM
 
 Places = list[tuple[float, float]]  # from 0 to 1
@@ -37,12 +33,7 @@ class Counts(NamedTuple):
 
 
 def report(folder: Path, labels: Path) -> Iterator[str]:
-    try:
-        clips = TypeAdapter(dict[str, Labels]).validate_json(read_text(labels, "labels"))
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "its start"
-        raise InputError(f"{labels}, at {place}: {first['msg']}. docs/accuracy.md has the format.") from None
+    clips = read_labels(labels, Labels)
     yield "| Clip | Found | False | Ids |\n|---|--:|--:|--:|"
     for name, each in clips.items():
         counts = counts_of(folder / name, each)
@@ -50,17 +41,12 @@ def report(folder: Path, labels: Path) -> Iterator[str]:
 
 
 def counts_of(clip: Path, labels: Labels) -> Counts:
-    with tempfile.TemporaryDirectory() as folder:
-        surface = f"[surface]\nwidth_mm = {labels.width_mm}\nheight_mm = {labels.height_mm}\n"
-        (config := Path(folder, "config.toml")).write_text(
-            f"{surface}[detection]\npolarity = {json.dumps(labels.polarity)}\n"
-        )
-        lines = twintouch("replay", clip, "--config", config, "--output", "jsonl:-").splitlines()
-    frames = [[each for each in json.loads(line)["touches"] if each["state"] != "up"] for line in lines]
+    lines = replayed(
+        clip, (labels.width_mm, labels.height_mm), labels.polarity, max(labels.frames, default=0)
+    )
+    frames = [[each for each in line["touches"] if each["state"] != "up"] for line in lines]
     found = reported = 0
     for number, tips in labels.frames.items():
-        if number >= len(frames):
-            raise InputError(f"{clip} ends before frame {number}, which has labels. Is it the right clip?")
         touches = [(each["x"], each["y"]) for each in frames[number]]
         found, reported = found + _pairs(tips, touches, labels), reported + len(touches)
     ids = {each["id"] for touches in frames for each in touches}

@@ -1,6 +1,7 @@
-"""What a hand does: it comes, hovers, taps, drags, flicks, scribbles, pinches or lies down, and goes."""
+"""What a hand does: it comes, hovers, taps, drags, flicks, scribbles, pinches, roams or rests, and goes."""
 
 import cmath
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from tracker.simulator.body import Body, Bone
 from tracker.simulator.hand import Posture
-from training.random_rigs.hand import random_hand, random_pad_size
+from training.random_rigs.hand import other_tips, random_hand, random_pad_size
 from training.random_rigs.movement import Movement, Press, random_press
 from training.random_rigs.random import Random
 
@@ -18,6 +19,8 @@ POSTURES: dict[str, tuple[Posture, ...]] = {
     "type": ("spread",),
     "drag": ("pointing", "spread", "writing"),
     "chord": ("spread",),
+    "roam": ("spread", "spread", "spread", "leaning"),
+    "rest": ("spread", "pointing", "leaning"),
     "flick": ("pointing",),
     "scribble": ("pointing", "writing"),
     "pinch": ("spread",),
@@ -25,6 +28,7 @@ POSTURES: dict[str, tuple[Posture, ...]] = {
     "spread": ("pointing",),
 }
 FASTEST_MM_S2 = 30_000
+SKIP_MM = 3
 AWAY_S = 0.2  # to come from out of sight, or to go
 
 
@@ -37,21 +41,31 @@ class Gesture(Movement):
         self._heading, self._turning = random.direction(), random.between(-0.5, 0.5)
         self._middle = middle
         self._pivot = hand.tips[1] if any(hand.curled) else sum(hand.tips) / 5
-        self._hover = random.scale(9, 45)
-        self._raised = [random.scale(6, 35) for _ in range(5)]
+        self._hover = random.scale(10, 45)
+        self._raised = [random.scale(8, 35) for _ in range(5)]
         self._landing_s, self._softness = random.scale(0.04, 0.2), random.between(0.7, 1.2)
+        self._landing_s *= 2.5 if kind in ("roam", "rest", "drag") and random.happens(0.4) else 1
         self._sway = [(random.scale(0.1, 2.5) * random.direction(), random.between(2, 12)) for _ in range(2)]
         self._way, self._reach = random.direction(), random.between(10, 55)
         self._rate, self._wait_s = random.between(2, 5), random.scale(0.05, 0.7)
+        self._hops = random.happens(0.6) and hand.posture == "pointing"  # or it taps one spot
+        self._layouts = [hand.tips, other_tips(random, hand), other_tips(random, hand), hand.tips]
+        self._rise, self._growing_s = random.between(0, 20) * random.happens(0.6), random.scale(0.02, 0.9)
+        self._coming = -self._heading * random.between(0, 2.5)  # for each millimetre of height
         self._first = start + AWAY_S + self._wait_s
         self.presses = list(self._plan())
+        self._widths = [0.9 * each for each in hand.radii]
+        for press in self.presses:
+            self._widths[press.finger] = max(self._widths[press.finger], 0.55 * sum(press.half_axes))
         self._last = max((press.end for press in self.presses), default=self._first + 0.5)
         self.end = self._last + random.between(0.05, 0.3) + AWAY_S
+        self.presses = [self._with_skip(each) for each in self.presses]
 
     def body(self, t: float, exposure_s: float) -> Body:
         gaps, lift = self._gaps(t)
         origin, heading = self._place(t)
         tips = self._tips(t)
+        lift += self._rise * math.sin(math.pi * self._phase(t)) ** 2 * (self.kind == "roam")
         body = self._hand.pose(origin, heading, tips, gaps, lift)
         for press in self.presses:
             body.pads.extend(
@@ -68,9 +82,8 @@ class Gesture(Movement):
         return origin + heading * self._tips(t)[finger]
 
     def half_axes(self, press: Press, t: float) -> tuple[float, float]:
-        growth = (
-            24 * _eased((t - press.start - 0.2) / (press.end - press.start - 0.35)) * (self.kind == "spread")
-        )
+        growing_s = min(self._growing_s, press.end - press.start - 0.35)
+        growth = 24 * _eased((t - press.start - 0.2) / growing_s) if self.kind == "spread" else 0
         return press.half_axes[0] + 1.2 * growth, press.half_axes[1] + growth
 
     def _plan(self) -> Iterator[Press]:
@@ -81,14 +94,23 @@ class Gesture(Movement):
                 for _ in range(random.count(2, 6)):
                     if self._hand.posture == "spread":
                         finger = (finger + random.count(2, 3)) % 5
-                    yield (press := self._press(finger, t, random.between(0.1, 0.25)))
+                    yield (press := self._press(finger, t, random.between(0.07, 0.25)))
                     t = press.end + (
-                        random.between(0, 0.1) if self.kind == "type" else random.between(0.14, 0.3)
+                        random.between(0, 0.1)
+                        if self.kind == "type"
+                        else random.between(0.14 if self._hops else 0.08, 0.3)
                     )
             case "chord" | "flat":
                 for finger in range(5):
                     if random.happens(0.8) or self.kind == "flat":
                         yield self._press(finger, t + random.between(0, 0.12), random.between(0.6, 0.8))
+            case "roam" | "rest":
+                seconds = random.between(1.2, 3)
+                for finger in range(5):
+                    if not self._hand.curled[finger] and (finger == 1 or random.happens(0.9)):
+                        yield self._press(
+                            finger, t + random.between(0, 0.12), seconds + random.between(0, 0.15)
+                        )
             case "pinch":
                 yield from (self._press(finger, t, 1.1) for finger in (0, 1))
             case "flick":
@@ -103,20 +125,41 @@ class Gesture(Movement):
         size = random_pad_size(random, self._hand, 1 if self.kind == "pinch" else finger)
         return random_press(random, next(self._ids), finger, (start, start + seconds), size)
 
+    def _with_skip(self, press: Press) -> Press:
+        random = self._random
+        if press.end - press.start < 0.7 or self.kind == "spread":
+            return press
+        t = random.between(press.start + 0.25, press.end - 0.25)
+        moves = abs(self.tip(press.finger, t + 0.05) - self.tip(press.finger, t - 0.05)) > 8
+        return (
+            press._replace(skip=(t, random.between(0.04, 0.14))) if moves and random.happens(0.4) else press
+        )
+
     def _gaps(self, t: float) -> tuple[list[float], float]:
-        away = 140 * max((self.start + AWAY_S - t) / AWAY_S, (t - self.end + AWAY_S) / AWAY_S, 0) ** 2
         aloft = [1.0] * 5
         for press in self.presses:
             share = max(press.start - t, t - press.end, 0) / self._landing_s
             aloft[press.finger] = min(aloft[press.finger], share**self._softness)
-        lift = away + self._hover * min(aloft)
-        return [lift + raised * share for raised, share in zip(self._raised, aloft, strict=True)], lift
+        lift = self._away_mm(t) + self._hover * min(aloft)
+        gaps = [lift + raised * share for raised, share in zip(self._raised, aloft, strict=True)]
+        for press in self.presses:
+            gaps[press.finger] += SKIP_MM * press.skipping(t)
+        return gaps, lift
+
+    def _away_mm(self, t: float) -> float:
+        return 140 * max((self.start + AWAY_S - t) / AWAY_S, (t - self.end + AWAY_S) / AWAY_S, 0) ** 2
 
     def _place(self, t: float) -> tuple[complex, complex]:
         since = t - self._first
-        way = sum(size * math.sin(pace * t) for size, pace in self._sway) + self._way * self._gone(since)
-        heading = self._heading * cmath.rect(1, self._turning * since * (self.kind in ("chord", "hover")))
+        sway = sum(size * math.sin(pace * t) for size, pace in self._sway) * (self.kind != "rest")
+        way = sway + self._way * self._gone(since) + self._coming * self._away_mm(t)
+        turn = self._turning * since * (self.kind in ("chord", "hover", "roam"))
+        heading = self._heading * cmath.rect(1, turn)
         return self._middle + way - heading * self._pivot, heading
+
+    def _phase(self, t: float) -> float:
+        """How many times a roaming hand has changed its layout."""
+        return max(t - self._first - 0.2, 0) * self._rate / 2
 
     def _gone(self, since: float) -> complex:
         match self.kind:
@@ -133,15 +176,23 @@ class Gesture(Movement):
                 return self._reach * (cmath.rect(1, self._rate * math.pi * _eased(since / 1.2)) - 0.5)
             case "chord":
                 return 0.5 * self._reach * _eased(since - 0.15)
-            case "tap":
-                hops = [_eased((since + self._first - press.end - 0.02) / 0.11) for press in self.presses]
-                return sum(0.7 * self._reach * hop * 1j ** (1.7 * n) for n, hop in enumerate(hops)) * (
-                    self._hand.posture == "pointing"
+            case "roam":
+                return self._reach * (
+                    cmath.rect(1, 2.5 * math.sin(self._phase(since + self._first)) ** 2) - 0.5
                 )
+            case "tap" if self._hops:
+                hops = [_eased((since + self._first - press.end - 0.02) / 0.11) for press in self.presses]
+                return sum(0.7 * self._reach * hop * 1j ** (1.7 * n) for n, hop in enumerate(hops))
         return 0
 
     def _tips(self, t: float) -> list[complex]:
         tips = list(self._hand.tips)
+        if self.kind == "roam":
+            step, share = divmod(self._phase(t) % 3, 1)
+            early, late = self._layouts[int(step) : int(step) + 2]
+            tips = _kept_apart(
+                [a + (b - a) * _eased(1.4 * share) for a, b in zip(early, late, strict=True)], self._widths
+            )
         if self.kind == "pinch":
             touching = max(sum(press.half_axes[1] for press in self.presses) + 1, 11.5)
             apart, closed = (
@@ -151,6 +202,16 @@ class Gesture(Movement):
             closing = apart / 2 * (1 - touching / abs(apart)) * closed
             tips[0], tips[1] = tips[0] + closing, tips[1] - closing
         return tips
+
+
+def _kept_apart(tips: list[complex], radii: list[float]) -> list[complex]:
+    """Fingers press against each other, and do not pass through."""
+    for a, b in 2 * list(itertools.combinations(range(5), 2)):
+        apart = tips[b] - tips[a]
+        if (overlap := radii[a] + radii[b] - abs(apart)) > 0:
+            push = apart / abs(apart) * overlap / 2
+            tips[a], tips[b] = tips[a] - push, tips[b] + push
+    return tips
 
 
 def _eased(share: float) -> float:

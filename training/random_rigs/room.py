@@ -1,5 +1,7 @@
 """Surfaces, and the stray light on them."""
 
+import math
+
 import numpy as np
 
 from tracker.simulator.body import Pad
@@ -8,7 +10,7 @@ from tracker.simulator.room import Flicker, Ramp, Reflections, Room, Sun
 from tracker.types import Array
 from training.random_rigs.random import Random
 
-STRAY_LIGHT = ("lamp", "flicker", "sun", "projector", "smudges")
+STRAY_LIGHT = ("lamp", "flicker", "sun", "projector", "smudges", "trails")
 
 
 class RandomRoom(Room):
@@ -60,9 +62,21 @@ class RandomRoom(Room):
             self._slide_at if "projector" in stray else None,
         )
         self._slide, self._next_slide = canvas.blank(), 0.0
+        self._stray, self._trail, self._drying_s = stray, scale(0.04, 0.3), scale(0.1, 4)
+        self._pads: dict[int, Pad] = {}
 
-    def leave_print(self, pad: Pad) -> None:
-        self.smudge(pad, self._random.between(0.03, 0.22) * self._tip_grey)
+    def mark(self, pads: list[Pad], step_s: float) -> None:
+        """A finger leaves a print where it lifts. On a soft layer, or if it is damp, it leaves a trail."""
+        now = {pad.touch: pad for pad in pads if pad.touch is not None}
+        if "trails" in self._stray:
+            self.dry(math.exp(-step_s / self._drying_s))
+        for touch, pad in self._pads.items():
+            if touch not in now and "smudges" in self._stray:
+                self.smudge(pad._replace(smear=0), self._random.between(0.03, 0.22) * self._tip_grey)
+            elif touch in now and "trails" in self._stray:
+                grey = self._trail * self._tip_grey * min(pad.pressure, 1)
+                self.smudge(pad._replace(smear=pad.centre - now[touch].centre), grey)
+        self._pads = now
 
     def _slide_at(self, t: float) -> Array:
         if t >= self._next_slide:

@@ -2,6 +2,8 @@
 
 import itertools
 from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +20,9 @@ from training.random_rigs.optics import Lighting, random_diffuser
 from training.random_rigs.random import Random
 from training.random_rigs.room import STRAY_LIGHT, RandomRoom
 from training.random_rigs.sensor import FAULTS, random_mapping, random_sensor
+from training.random_rigs.sleeves import random_sleeves
 from training.random_rigs.things import random_thing
+from training.random_rigs.timing import untidy
 
 LIGHTINGS: tuple[Lighting, ...] = (
     "ftir",
@@ -27,12 +31,24 @@ LIGHTINGS: tuple[Lighting, ...] = (
     "rear diffuse",
     "rear diffuse",
     "rear diffuse",
+    "rear diffuse",
+    "front diffuse",
     "front diffuse",
     "laser",
 )
 SIZE_MM = 300 + 228j
 OVERLAP_MM = 45
-DISTURBED_SHARE = 0.13  # of rigs have each stray light, and each fault of the camera
+DISTURBANCES = (*STRAY_LIGHT, *FAULTS, "timing", "sleeve")
+DISTURBED_SHARE = 0.13  # of rigs have each
+
+
+class Shot(NamedTuple):
+    """What the cameras deliver, and the truth."""
+
+    t: float  # when it was exposed
+    stamp: float  # when they say that it was
+    frames: list[Array]
+    body: Body
 
 
 class RandomScene:
@@ -50,22 +66,26 @@ class RandomScene:
         random, self.size_mm = Random(seed), size_mm
         self.lighting, self.seconds, self.fps = random.one_of(LIGHTINGS), seconds, random.one_of(rates)
         self.exposure_s = random.scale(0.002, min(0.8 / self.fps, 0.016))
-        self.disturbances = {each for each in STRAY_LIGHT + FAULTS if random.happens(DISTURBED_SHARE)}
-        self.disturbances |= {"smudges"} if self.lighting == "ftir" and random.happens(0.4) else set()
-        self.disturbances -= set(without)
+        self.disturbances = {each for each in DISTURBANCES if random.happens(DISTURBED_SHARE)}
+        self.disturbances |= (
+            {random.one_of(("smudges", "trails"))}
+            if self.lighting == "ftir" and random.happens(0.5)
+            else set()
+        )
+        self.disturbances -= {"trails", *without} if self.lighting != "ftir" else set(without)
         canvas = Canvas(size_mm)
         diffuser = random_diffuser(random, self.lighting)
         skin = 1 + random.scale(0.01, 0.08) * random.blotches(canvas.shape, random.scale(2, 10))
         optics = Optics(canvas, diffuser, skin)
 
-        grey, empty = random.scale(16, 220), random.scale(6, 110)
+        grey, empty = random.scale(14, 220), random.scale(6, 110)
         if self.lighting == "front diffuse":
             empty = random.between(90, 230)
-            grey = -empty * random.between(0.2, 0.6)
+            grey = -empty * random.between(0.2, 0.75)
         elif self.lighting == "rear diffuse":
             grey = min(grey, (250 - empty) * 0.8)
         tip = abs(grey) * (
-            diffuser.contact + 0.25 * diffuser.body * (not diffuser.haze_mm)
+            diffuser.contact + 0.25 * diffuser.body * (diffuser.haze_mm < 3)
         )  # about how far a fingertip stands out
         self._room = RandomRoom(random.fork(), canvas, empty, tip, self.disturbances, seconds)
         finger_grey = (
@@ -106,25 +126,35 @@ class RandomScene:
             )
             for _ in range(random.count(1, 3) * random.happens(0.45))
         ]
-        self._hand, self._down = random_hand(random, "pointing"), Body([], [], []).pads
+        self._hand, self._random = random_hand(random, "pointing"), random.fork()
+        self.sleeves = random_sleeves(random, self.movements) if "sleeve" in self.disturbances else []
 
     def config(self, **detection: float) -> Config:
         polarity = "dark" if self.lighting == "front diffuse" else "bright"
         surface = {"width_mm": self.size_mm.real, "height_mm": self.size_mm.imag}
         return Config.model_validate({"surface": surface, "detection": {"polarity": polarity, **detection}})
 
-    def film(self) -> Iterator[tuple[float, list[Array], Body]]:
-        """Yield each moment with its frames, and the truth."""
-        for number in range(round(self.seconds * self.fps)):
-            t, body = number / self.fps, Body([], [], [])
-            for movement in self.movements:
-                if movement.start < t < movement.end:
-                    body = body.joined(movement.body(t, self.exposure_s))
-            for pad in self._down:
-                if "smudges" in self.disturbances and pad.touch not in {each.touch for each in body.pads}:
-                    self._room.leave_print(pad)
-            self._down = body.pads
-            yield t, self._world.frames(body, t, [thing for thing in self._things if thing.shows(t)]), body
+    def film(self) -> Iterator[Shot]:
+        moments = [(n / self.fps,) * 2 for n in range(round(self.seconds * self.fps))]
+        last = Shot(-1 / self.fps, 0, [], Body([], [], []))
+        for t, stamp in untidy(self._random, moments) if "timing" in self.disturbances else moments:
+            frames, body = (last.frames, last.body) if t == last.t else self._expose(t, t - last.t)
+            yield (last := Shot(t, stamp, frames, body))
+
+    def _expose(self, t: float, step_s: float) -> tuple[list[Array], Body]:
+        body = Body([], [], [])
+        for movement in self.movements:
+            if movement.start < t < movement.end:
+                body = body.joined(movement.body(t, self.exposure_s))
+        self._room.mark(body.pads, step_s)
+        frames = self._world.frames(body, t, [thing for thing in self._things if thing.shows(t)])
+        for sleeve in self.sleeves:
+            frames = [sleeve.over(*each, t) for each in zip(frames, self._places_mm, strict=True)]
+        return frames, body
+
+    @cached_property
+    def _places_mm(self) -> list[Array]:
+        return [each.places_mm for each in self.sensors]
 
     def empty_frames(self, t: float) -> list[Array]:
         return self._world.frames(Body([], [], []), t)
@@ -141,9 +171,13 @@ class RandomScene:
     def _movements(self, random: Random, ids: Iterator[int]) -> Iterator[Movement]:
         t = random.between(-0.8, -0.2) if random.happens(0.15) else 0.2
         while True:
-            middle = random.place(self.size_mm, 60 if random.happens(0.75) else 8)
+            middle = random.place(self.size_mm, 80 if random.happens(0.75) else 8)
             movement = Gesture(
-                random.fork(), random.one_of([*POSTURES, "tap", "type", "chord", "chord"]), t, middle, ids
+                random.fork(),
+                random.one_of([*POSTURES, "tap", "type", "chord", "roam", "roam", "roam"]),
+                t,
+                middle,
+                ids,
             )
             yield movement
             if (t := movement.end - 0.1) > self.seconds - 0.4:

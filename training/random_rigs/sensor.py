@@ -75,7 +75,7 @@ def random_sensor(
         for _ in range(10)
     ]
     knock_s, shift_px = between(0.5, max(0.6 * seconds, 0.6)), scale(0.5, 3.5) * random.direction()
-    change_s, factor = between(0.5, seconds), scale(0.75, 1.35)
+    change_s, factor = between(0.5, seconds), scale(0.75, 1.35) if random.happens(0.6) else scale(0.45, 3)
     auto_exposure = AutoExposure(Ramp(change_s, scale(0.02, 1), factor - 1), scale(0.003, 0.05))
     sensor.bands = bands if "bands" in faults else None
     sensor.hot_pixels = hot_pixels if "hot pixels" in faults else ()

@@ -118,7 +118,8 @@ class BackgroundModel:
             binarizer.blend(holds, round(FULL_RATE * min(elapsed_s / STILL_MEMORY_S, 0.5)), UNLIMITED, heal)
         else:
             daylight = abs(median(probes[1])) / MEMORY_S  # what moves the whole picture may go faster
-            limit = round((DRIFT_GREY_S * GREY + daylight) * elapsed_s * FULL_RATE)
+            drift = 0 if held_px else DRIFT_GREY_S * GREY  # or the hand of a resting finger would sink in
+            limit = round((drift + daylight) * elapsed_s * FULL_RATE)
             binarizer.blend(holds, round(FULL_RATE * elapsed_s / MEMORY_S), limit, heal)
 
     def _estimate(self, rows: range) -> None:

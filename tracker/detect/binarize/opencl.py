@@ -14,7 +14,7 @@ from tracker.detect.binarize.background import check_ring_fits
 from tracker.detect.binarize.contract import FULL_RATE, HOLD, NO_HOLDS, Findings, Planes
 from tracker.detect.binarize.layout import LANES, MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.program import build, weights_of
-from tracker.detect.binarize.transfers import Upload, pinned
+from tracker.detect.binarize.transfers import Upload, packet_of
 from tracker.detect.contours.scorer import trained_scorer
 from tracker.errors import DeviceError
 from tracker.types import Array
@@ -79,8 +79,9 @@ class OpenCLBinarizer:
 
         probes = 3 * math.prod(layout.probe_shape)
         self._table_at = HEADER + (probes + 1) // 2
-        shape = (self._table_at + MAX_PEAKS * CANDIDATE.itemsize // 4,)
-        self._host = pinned(self._queue, shape, np.int32) if backend.discrete else np.zeros(shape, np.int32)
+        words = self._table_at + MAX_PEAKS * CANDIDATE.itemsize // 4
+        self._host, self._packet = packet_of(self._queue, words, backend.discrete)
+        self._shared = isinstance(self._packet, cl.SVM)
         self._probes = self._host[HEADER:].view(np.int16)[:probes].reshape(3, *layout.probe_shape)
         self._table = self._host[self._table_at :].view(np.uint8)
         self._upload = Upload(self._queue, layout, backend.discrete)
@@ -93,7 +94,6 @@ class OpenCLBinarizer:
         self._shown = response, self._thresholds, background
         state, found = self._buffer(pixels, np.int32), self._buffer(1 + MAX_PEAKS, np.int32)
         self._state = state
-        self._packet = self._buffer(len(self._host), np.int32)
         self._pace = self._buffer(4 + HOLD.itemsize // 4 * MAX_PEAKS, np.int32)
         anchors = self._buffer(pixels, np.int16, NEVER)
 
@@ -123,7 +123,7 @@ class OpenCLBinarizer:
     def submit(self, frame: Array) -> None:
         self._keep("upload", self._upload.start(self._frame, frame), self._upload.size)
         for launch in self._each_frame:
-            launch()
+            self._last = launch()
         self._download(self._expected)
         self._queue.flush()
 
@@ -184,7 +184,7 @@ class OpenCLBinarizer:
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
         return cl.Buffer(self._backend.context, flags, hostbuf=array)
 
-    def _kernel(self, name: str, *arguments: Any) -> Callable[[], None]:
+    def _kernel(self, name: str, *arguments: Any) -> Callable[[], Any]:
         """Return a function that launches this kernel over the planes, in the shape that suits the device."""
         backend, layout, queue = self._backend, self._layout, self._queue
         kernel = cl.Kernel(backend.program, name)
@@ -198,10 +198,11 @@ class OpenCLBinarizer:
             across, down = layout.stride // backend.lanes, layout.plane_shape[0]
             grid = across + -across % group[0], down + -down % group[1]
 
-        def launch(keep: object = arguments) -> None:  # a kernel does not keep its buffers alive
+        def launch(keep: object = arguments) -> Any:  # a kernel does not keep its buffers alive
             event = cl.enqueue_nd_range_kernel(queue, kernel, grid, group)
             if backend.profile is not None:
                 backend.profile.append((name, event, 0))
+            return event
 
         return launch
 
@@ -215,10 +216,13 @@ class OpenCLBinarizer:
             self._backend.profile.append((purpose, event, size))
 
     def _download(self, rows: int) -> None:
-        self._copy("download", self._host[: self._table_at + rows * CANDIDATE.itemsize // 4], self._packet)
+        if not self._shared:
+            words = self._table_at + rows * CANDIDATE.itemsize // 4
+            self._copy("download", self._host[:words], self._packet)
+            self._last = self._copies[-1]
 
     def _wait(self) -> None:
-        self._copies[-1].wait()
+        self._last.wait()
         self._copies.clear()
 
     def _set_pace(self, pace: tuple[int, int, int], holds: Array) -> None:

@@ -26,7 +26,7 @@ class Thresholds:
         self._layout, self._least = layout, np.where(searched, 0, NEVER).astype(np.int16)
         self._most = min(round(KEEP_SHARE * fixed_grey * GREY), NEVER - 1) if fixed_grey else NEVER - 1
         self.local = np.ones(layout.probe_shape, np.float32)
-        self._measured_at = 0.0
+        self._measured_at = self._calm_size = 0.0
         self.noise = FLOOR_GREY * GREY / NOISES
         self.plane = np.full(layout.plane_shape, NEVER, np.int16)
 
@@ -40,8 +40,13 @@ class Thresholds:
         self._draw()
 
     def surges(self, findings: Findings) -> bool:
-        loud, responses = int(SURGE * self.noise), findings.probes[0]
-        return findings.mean_sizes[0] > loud and 2 * np.count_nonzero(abs(responses) > loud) >= responses.size
+        size, loud, responses = findings.mean_sizes[0], int(SURGE * self.noise), findings.probes[0]
+        if size <= max(loud, self._calm_size + self.noise / 4):  # fingers raise the mean too, and keep it so
+            self._calm_size = min(self._calm_size, size)
+            return False
+        surges = 2 * np.count_nonzero(abs(responses) > loud) >= responses.size
+        self._calm_size = 0 if surges else size
+        return bool(surges)
 
     def are_swamped(self, findings: Findings) -> bool:
         """Whether a surge is so great that it hides fingers."""

@@ -20,6 +20,14 @@ def pinned(queue: Any, shape: tuple[int, ...], kind: type) -> Array:
     return array
 
 
+def packet_of(queue: Any, words: int, discrete: bool) -> tuple[Array, Any]:
+    """Return an array for the host, and what a kernel writes it to. They are one, if the device can share."""
+    context, device, fine = queue.context, queue.device, cl.device_svm_capabilities.FINE_GRAIN_BUFFER
+    if not discrete and device.version >= "OpenCL 2" and device.svm_capabilities & fine:
+        return (host := cl.fsvm_empty(context, words, np.int32)), cl.SVM(host)
+    return pinned(queue, (words,), np.int32), cl.Buffer(context, cl.mem_flags.READ_WRITE, 4 * words)
+
+
 class Upload:
     """Copies the window of each frame, and no more, into a device's buffer.
 

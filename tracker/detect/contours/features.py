@@ -11,16 +11,20 @@ from tracker.detect.contours.rings import (
     ARRIVAL_RINGS,
     BACKGROUND_RINGS,
     DIRECTIONS,
+    FINGER_RINGS,
     NEAR_RINGS,
     RINGS,
     SPOKES,
+    TURNS,
 )
 from tracker.types import Array
 
 SKIRT = 0.4  # of a peak's height: the response below this has no say in its centre
+ALIKE = 0.5  # in contrasts, summed over FINGER_RINGS: spokes that differ by far less show no finger
 SQUASH = 4  # no feature passes this, so that one wild value cannot outvote the rest
 
-# Each ring gives five figures: its mean, least and most, and the least and most of its opposite pairs' means.
+# Each ring gives its mean, least and most, the least and most of its opposite pairs, and each of TURNS.
+FIGURES = 5 + len(TURNS)
 _ROWS = {
     "edge": NEAR_RINGS - 1,  # how the light falls off: a contact is in focus, and what hovers is not
     "attachment": len(RINGS) - NEAR_RINGS,  # a finger, a palm, the rest of a cup's rim
@@ -30,6 +34,7 @@ _ROWS = {
 }
 _SINGLES = {
     "edge": ("flatness",),
+    "attachment": ("pointing",),
     "size": ("lopsidedness",),
     "arrival": ("rise",),
     "contrast": ("glow", "signal", "grey", "headroom"),
@@ -37,7 +42,7 @@ _SINGLES = {
 }
 # The group of each feature, in the order in which they are measured.
 GROUPS = np.array(
-    5 * [group for group, rows in _ROWS.items() for _ in range(rows)]
+    FIGURES * [group for group, rows in _ROWS.items() for _ in range(rows)]
     + [group for group, names in _SINGLES.items() for _ in names]
 )
 
@@ -57,6 +62,9 @@ _READ = [
 ]
 _CONTOUR_ROW = len(RINGS) - 1
 _GAPS = np.diff(RINGS)
+_FINGER_ROWS = slice(FINGER_RINGS.start - 1, FINGER_RINGS.stop - 1)
+_SAME = np.eye(SPOKES, dtype=np.float32)
+_TURNED = np.concatenate([np.roll(_SAME, n, 0) + np.roll(_SAME, -n, 0) for n in TURNS]) / 2
 
 
 def _differences() -> Array:
@@ -88,8 +96,10 @@ class Measurements(NamedTuple):
     axes_px: Array  # a fingertip's width along the surface's x and y
     contour: Array  # along each spoke, how far the light stays above half its contrast
     lopsided: Array  # the middle of the area inside that
+    behind: Array  # towards the rest of the finger. It is short if no one way stands out
     response: Array
     height: Array
+    rise: Array
 
 
 class Reader:
@@ -155,8 +165,13 @@ def measure(readings: Sequence[Readings]) -> Measurements:
     pairs, grey = (rows[: SPOKES // 2] + rows[SPOKES // 2 :]) * 0.5, difference + background
     figures = [np.add.reduce(pairs) * (2 / SPOKES)]
     figures += [each.reduce(values) for values in (rows, pairs) for each in (np.minimum, np.maximum)]
+    shares = _finger_shares(rows)
+    turned = (_TURNED @ shares).reshape(len(TURNS), SPOKES, -1).transpose(2, 0, 1) @ rows.transpose(2, 0, 1)
+    figures.append(turned.reshape(len(turned), -1).T)
+    behind = DIRECTIONS @ shares
     singles = [
         response / contrast,
+        abs(behind),
         abs(lopsided),
         rise,
         height / contrast,
@@ -167,7 +182,16 @@ def measure(readings: Sequence[Readings]) -> Measurements:
     ]
     features = np.concatenate([*figures, singles, pixels[6:]])
     features /= 1 + abs(features) / SQUASH
-    return Measurements(features, places_px[2], places_px[:2], contour, lopsided, response, height)
+    return Measurements(
+        features, places_px[2], places_px[:2], contour, lopsided, behind, response, height, rise * contrast
+    )
+
+
+def _finger_shares(rows: Array) -> Array:
+    """Return each spoke's share in the rest of the finger. A soft choice, so that no feature jumps."""
+    light = np.add.reduce(rows[:, _FINGER_ROWS], axis=1)
+    shares = np.square(np.square(np.square(light - np.minimum.reduce(light) + ALIKE)))
+    return np.asarray(shares / np.add.reduce(shares))
 
 
 def _contour(fall: Array) -> Array:

@@ -12,9 +12,9 @@ from tracker.detect.contours.features import Measurements, centroid_of
 from tracker.detect.contours.rings import DIRECTIONS, SPOKES
 from tracker.types import Array
 
-OUTPUTS = ("shape", "fingertip", "palm", "log_pressure", "centring")
+OUTPUTS = ("shape", "fingertip", "palm", "end", "log_pressure", "centring", "along")
 OPPOSITE = np.roll(np.arange(SPOKES), SPOKES // 2)
-TURNS = np.array([DIRECTIONS**0, DIRECTIONS**2])
+MOMENTS = np.array([DIRECTIONS**0, DIRECTIONS**2])
 
 
 class Scorer(NamedTuple):
@@ -32,29 +32,34 @@ class Scorer(NamedTuple):
         return np.asarray(features @ self.third[:-1] + self.third[-1])
 
     def candidates(self, measured: Measurements) -> Array:
-        shape, fingertip, palm, log_pressure, centring = self.outputs(measured.features.T).T
+        shape, fingertip, palm, end, log_pressure, centring, along = self.outputs(measured.features.T).T
         # A thumb peaks along its rim, and is the whole of its contour. A tip that is joined to a finger
         # or a neighbour is only the part that is symmetric about its peak. `centring` goes from that to all.
         centring, whole = 0.5 + 0.5 * np.tanh(centring / 2), measured.contour
         contour = whole - (1 - centring) * np.maximum(whole - whole[OPPOSITE], 0)
         squares = contour * contour
-        mean, turned = TURNS @ (squares * squares) / (2 * np.add.reduce(squares))
+        mean, turned = MOMENTS @ (squares * squares) / (2 * np.add.reduce(squares))
         shift, middle, (along_x, along_y) = (
-            centring * measured.lopsided,
+            centring * measured.lopsided + along * measured.behind,
             centroid_of(contour),
             measured.axes_px,
         )
 
         table, strength = np.empty(len(shape), CANDIDATE), measured.response / GREY
+        table["peak_px"] = measured.centre_px
         table["centre_px"] = measured.centre_px + shift.real * along_x + shift.imag * along_y
         table["spread"], table["stretch"] = mean.real - abs(middle) ** 2, turned - middle * middle
-        table["strength"], table["height"] = strength, measured.height / GREY
+        table["strength"], table["height"], table["rise"] = (
+            strength,
+            measured.height / GREY,
+            measured.rise / GREY,
+        )
         table["log_pressure"] = np.log(strength) + log_pressure
-        table["shape"], table["fingertip"], table["palm"] = shape, fingertip, palm
+        table["shape"], table["fingertip"], table["palm"], table["end"] = shape, fingertip, palm, end
         return table
 
 
 @functools.cache
 def trained_scorer() -> Scorer:
     with files(__package__).joinpath("scorer.npz").open("rb") as file, np.load(file) as arrays:
-        return Scorer(**arrays)
+        return Scorer(*(arrays[name] for name in Scorer._fields))

@@ -24,6 +24,7 @@ LONGEST_S = 20  # what stays longer is not the finger
 RIM_FINGERS = 1  # nearer to the picture's edge, a finger is cut off and misplaced
 EMPTY_VIEWS = 24  # at most, spread over the pass. Their middle half has no hand, target or flicker in it
 LATE_S = 0.11  # wait this long after a lift for the other cameras to see it
+LANDING_S = 0.05  # a touch may go down a frame after its finger
 TOGETHER_S, ALIKE = 0.5, 0.5  # the fingers of a chord land within this time, and this share of the firmest
 
 
@@ -65,7 +66,7 @@ class PressFinder:
                 count = len(frame_set.frames)
                 self._cameras[index] = _CameraPresses(index, count, picture, self._config, self._backend)
             for start, end, spot in self._cameras[index].follow(frame, t):
-                if end - start >= self._hold_s * (0.5 if self._pending else 1):
+                if end - start >= (self._hold_s - LANDING_S) * (0.5 if self._pending else 1):
                     self._add(index, start, end, spot)
         if self._pending and max(frame_set.times) - self._pending.end > LATE_S:
             return self.flush()

@@ -1,0 +1,29 @@
+"""The accuracy gate: the whole tracker on random rigs that nothing was fitted to."""
+
+import functools
+
+import pytest
+
+from training.__main__ import FIRST_UNSEEN
+from training.accuracy.faults import counted, share_within
+from training.judging import judge
+from training.workers import each
+
+RIGS, SECONDS = 160, 8
+
+# From `python -m training judge --rigs 160`. Commit the new figures with a change that betters them.
+FAULTS = {"miss": 52, "ghost": 182, "break": 145}
+WITHIN_A_FRAME = 0.934
+
+# Another processor rounds differently, and that tips a few of the faults either way.
+SHARE, SPARE = 0.05, 2
+
+
+@pytest.mark.slow
+@pytest.mark.gate
+def test_faults_and_delay_are_as_committed():
+    verdicts = each(functools.partial(judge, seconds=SECONDS), range(FIRST_UNSEEN, FIRST_UNSEEN + RIGS))
+
+    assert sum(one.touches for one in verdicts) > 2000
+    assert counted(verdicts) == pytest.approx(FAULTS, rel=SHARE, abs=SPARE)
+    assert share_within(verdicts, 1) == pytest.approx(WITHIN_A_FRAME, abs=0.01)

@@ -1,0 +1,36 @@
+"""The table of faults on random rigs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from training.judging import Kind, Verdict
+
+
+def report(verdicts: Sequence[Verdict]) -> Iterator[str]:
+    groups = {
+        lighting: [each for each in verdicts if each.lighting == lighting]
+        for lighting in sorted({each.lighting for each in verdicts})
+    }
+    calibrated = [each for each in verdicts if each.calibrated]
+    groups["calibrated, in steady light"] = [each for each in calibrated if not each.disturbed]
+    groups["calibrated, disturbed"] = [each for each in calibrated if each.disturbed]
+    groups["not calibrated"] = [each for each in verdicts if not each.calibrated]
+    yield "| Rigs | How many | Touches | Misses | Ghosts | Broken ids | At once | Within a frame |"
+    yield "|---|--:|--:|--:|--:|--:|--:|--:|"
+    for name, group in (groups | {"all": list(verdicts)}).items():
+        touches, faults = sum(each.touches for each in group), counted(group)
+        rates = [f"{1000 * faults[kind] / max(touches, 1):.1f}" for kind in get_args(Kind)]
+        shares = [f"{share_within(group, frames):.0%}" for frames in (0, 1)]
+        title = "FTIR" if name == "ftir" else name.capitalize()
+        yield f"| {' | '.join([title, str(len(group)), str(touches), *rates, *shares])} |"
+
+
+def counted(verdicts: Sequence[Verdict]) -> Counter[Kind]:
+    return Counter(fault.kind for each in verdicts for fault in each.faults)
+
+
+def share_within(verdicts: Sequence[Verdict], frames: int) -> float:
+    """Of the touches that were found, those that went down no later than this after their first frame."""
+    delays = [delay for each in verdicts for delay in each.delays]
+    return sum(delay <= frames for delay in delays) / max(len(delays), 1)
