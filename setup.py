@@ -1,4 +1,4 @@
-"""Finds the packages and dependencies, and compiles the work for each finger. See also pyproject.toml."""
+"""Finds the packages and dependencies, and compiles what each frame runs. See also pyproject.toml."""
 
 import os
 import runpy
@@ -15,6 +15,9 @@ NEEDS = tomllib.loads(Path("pyproject.toml").read_text())["tool"]["twintouch"]
 
 # A low level builds sooner, which counts on a small board. Cython's own complex numbers are inlined.
 OPTIONS = ["-O1", "-g0", "-DCYTHON_CCOMPLEX=0"]
+# Floats may be summed in any order. Else no sum is vectorized, and on 32-bit ARM no float at all.
+KERNEL_OPTIONS = ["-O3", "-g0", "-fno-wrapv", "-fno-math-errno", "-funsafe-math-optimizations"]
+KERNEL_OPTIONS += ["-march=armv7-a", "-mfpu=neon"] * COMPILED["is_32_bit_arm"]()
 DIRECTIVES = {"infer_types": True, "cpow": True}
 
 
@@ -26,7 +29,7 @@ class AllOrNone(build_ext):
         stamp, checksum = files[0].parents[1] / COMPILED["STAMP"], COMPILED["checksum"]()
         if all(map(Path.exists, [stamp, *files])) and stamp.read_text() == checksum:
             return
-        for outdated in [stamp, *stamp.parent.glob("*/*.so")]:  # also those of other Pythons and lost sources
+        for outdated in [stamp, *stamp.parent.rglob("*.so")]:  # also those of other Pythons and lost sources
             outdated.unlink(missing_ok=True)
         try:
             self._compile()
@@ -42,7 +45,7 @@ class AllOrNone(build_ext):
         in_c = cythonize(
             list(map(str, SOURCES)), build_dir=self.build_temp, compiler_directives=DIRECTIVES, force=True
         )
-        for extension, translated in zip(self.extensions, in_c, strict=True):
+        for extension, translated in zip(self.extensions[1:], in_c, strict=True):
             extension.sources = translated.sources
         self.parallel, self.force = os.cpu_count(), True
         super().run()
@@ -52,8 +55,16 @@ setup(
     install_requires=NEEDS["dependencies"] + (NEEDS["dependencies-64-bit"] if sys.maxsize > 2**32 else []),
     packages=[*find_packages(include=["tracker*"]), "tracker.kernels"],
     ext_modules=[
-        Extension(".".join(each.with_suffix("").parts), [str(each)], extra_compile_args=OPTIONS)
-        for each in SOURCES
+        Extension(
+            COMPILED["LIBRARY"],
+            ["kernels/native.c"],
+            libraries=["m", "pthread"],
+            extra_compile_args=KERNEL_OPTIONS,
+        ),
+        *(
+            Extension(".".join(each.with_suffix("").parts), [str(each)], extra_compile_args=OPTIONS)
+            for each in SOURCES
+        ),
     ],
     cmdclass={"build_ext": AllOrNone},
 )

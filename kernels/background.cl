@@ -1,104 +1,109 @@
 // Learning the background. binarize/background.py decides when, and how fast.
+// `pace` is three numbers that each stage names, the number of holds, and then the holds.
 
-typedef struct {
-    shortv step;    // the difference to learn
-    shortv held;    // lane masks
-    shortv absorb;
-} Lesson;
+typedef struct { int x, y, level, light, absorb; } Hold;  // HOLD in binarize/contract.py
 
-// `holds` is their number, then the five fields of each HOLD (see binarize/contract.py).
+// For one run.
+typedef struct { short step[RUN], held[RUN], absorb[RUN]; } Lesson;
+
 // An anchor is what a held pixel should be, less the light around it. It is dropped (NEVER) only once
 // the pixel is free and looks right, or a finger that rocks to and fro would pump the background away.
-HELPER Lesson lesson_at(int x, int y, shortv difference, shortv background, __global short *anchor,
-                        __global const int *holds, int radius) {
-    Lesson lesson = {difference, (shortv)0, (shortv)0};
-    shortv light = (shortv)0;
-    for (int n = 0; n < holds[0]; n++) {
-        __global const int *hold = holds + 1 + 5 * n;
-        if (y < hold[1] - radius || y > hold[1] + radius) continue;
-        const shortv off = LANE + (short)(x - hold[0]), inside = (off >= (short)-radius) & (off <= (short)radius);
-        lesson.step = inside ? (shortv)((short)hold[2]) : lesson.step;
-        light = inside ? (shortv)((short)hold[3]) : light;
-        lesson.held |= inside;
-        if (hold[4]) lesson.absorb |= inside;
+HELPER void lesson_at(const Camera *c, int i, int count, Lesson *lesson) {
+    __global const Hold *holds = (__global const Hold *)(c->pace + 4);
+    const int first_row = i / c->stride, last_row = (i + count - 1) / c->stride;
+    short level[RUN], light[RUN];
+    EACH_PIXEL(n, count) level[n] = light[n] = lesson->held[n] = lesson->absorb[n] = 0;
+    for (int h = 0; h < c->pace[3]; h++) {
+        const Hold hold = holds[h];
+        for (int y = larger(hold.y - RADIUS, first_row); y <= smaller(hold.y + RADIUS, last_row); y++) {
+            const int middle = y * c->stride + hold.x - i, last = smaller(middle + RADIUS, count - 1);
+            for (int n = larger(middle - RADIUS, 0); n <= last; n++)
+                level[n] = hold.level, light[n] = hold.light, lesson->held[n] = 1, lesson->absorb[n] |= hold.absorb;
+        }
     }
-    const shortv earlier = load(anchor);
-    const shortv aim = earlier == (short)NEVER ? background + lesson.step - light : earlier;
-    const shortv wrong = larger(difference, -difference) > (short)(holds[0] ? GREY : NEVER);
-    const shortv none = (shortv)((short)NEVER), kept = lesson.held ? aim : wrong ? earlier : none;
-    save(lesson.absorb ? none : kept, anchor);
-    lesson.step = lesson.held ? aim + light - background : difference;
-    return lesson;
+    const short right = c->pace[3] ? GREY : NEVER;
+    EACH_PIXEL(n, count) {
+        const short difference = c->difference[i + n], earlier = c->anchors[i + n];
+        const short unlit = c->background[i + n] - light[n], fresh = unlit + level[n];
+        const short aim = earlier == NEVER ? fresh : earlier;
+        const short wrong = (difference > right) | (difference < -right), free = wrong ? earlier : NEVER;
+        const short kept = lesson->held[n] ? aim : free;
+        c->anchors[i + n] = lesson->absorb[n] ? NEVER : kept;
+        lesson->step[n] = lesson->held[n] ? (short)(aim - unlit) : difference;
+    }
 }
 
 // Neighbours are rewriting the background, so its old value is rebuilt from planes that stand still.
-#define OLD(i) (load(smooth + (i)) - load(difference + (i)))
+#define OLD(i) (short)(c->smooth[i] - c->difference[i])
+
+// A bright thing has left if the frame is now level with the surroundings; a shadow is darker.
+// The drop fades in gradually, since a hard edge in the background would look like a finger.
+HELPER int drop_at(const Camera *c, int i, int heal) {
+    const short beside = smaller(OLD(i - RADIUS), OLD(i + RADIUS));
+    const short above = smaller(OLD(i - RADIUS * c->stride), OLD(i + RADIUS * c->stride));
+    const int shade = smaller(beside, above) - c->smooth[i], drop = -c->difference[i] - heal - 2 * larger(shade, 0);
+    return larger(drop, 0);
+}
 
 // `state` is the background with 16 more bits, so that slow learning is not rounded away.
-// `pace` is the rate, the limit and the height of a bump to heal.
-__kernel void blend(LAYOUT, __global const short *smooth, __global const short *difference,
-                    __global const short *thresholds, __global const int *pace,
-                    __global short *anchors, __global int *state, __global short *background) {
-    const int rate = pace[0], limit = pace[1];
-    const short heal = pace[2];
-    EACH_VECTOR(x, y, 3, ROWS - 3) {
-        const int i = y * stride + x;
-        const shortv seen = load(smooth + i), change = load(difference + i);
-        const Lesson lesson = lesson_at(x, y, change, seen - change, anchors + i, pace + 3, RADIUS);
-        const shortv sunk = (change < (short)-heal) & ~lesson.held & (load(thresholds + i) < (short)NEVER);
-        intv moved = load(state + i) + within(to(int, lesson.step) * rate, (intv)(-limit), (intv)limit);
-        if (some(sunk)) {
-            // A bright thing has left if the frame is now level with the surroundings; a shadow is darker.
-            // The drop fades in gradually, since a hard edge in the background would look like a finger.
-            const shortv beside = smaller(OLD(i - RADIUS), OLD(i + RADIUS));
-            const shortv around = smaller(beside, smaller(OLD(i - RADIUS * stride), OLD(i + RADIUS * stride)));
-            const shortv drop = -change - heal - (short)2 * larger(around - seen, (shortv)0);
-            moved -= to(int, larger(drop, (shortv)0) & sunk) << 16;
+HELPER void blend(const Camera *c) {
+    const int rate = c->pace[0], limit = c->pace[1];
+    const short heal = c->pace[2], sunk = -heal;  // the height of a bump that is dropped at once
+    EACH_RUN(i, count, 3, ROWS - 3) {
+        Lesson lesson;
+        lesson_at(c, i, count, &lesson);
+        short any_sunk = 0;
+        EACH_PIXEL(n, count) any_sunk |= c->difference[i + n] < sunk;
+        if (any_sunk)
+            for (int n = 0; n < count; n++)
+                if (c->difference[i + n] < sunk && !lesson.held[n] && c->thresholds[i + n] < NEVER)
+                    c->state[i + n] -= drop_at(c, i + n, heal) * 65536;
+        EACH_PIXEL(n, count) {
+            const int step = lesson.step[n] * rate, rise = larger(step, -limit);
+            const int moved = c->state[i + n] + smaller(rise, limit), seen = c->smooth[i + n] * 65536;
+            const int next = lesson.absorb[n] ? seen : moved;
+            c->state[i + n] = next;
+            c->background[i + n] = (next + 32768) >> 16;
         }
-        const intv next = to(int, lesson.absorb) ? to(int, seen) << 16 : moved;
-        save(next, state + i);
-        save(to(short, (next + 32768) >> 16), background + i);
     }
 }
 
-#define SAMPLE(n) (ring + (size_t)(n) * ROWS * stride + y * stride + x)
+#define SAMPLE(slot) (c->ring + (size_t)(slot) * ROWS * c->stride + i)
 
-__kernel void fill_ring(LAYOUT, __global const short *background, const int samples, __global short *ring) {
-    EACH_VECTOR(x, y, 0, ROWS)
-        for (int n = 0; n < samples; n++) save(load(background + y * stride + x), SAMPLE(n));
+HELPER void fill_ring(const Camera *c) {
+    EACH_PIECE(i, 0, ROWS)
+        for (int slot = 0; slot < c->samples; slot++) EACH_PIXEL(n, LANES) SAMPLE(slot)[n] = c->background[i + n];
 }
 
-// `pace` starts with the slot.
-__kernel void store(LAYOUT, __global const short *difference, __global const short *background,
-                    __global const int *pace, __global short *anchors, __global short *ring) {
-    EACH_VECTOR(x, y, 0, ROWS) {
-        const int i = y * stride + x;
-        const shortv known = load(background + i);
-        const Lesson lesson = lesson_at(x, y, load(difference + i), known, anchors + i, pace + 3, RADIUS);
-        save(known + lesson.step, SAMPLE(pace[0]));
+HELPER void store(const Camera *c) {
+    const int slot = c->pace[0];
+    EACH_RUN(i, count, 0, ROWS) {
+        Lesson lesson;
+        lesson_at(c, i, count, &lesson);
+        EACH_PIXEL(n, count) SAMPLE(slot)[n] = c->background[i + n] + lesson.step[n];
     }
 }
 
 // The ring's mean, then Weiszfeld steps towards its geometric median.
-// `pace` is the first row, the row after the last, and the number of steps.
-__kernel void estimate(LAYOUT, __global const short *ring, const int samples, __global const int *pace,
-                       __global int *state, __global short *background) {
-    EACH_VECTOR(x, y, pace[0], pace[1]) {
-        floatv middle = 0.0f;
-        for (int n = 0; n < samples; n++) middle += to(float, load(SAMPLE(n)));
-        middle /= (float)samples;
-        for (int round = 0; round < pace[2]; round++) {
-            floatv sum = 0.0f, weights = 0.0f;
-            for (int n = 0; n < samples; n++) {
-                const floatv value = to(float, load(SAMPLE(n)));
-                const floatv weight = 1.0f / larger(larger(value - middle, middle - value), (floatv)GREY);
-                sum += weight * value;
-                weights += weight;
+HELPER void estimate(const Camera *c) {
+    const int first_row = c->pace[0], end_row = c->pace[1], steps = c->pace[2];
+    EACH_PIECE(i, first_row, end_row) {
+        float middle[LANES], sum[LANES], weights[LANES];
+        EACH_PIXEL(n, LANES) sum[n] = 0;
+        for (int slot = 0; slot < c->samples; slot++) EACH_PIXEL(n, LANES) sum[n] += SAMPLE(slot)[n];
+        EACH_PIXEL(n, LANES) middle[n] = sum[n] / c->samples;
+        for (int step = 0; step < steps; step++) {
+            EACH_PIXEL(n, LANES) sum[n] = weights[n] = 0;
+            for (int slot = 0; slot < c->samples; slot++) EACH_PIXEL(n, LANES) {
+                const float value = SAMPLE(slot)[n], off = size_of(value - middle[n]);
+                const float weight = 1 / larger(off, (float)GREY);
+                sum[n] += weight * value, weights[n] += weight;
             }
-            middle = sum / weights;
+            EACH_PIXEL(n, LANES) middle[n] = sum[n] / weights[n];
         }
-        const intv rounded = to(int, middle + 0.5f);
-        save(rounded << 16, state + y * stride + x);
-        save(to(short, rounded), background + y * stride + x);
+        EACH_PIXEL(n, LANES) {
+            const int rounded = middle[n] + 0.5f;
+            c->state[i + n] = rounded * 65536, c->background[i + n] = rounded;
+        }
     }
 }

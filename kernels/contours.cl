@@ -1,256 +1,196 @@
 // From a peak to a scored candidate. detect/contours/ does the same in numpy, and names each feature.
-// A ring is one vector, with a lane for each spoke. The host defines the rings and the network's sizes.
-
-// A team works on one candidate. On a GPU it is a work group; on a CPU it is the one item.
-// `units` are some of the network's, side by side.
-#if CPU_SHAPE
-typedef float16 units;
-#define UNIT_LANES 16
-#define TEAM __private
-#define MEMBER 0
-#define MEMBERS 1
-#define meet()
-#else
-typedef float4 units;
-#define UNIT_LANES 4
-#define TEAM __local
-#define MEMBER (int)(get_local_id(1) * get_local_size(0) + get_local_id(0))
-#define MEMBERS (int)(get_local_size(0) * get_local_size(1))
-#define meet() barrier(CLK_LOCAL_MEM_FENCE)
-#endif
 
 typedef struct {  // CANDIDATE in data/pictures.py
     float x, y, peak_x, peak_y, stretch_x, stretch_y;
     float spread, strength, height, rise, log_pressure, shape, fingertip, palm, end;
 } Candidate;
 
-__constant float RINGS[] = {RING_RADII};
-__constant int BACKGROUND_RINGS[] = {BACKGROUND_RING_LIST}, ARRIVAL_RINGS[] = {ARRIVAL_RING_LIST};
-__constant int TURNS[] = {TURN_LIST};
-#define COUNT(array) (int)(sizeof(array) / sizeof(array[0]))
-#define SCENERY_ROW COUNT(RINGS)
-#define ARRIVAL_ROW (SCENERY_ROW + COUNT(BACKGROUND_RINGS))
-#define ROWS_OF_FIGURES (ARRIVAL_ROW + COUNT(ARRIVAL_RINGS))
+#define ALIKE 0.5f
+#define SQUASH 4
+// Each row gives its figures. The rows are the fall of the light, the contour, the scenery and the arrival.
+enum { CONTOUR_ROW = SCENERY - 1, SCENERY_ROW, ARRIVAL_ROW = SCENERY_ROW + 3, FIGURED_ROWS = ARRIVAL_ROW + 2 };
+enum { TURNS = 5, FIGURES = 5 + TURNS, SINGLES = 12, FEATURES = FIGURES * FIGURED_ROWS + SINGLES };
+enum { SHAPE, FINGERTIP, PALM, END, LOG_PRESSURE, CENTRING, ALONG };  // the network's outputs
+enum { FIRST = 128, SECOND = 48, THIRD = 16 };                        // and its layers, the last one padded
 
-#define size_of(value) larger(value, -(value))
-#define add(a, b) ((a) + (b))
-#define FOLDS(name, combine) \
-    HELPER float name##_of_8(float8 v) { \
-        const float4 four = combine(v.lo, v.hi); \
-        const float2 two = combine(four.lo, four.hi); \
-        return combine(two.x, two.y); \
-    } \
-    HELPER float name(float16 v) { return name##_of_8(combine(v.lo, v.hi)); }
-FOLDS(sum, add) FOLDS(least, smaller) FOLDS(most, larger)
-
+// What a team shares.
 typedef struct {
-    float2 centre, last;  // `last` is the farthest place that may be read
-    float16 x, y;         // one fingertip's width along each spoke
-    int stride;
-} Star;
+    Readings readings;
+    float rows[FIGURED_ROWS][SPOKES];  // in contrasts, but for the contour
+    float finger_light[SPOKES];
+    float turned[TURNS][SPOKES];  // the share of each spoke in what lies at each turn from the finger
+    float features[FEATURES], first[FIRST], second[SECOND], outputs[THIRD];
+} Workings;
 
-typedef union { int16 all; int each[16]; } Places;
-typedef union { short16 all; short each[16]; } Pixels;
-
-// Between four pixels, from a place in 1/32 pixel. It rounds to a whole number, as cv2.remap does.
-#define MIXED(a, b, share) (32 * (a) + ((share) & 31) * ((b) - (a)))
-#define BILINEAR(a, b, c, d, column, row) ((MIXED(MIXED(a, b, column), MIXED(c, d, column), row) + 512) >> 10)
-
-HELPER float middle_of(__global const short *plane, const Star *star) {
-    const int column = (int)(32 * star->centre.x + 0.5f), row = (int)(32 * star->centre.y + 0.5f);
-    __global const short *at = plane + (row >> 5) * star->stride + (column >> 5);
-    return BILINEAR(at[0], at[1], at[star->stride], at[star->stride + 1], column, row);
-}
-
-HELPER float16 ring_of(__global const short *plane, const Star *star, int ring) {
-    const float16 x = star->centre.x + RINGS[ring] * star->x, y = star->centre.y + RINGS[ring] * star->y;
-    const int16 column = to_16(int, 32 * within(x, (float16)3, (float16)star->last.x) + 0.5f);
-    const int16 row = to_16(int, 32 * within(y, (float16)3, (float16)star->last.y) + 0.5f);
-    const Places places = {(row >> 5) * star->stride + (column >> 5)};
-    Pixels a, b, c, d;
-    for (int n = 0; n < 16; n++) {
-        __global const short *upper = plane + places.each[n], *lower = upper + star->stride;
-        a.each[n] = upper[0], b.each[n] = upper[1], c.each[n] = lower[0], d.each[n] = lower[1];
-    }
-    const int16 mixed =
-        BILINEAR(to_16(int, a.all), to_16(int, b.all), to_16(int, c.all), to_16(int, d.all), column, row);
-    return to_16(float, mixed);
-}
-
-// The spokes that lie at each of TURNS from the rest of the finger, as weights. Returns the way to it.
-HELPER float2 find_finger(TEAM const float16 *rings, float scale, float16 *turned) {
-    float16 light = 0;
-    for (int n = FIRST_FINGER_RING; n <= LAST_FINGER_RING; n++) light += rings[n] * scale;
-    float16 shares = light - least(light) + ALIKE;
-    for (int n = 0; n < 3; n++) shares *= shares;
-    shares /= sum(shares);
-    const union { float16 twice[2]; float each[32]; } round = {{shares, shares}};
-    for (int n = 0; n < COUNT(TURNS); n++) {
-        union { float16 all; float each[16]; } both;
-        for (int spoke = 0; spoke < 16; spoke++)
-            both.each[spoke] = round.each[spoke + TURNS[n]] + round.each[spoke + 16 - TURNS[n]];
-        turned[n] = both.all * 0.5f;
-    }
-    return (float2)(sum(shares * COSINES), sum(shares * SINES));
-}
-
-HELPER void put_figures(float16 ring, const float16 *turned, TEAM float *at) {
-    const float8 pairs = (ring.lo + ring.hi) * 0.5f;
-    at[0] = sum_of_8(pairs) / 8;
-    at[ROWS_OF_FIGURES] = least(ring);
-    at[2 * ROWS_OF_FIGURES] = most(ring);
-    at[3 * ROWS_OF_FIGURES] = least_of_8(pairs);
-    at[4 * ROWS_OF_FIGURES] = most_of_8(pairs);
-    for (int n = 0; n < COUNT(TURNS); n++) at[(5 + n) * ROWS_OF_FIGURES] = sum(ring * turned[n]);
-}
-
-HELPER float2 centroid_of_contour(float16 contour) {
-    const float16 squares = contour * contour, cubes = squares * contour;
-    return (float2)(sum(cubes * COSINES), sum(cubes * SINES)) / (1.5f * sum(squares));
-}
-
-HELPER float2 centroid_of_response(__global const short *peak, int stride, int reach) {
-    float3 sums = 0;
-    for (int y = -reach; y <= reach; y++)
-        for (int x = -reach; x <= reach; x++) {
-            const float mass = peak[y * stride + x] - SKIRT * *peak;
-            if (mass > 0 && x * x + y * y <= reach * reach) sums += mass * (float3)(x, y, 1);
+HELPER float contrast_of(TEAM const Readings *readings, float response) {
+    float least = MAXFLOAT;
+    for (int ring = 1; ring < NEAR_RINGS; ring++)
+        for (int spoke = 0; spoke < SPOKES / 2; spoke++) {
+            const float pair = readings->rings[ring][spoke] + readings->rings[ring][spoke + SPOKES / 2];
+            least = smaller(least, pair);
         }
-    return sums.xy / sums.z;
+    const float drop = readings->rings[LIGHT][0] - least / 2;
+    return larger(response, drop);
+}
+
+HELPER void fill_rows(TEAM Workings *w, float scale) {
+    TEAM const float (*rings)[SPOKES] = w->readings.rings;
+    EACH_MEMBER(spoke, SPOKES) {
+        float contour = 0, inner = 0, finger_light = 0;
+        UNROLLED for (int ring = 1; ring < SCENERY; ring++) {
+            const float fall = (rings[ring][spoke] - rings[LIGHT][spoke]) * scale, outer = smaller(inner, fall);
+            const float inside = (inner + 0.5f) / (inner - outer + 1e-6f), some = larger(inside, 0.0f);
+            contour += (RADII[ring] - RADII[ring - 1]) * smaller(some, 1.0f);
+            if (FIRST_FINGER_RING <= ring && ring <= LAST_FINGER_RING) finger_light += fall;
+            w->rows[ring - 1][spoke] = fall;
+            inner = outer;
+        }
+        w->rows[CONTOUR_ROW][spoke] = contour, w->finger_light[spoke] = finger_light;
+        UNROLLED for (int n = 1; n < BEFORE - SCENERY; n++)
+            w->rows[SCENERY_ROW + n - 1][spoke] = (rings[SCENERY + n][spoke] - rings[SCENERY][spoke]) * scale;
+        w->rows[ARRIVAL_ROW][spoke] = (rings[NEAR_ARRIVAL_RING][spoke] - rings[BEFORE + 1][spoke]) * scale;
+        w->rows[ARRIVAL_ROW + 1][spoke] = (rings[FAR_ARRIVAL_RING][spoke] - rings[BEFORE + 2][spoke]) * scale;
+    }
+    meet();
+}
+
+HELPER float share_of(float light, float least) {
+    const float above = light - least + ALIKE, square = above * above, fourth = square * square;
+    return fourth * fourth;
+}
+
+// Returns the way to the rest of the finger. A soft choice, so that no feature jumps.
+HELPER Point find_finger(TEAM Workings *w) {
+    float least = MAXFLOAT, total = 0, across = 0, down = 0;
+    EACH_SPOKE(spoke) least = smaller(least, w->finger_light[spoke]);
+    EACH_SPOKE(spoke) {
+        const float share = share_of(w->finger_light[spoke], least);
+        total += share, across += share * COSINES[spoke], down += share * SINES[spoke];
+    }
+    for (int n = MEMBER; n < TURNS * SPOKES; n += MEMBERS) {
+        const int turn = n / SPOKES, spoke = n % SPOKES;  // each turn is two spokes, to either side
+        const float left = w->finger_light[(spoke + 2 * turn) % SPOKES];
+        const float right = w->finger_light[(spoke + SPOKES - 2 * turn) % SPOKES];
+        w->turned[turn][spoke] = (share_of(left, least) + share_of(right, least)) * (0.5f / total);
+    }
+    meet();
+    const Point behind = {across / total, down / total};
+    return behind;
+}
+
+HELPER void put_figures(TEAM Workings *w, int row) {
+    TEAM const float *values = w->rows[row];
+    float sum = 0, least = MAXFLOAT, most = -MAXFLOAT, least_pair = MAXFLOAT, most_pair = -MAXFLOAT;
+    for (int spoke = 0; spoke < SPOKES / 2; spoke++) {
+        const float one = values[spoke], other = values[spoke + SPOKES / 2], pair = (one + other) / 2;
+        const float low = smaller(one, other), high = larger(one, other);
+        sum += pair;
+        least = smaller(least, low), most = larger(most, high);
+        least_pair = smaller(least_pair, pair), most_pair = larger(most_pair, pair);
+    }
+    const float plain[] = {sum / (SPOKES / 2), least, most, least_pair, most_pair};
+    for (int n = 0; n < FIGURES - TURNS; n++) w->features[n * FIGURED_ROWS + row] = plain[n];
+    for (int turn = 0; turn < TURNS; turn++) {
+        float light = 0;
+        EACH_SPOKE(spoke) light += values[spoke] * w->turned[turn][spoke];
+        w->features[(FIGURES - TURNS + turn) * FIGURED_ROWS + row] = light;
+    }
+}
+
+// The middle and the second moments of the area inside a contour. At 0, `centring` keeps only its symmetric part.
+typedef struct { Point middle, stretch; float spread; } Outline;
+
+HELPER Outline outline_of(TEAM const float *whole, float centring) {
+    float area = 0, x = 0, y = 0, spread = 0, stretch_x = 0, stretch_y = 0;
+    EACH_SPOKE(spoke) {
+        const float symmetric = smaller(whole[spoke], whole[OPPOSITE(spoke)]);
+        const float radius = symmetric + centring * (whole[spoke] - symmetric);
+        const float square = radius * radius, cube = square * radius, fourth = square * square;
+        const float cosine = COSINES[spoke], sine = SINES[spoke];
+        area += square, x += cube * cosine, y += cube * sine, spread += fourth;
+        stretch_x += fourth * (cosine * cosine - sine * sine), stretch_y += fourth * 2 * cosine * sine;
+    }
+    x /= 1.5f * area, y /= 1.5f * area;
+    const Outline outline = {
+        {x, y}, {stretch_x / (2 * area) - x * x + y * y, stretch_y / (2 * area) - 2 * x * y},
+        spread / (2 * area) - x * x - y * y};
+    return outline;
+}
+
+HELPER float length_of(Point point) { return sqrt(point.x * point.x + point.y * point.y); }
+
+HELPER void put_singles(const Camera *c, int i, float contrast, Point behind, TEAM Workings *w) {
+    __global const float *axes = c->axes + 4 * i;
+    const float area = axes[0] * axes[3] - axes[1] * axes[2], finger_px = sqrt(size_of(area));
+    const float response = response_at(c, i), height = w->readings.rings[LIGHT][0], grey = c->smooth[i];
+    const int x = i % c->stride - MARGIN, y = i / c->stride - MARGIN;
+    const float border = smaller(smaller(x, c->width - 1 - x), smaller(y, c->height - 1 - y)) / finger_px;
+    const float singles[SINGLES] = {
+        response / contrast,
+        length_of(behind),
+        length_of(outline_of(w->rows[CONTOUR_ROW], 1).middle),
+        (height - w->readings.rings[BEFORE][0]) / contrast,
+        height / contrast,
+        log(response / c->thresholds[i]),
+        log(contrast / (16 * GREY)),
+        grey / (255 * GREY),
+        (c->small[i] * GREY - grey) / contrast,
+        log(finger_px / 5),
+        c->reach / finger_px,
+        smaller(border, 2.0f)};
+    for (int n = 0; n < SINGLES; n++) w->features[FEATURES - SINGLES + n] = singles[n];
 }
 
 // One layer of the network. `weights` has a row for each input, then the biases. Returns the next layer's.
-HELPER __global const units *layer(TEAM const float *in, int inputs, TEAM units *out, int outputs,
-                                    __global const units *weights, float lowest) {
-    const int vectors = outputs / UNIT_LANES;
-    for (int v = MEMBER; v < vectors; v += MEMBERS) {
-        units sums[4] = {weights[inputs * vectors + v], (units)0, (units)0, (units)0};  // none waits for another
-        _Pragma("unroll 8") for (int n = 0; n < inputs; n++) sums[n % 4] += in[n] * weights[n * vectors + v];
-        const units sum = sums[0] + sums[1] + sums[2] + sums[3];
-        out[v] = larger(sum, (units)lowest);
+HELPER __global const float *layer(TEAM const float *in, int inputs, TEAM float *out, int outputs,
+                                   __global const float *weights, float lowest) {
+    const int units = CPU_SHAPE ? outputs : 2;  // that a member sums side by side
+    for (int first = MEMBER * units; first < outputs; first += MEMBERS * units) {
+        float sums[CPU_SHAPE ? FIRST : 2];
+        __global const float *row = weights + first;
+        EACH_FLOAT(n, units) sums[n] = row[inputs * outputs + n];
+        for (int input = 0; input < inputs; input += 2, row += 2 * outputs) {
+            const float one = in[input], next = in[input + 1];
+            EACH_FLOAT(n, units) sums[n] += one * row[n] + next * row[outputs + n];
+        }
+        EACH_FLOAT(n, units) out[first + n] = larger(sums[n], lowest);
     }
     meet();
-    return weights + (inputs + 1) * vectors;
+    return weights + (inputs + 1) * outputs;
 }
 
-#define UNITS(count) union { units all[(count) / UNIT_LANES]; float each[count]; }
-
-// What a team shares. The rings are those of the difference, then the background, then the last frame.
-typedef struct {
-    float16 rings[ROWS_OF_FIGURES];
-    UNITS(FIRST) first;
-    UNITS(SECOND) second;
-    UNITS(16) outputs;  // OUTPUTS in detect/contours/scorer.py
-    float features[FEATURES];
-} Workings;
-
-#define PLANES \
-    __global const uchar *small, __global const short *difference, __global const short *before, \
-    __global const short *background, __global const short *response, __global const short *thresholds
-#define SAME_PLANES small, difference, before, background, response, thresholds
-
-HELPER void read_rings(PLANES, const Star *star, TEAM float16 *rings) {
-    for (int n = 1 + MEMBER; n < ROWS_OF_FIGURES; n += MEMBERS) {
-        __global const short *plane = n < SCENERY_ROW ? difference : n < ARRIVAL_ROW ? background : before;
-        int ring = n;
-        if (n >= ARRIVAL_ROW) ring = ARRIVAL_RINGS[n - ARRIVAL_ROW];
-        else if (n >= SCENERY_ROW) ring = BACKGROUND_RINGS[n - SCENERY_ROW];
-        rings[n] = ring_of(plane, star, ring);
-    }
-    meet();
-}
-
-typedef struct {
-    float16 contour;
-    float2 behind;
-    float height, rise;
-} Measurements;
-
-// Works out the features too. `i` is the peak's offset in the planes.
-HELPER Measurements measure(LAYOUT, PLANES, int i, float4 axes, const Star *star, TEAM Workings *workings) {
-    TEAM const float16 *light = workings->rings;
-    TEAM float *features = workings->features, *row = features;
-    const float height_grey = middle_of(difference, star);
-    float contrast = response[i];
-    for (int n = 1; n < NEAR_RINGS; n++) {
-        const float drop = height_grey - least_of_8(light[n].lo + light[n].hi) / 2;
-        contrast = larger(contrast, drop);
-    }
-
-    const float scale = 1 / contrast, scenery = middle_of(background, star);
-    const float rise = height_grey - middle_of(before, star);
-    float16 whole = 0, inner = 0, turned[COUNT(TURNS)];
-    const float2 behind = find_finger(light, scale, turned);
-    for (int n = 1; n < COUNT(RINGS); n++) {
-        const float16 fall = (light[n] - height_grey) * scale, outer = smaller(inner, fall);
-        const float16 inside = (inner + 0.5f) / (inner - outer + 1e-6f);
-        whole += (RINGS[n] - RINGS[n - 1]) * within(inside, (float16)0, (float16)1);
-        inner = outer;
-        put_figures(fall, turned, row++);
-    }
-    put_figures(whole, turned, row++);
-    for (int n = 0; n < COUNT(BACKGROUND_RINGS); n++)
-        put_figures((light[SCENERY_ROW + n] - scenery) * scale, turned, row++);
-    for (int n = 0; n < COUNT(ARRIVAL_RINGS); n++)
-        put_figures((light[ARRIVAL_RINGS[n]] - light[ARRIVAL_ROW + n]) * scale, turned, row++);
-
-    const float area = axes.s0 * axes.s3 - axes.s1 * axes.s2, finger_px = sqrt(size_of(area));
-    const float grey = difference[i] + background[i];
-    const float2 lopsided = centroid_of_contour(whole), inset = (float2)(i % stride, i / stride) - (float)MARGIN;
-    const float2 border = smaller(inset, (float2)(width - 1, height - 1) - inset);
-    TEAM float *single = features + (5 + COUNT(TURNS)) * ROWS_OF_FIGURES;
-    *single++ = response[i] * scale;
-    *single++ = sqrt(behind.x * behind.x + behind.y * behind.y);
-    *single++ = sqrt(lopsided.x * lopsided.x + lopsided.y * lopsided.y);
-    *single++ = rise * scale;
-    *single++ = height_grey * scale;
-    *single++ = log((float)response[i] / thresholds[i]);
-    *single++ = log(contrast / (16 * GREY));
-    *single++ = grey / (255 * GREY);
-    *single++ = (small[i] * GREY - grey) * scale;
-    *single++ = log(finger_px / 5);
-    *single++ = reach / finger_px;
-    *single = smaller(smaller(border.x, border.y) / finger_px, 2.0f);
-    for (int n = 0; n < FEATURES; n++) features[n] /= 1 + size_of(features[n]) / SQUASH;
-    const Measurements measured = {whole, behind, height_grey / GREY, rise / GREY};
-    return measured;
-}
-
-HELPER Candidate candidate_of(const Measurements *measured, TEAM const float *outputs, float2 peak, float4 axes,
-                              float strength) {
-    const float centring = 1 / (1 + exp(-outputs[5]));
-    const float16 whole = measured->contour;
-    const float16 symmetric = smaller(whole, (float16)(whole.hi, whole.lo));
-    const float16 contour = symmetric + centring * (whole - symmetric), squares = contour * contour;
-    const float16 shares = squares * squares / (2 * sum(squares));
-    const float2 middle = centroid_of_contour(contour);
-    const float2 shift = centring * centroid_of_contour(whole) + outputs[6] * measured->behind;
-    const float2 centre = peak + shift.x * axes.lo + shift.y * axes.hi;
+HELPER Candidate candidate_of(const Camera *c, int i, Point centre, Point behind, TEAM const Workings *w) {
+    __global const float *axes = c->axes + 4 * i;
+    TEAM const float *outputs = w->outputs, *contour = w->rows[CONTOUR_ROW];
+    const float centring = 1 / (1 + exp(-outputs[CENTRING])), strength = (float)response_at(c, i) / GREY;
+    const Outline outline = outline_of(contour, centring);
+    const Point lopsided = outline_of(contour, 1).middle, peak = {c->left + centre.x, c->top + centre.y};
+    const Point shift = {
+        centring * lopsided.x + outputs[ALONG] * behind.x, centring * lopsided.y + outputs[ALONG] * behind.y};
+    const float height = w->readings.rings[LIGHT][0], rise = height - w->readings.rings[BEFORE][0];
     const Candidate candidate = {
-        centre.x, centre.y, peak.x, peak.y,
-        sum(shares * (COSINES * COSINES - SINES * SINES)) - middle.x * middle.x + middle.y * middle.y,
-        2 * (sum(shares * COSINES * SINES) - middle.x * middle.y),
-        sum(shares) - middle.x * middle.x - middle.y * middle.y,
-        strength, measured->height, measured->rise, log(strength) + outputs[4],
-        outputs[0], outputs[1], outputs[2], outputs[3]};
+        peak.x + shift.x * axes[0] + shift.y * axes[2], peak.y + shift.x * axes[1] + shift.y * axes[3],
+        peak.x, peak.y, outline.stretch.x, outline.stretch.y, outline.spread,
+        strength, height / GREY, rise / GREY, log(strength) + outputs[LOG_PRESSURE],
+        outputs[SHAPE], outputs[FINGERTIP], outputs[PALM], outputs[END]};
     return candidate;
 }
 
-// The whole team calls it, and its first member gets the answer.
-// `axes` is a fingertip's width along the surface's x and y.
-HELPER void describe(LAYOUT, PLANES, int i, float4 axes, __global const units *weights, TEAM Workings *workings,
-                     Candidate *answer) {
-    const Star star = {
-        (float2)(i % stride, i / stride) + centroid_of_response(response + i, stride, reach),
-        (float2)(stride - 4, ROWS - 4),
-        axes.s0 * COSINES + axes.s2 * SINES, axes.s1 * COSINES + axes.s3 * SINES, stride};
-    read_rings(SAME_PLANES, &star, workings->rings);
-    Measurements measured;
-    if (MEMBER == 0) measured = measure(SAME_LAYOUT, SAME_PLANES, i, axes, &star, workings);
+// The whole team calls it. `i` is the peak's offset in the planes.
+HELPER void describe(const Camera *c, int i, TEAM Workings *w, __global Candidate *answer) {
+    const Point centre = centroid_of_response(c, i, &w->readings);
+    read_rings(c, centre, c->axes + 4 * i, &w->readings);
+    const float contrast = contrast_of(&w->readings, response_at(c, i));
+    fill_rows(w, 1 / contrast);
+    const Point behind = find_finger(w);
+    for (int row = MEMBER; row < FIGURED_ROWS; row += MEMBERS) put_figures(w, row);
+    if (MEMBER == MEMBERS - 1) put_singles(c, i, contrast, behind, w);
     meet();
-    weights = layer(workings->features, FEATURES, workings->first.all, FIRST, weights, 0);
-    weights = layer(workings->first.each, FIRST, workings->second.all, SECOND, weights, 0);
-    layer(workings->second.each, SECOND, workings->outputs.all, 16, weights, -MAXFLOAT);
-    if (MEMBER == 0)
-        *answer = candidate_of(&measured, workings->outputs.each, star.centre, axes, (float)response[i] / GREY);
+    EACH_MEMBER(n, FEATURES) w->features[n] /= 1 + size_of(w->features[n]) / SQUASH;
+    meet();
+    __global const float *weights = layer(w->features, FEATURES, w->first, FIRST, c->weights, 0);
+    weights = layer(w->first, FIRST, w->second, SECOND, weights, 0);
+    layer(w->second, SECOND, w->outputs, THIRD, weights, -MAXFLOAT);
+    if (MEMBER == 0) *answer = candidate_of(c, i, centre, behind, w);
+    meet();
 }

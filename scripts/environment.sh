@@ -7,9 +7,9 @@ unset PYTHONDONTWRITEBYTECODE # the tests start Python hundreds of times
 # All that decides what is installed and compiled, and what is there now.
 state() (
     cd "$root" || exit
-    cat pyproject.toml setup.py
-    for types in tracker/*/*.pxd; do cat "$types" "${types%.pxd}.py"; done
-    echo tracker/*/*.so tracker/compiled.* "$(command -v gcc)" /usr/include/python3*/Python.h
+    cat pyproject.toml setup.py kernels/*.c*
+    for types in tracker/*/*.pxd tracker/*/*/*.pxd; do cat "$types" "${types%.pxd}.py"; done
+    echo tracker/*/*.so tracker/*/*/*.so tracker/compiled.* "$(command -v gcc)" /usr/include/python3*/Python.h
 )
 
 # provide EXTRA: install twintouch, with this extra of pyproject.toml, if any.

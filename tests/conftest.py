@@ -1,4 +1,3 @@
-import os
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,12 +6,10 @@ import hypothesis
 import pytest
 from support.kiosk import Kiosk
 
-from tracker.config import Detection
-from tracker.detect.binarize.devices import choose_backend
-from tracker.detect.binarize.opencv import OpenCVBackend
-from tracker.errors import InputError
 from tracker.simulator.gestures import GESTURES
 from tracker.testing import Simulator
+
+pytest_plugins = ["support.backends"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -32,30 +29,6 @@ def own_places(monkeypatch):
         for name in ("RUNTIME_DIRECTORY", "STATE_DIRECTORY", "NOTIFY_SOCKET", "TWINTOUCH_DEBUG"):
             monkeypatch.delenv(name, raising=False)
         yield Path(home)
-
-
-@pytest.fixture(scope="session")
-def opencl():
-    """TWINTOUCH_TEST_DEVICE names a device. Then it must work."""
-    device = os.environ.get("TWINTOUCH_TEST_DEVICE")
-    try:
-        return choose_backend(Detection(backend="opencl", device=device))
-    except InputError as error:
-        if device:
-            raise
-        pytest.skip(str(error))
-
-
-@pytest.fixture(params=["cpu shape", "gpu shape"])
-def shaped(request, opencl):
-    backend = type(opencl)(opencl.device, cpu_shape=request.param == "cpu shape")
-    backend.discrete = not backend.cpu_shape
-    return backend
-
-
-@pytest.fixture(params=["opencl", "opencv"])
-def backend(request):
-    return request.getfixturevalue("opencl") if request.param == "opencl" else OpenCVBackend()
 
 
 @pytest.fixture

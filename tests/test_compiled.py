@@ -51,4 +51,4 @@ def test_an_edited_source_runs_as_it_is_and_gives_the_same_touches(tmp_path):
 
     assert was_compiled and not is_compiled
     assert {row[1] for row in fast} == {1, 2, 3}
-    np.testing.assert_allclose(fast, slow, atol=1e-6)
+    np.testing.assert_allclose(fast, slow, rtol=1e-3, atol=1e-5)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from tracker.detect.binarize.devices import choose_backend
+from tracker.detect.binarize.choice import choose_backend
 from tracker.pipeline import Pipeline
 from tracker.settings import load_settings
 from tracker.support.clock import one_for_each
@@ -31,7 +31,7 @@ class Tracker:
         """Make a tracker from these files. `backend` and `device` override the config's."""
         settings = load_settings(_path(config), _path(calibration))
         settings = replace(settings, written=settings.written.with_backend(backend, device))
-        return cls(Pipeline(settings.rig(), choose_backend(settings.config.detection)))
+        return cls(Pipeline(rig := settings.rig(), choose_backend(rig)))
 
     @property
     def device_name(self) -> str:

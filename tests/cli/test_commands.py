@@ -78,8 +78,16 @@ def test_bench_reports_each_back_end_and_names_one(opencl):
     speeds = {each["backend"]: each for each in report["results"] if each["trial"] == "speed"}
 
     assert report["use"] in speeds and speeds["OpenCV"]["touches"] == speeds[opencl.name]["touches"] == 10
-    assert 640 * 480 < speeds[opencl.name]["bytes"]["upload"] < 2 * 640 * 480  # only the surface goes up
-    assert {"upload", "all_stages"} < set(speeds[opencl.name]["device_ms"])
+    assert "all_stages" in speeds[opencl.name]["device_ms"]
+    assert set(speeds["OpenCV"]["delay_ms"]) == {
+        "serial",
+        "penmount",
+        "jsonl",
+        "tuio",
+        "tuio-tcp",
+        "tuio-ws",
+        "ws",
+    }
     assert {"floor_ms", "per_frame_buffers_ms", "cpu_ms", "peak_mb", "decode_ms", "against_chain_jpeg"} < set(
         speeds[opencl.name]
     )

@@ -20,18 +20,17 @@ POOR = GOOD._replace(doubt_mm=1.0)
     [([POOR, POOR, GOOD], False), ([GOOD._replace(spread=0.03)] * 3, False), ([GOOD] * 3, True)],
     ids=["one lucky survey", "one cluster, as of hot pixels", "three good ones"],
 )
-def test_a_camera_that_could_not_be_placed_is_not_cleared_by_luck(monkeypatch, later, placed):
+def test_a_camera_that_could_not_be_placed_is_not_cleared_by_luck(later, placed):
     surveys, surface = iter([POOR] * 4 + later), Surface(width_mm=470, height_mm=350)
-    monkeypatch.setattr(alignment, "survey", lambda *_: next(surveys))
     points = SamplePoints(tiled(surface, Camera(), (320, 240), 0, 1), surface)
     camera = alignment.Alignment(
         SimpleNamespace(span_px=np.array([320, 240]), bare=("top left",)), points, True
     )
     for t in range(4):
-        camera.check(None, None, NO_CORRECTION, t)
+        camera.check(next(surveys), NO_CORRECTION, t)
     assert camera.unmarked
 
     for t in range(4, 7):
-        camera.check(None, None, NO_CORRECTION, t)
+        camera.check(next(surveys), NO_CORRECTION, t)
 
     assert (camera.watched, camera.unmarked) == (placed, not placed)

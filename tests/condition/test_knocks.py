@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from support.tables import Result, calibration_of, knocked, pipeline_for, small_table
 
+from tracker.condition.inspector import Inspector
 from tracker.condition.landmarks import CORNERS
 from tracker.geometry.mount import encode_thumbnail, thumbnail_of
 from tracker.types import FrameSet
@@ -317,3 +318,17 @@ def test_the_same_frames_give_the_same_touches():
 @pytest.mark.parametrize("seed", [1_000_002, 1_000_003])
 def test_a_random_rig_with_whole_hands(seed):
     assert knock(seed)[3:] == ("corrected", False, False)
+
+
+def test_a_calm_look_is_spread_over_many_frames_and_the_cameras_take_turns(monkeypatch):
+    table, looking = small_table(fps=60), {}
+    pipeline, table.seconds, look = pipeline_for(table), 3.6, Inspector.look
+    monkeypatch.setattr(
+        Inspector, "look", lambda *given: looking.setdefault(given[2].t, []).append(given[0]) or look(*given)
+    )
+    for frames, t in table.shots():
+        pipeline.process(FrameSet(frames, [t, t]))
+    calm = [inspectors for t, inspectors in looking.items() if t > 2]
+
+    assert verdict_of(pipeline) == WELL
+    assert len(calm) >= 20 and {len(each) for each in calm} == {1} and len({each[0] for each in calm}) == 2

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tracker.config import Config
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.native import without_opencl
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.preview.stills import take_stills
@@ -24,7 +24,7 @@ from tracker.web.answers import camera_answer
 )
 def test_the_bare_corners_of_the_upright_picture(tapes_px, camera, corners):
     config = Config(surface={"width_mm": 470, "height_mm": 350}, camera=[camera])
-    pipeline, random = Pipeline(Rig(config), OpenCVBackend()), np.random.default_rng(1)
+    pipeline, random = Pipeline(Rig(config), without_opencl()), np.random.default_rng(1)
     for n in range(20):
         frame = random.normal(30, 2, (240, 320)).astype(np.uint8)
         for x, y in tapes_px:

@@ -13,7 +13,7 @@ from support.tables import calibration_of, config_for, knocked, small_table
 from tracker.condition.stall import Cadence
 from tracker.config import Camera
 from tracker.data.conditions import CameraState
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.native import without_opencl
 from tracker.output.outputs import Outputs
 from tracker.runtime.health import health_of
 from tracker.runtime.loop import Loop
@@ -52,7 +52,7 @@ class Rig:
         cv2.setRNGSeed(1)
         table, self.fps, self.n, self.down = small_table(), fps, 0, set()
         config = config_for(table)
-        self.loop = Loop(Settings(config, calibration_of(table)), OpenCVBackend(), Outputs(config))
+        self.loop = Loop(Settings(config, calibration_of(table)), without_opencl(), Outputs(config))
 
     def play(self, seconds, finger="none", first="well", second="well"):
         for _ in range(max(round(seconds * self.fps), 1)):

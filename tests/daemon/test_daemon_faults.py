@@ -9,10 +9,11 @@ from support.commands import eventually, twintouch
 from support.kiosk import LEFT, RIGHT
 
 from tracker.capture.feed import START_S
-from tracker.config import Detection
+from tracker.config import Config
 from tracker.daemon.control import ask
 from tracker.daemon.crashes import CrashGuard
 from tracker.detect.binarize import devices
+from tracker.geometry.rig import Rig
 
 pytestmark = pytest.mark.slow
 
@@ -168,7 +169,7 @@ def test_a_driver_that_hung_its_trial_is_not_tried_again(tmp_path, monkeypatch):
     problems = []
     for _ in range(2):
         with contextlib.closing(CrashGuard(tmp_path / "note")) as guard:
-            assert guard.choose_backend(Detection()).name == "OpenCV"
+            assert guard.choose_backend(Rig(Config())).name == "OpenCV"
             problems.append(guard.problem)
 
     assert not problems[0] and "An earlier run hung" in problems[1]

@@ -15,7 +15,7 @@ from tracker.calibration.adjustments import Adjustments, load_adjustments, save_
 from tracker.calibration.file import save_calibration
 from tracker.calibration.saver import Saver
 from tracker.config import Config
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.native import without_opencl
 from tracker.errors import InputError
 from tracker.output.outputs import Outputs
 from tracker.runtime.loop import Loop
@@ -34,7 +34,7 @@ class Bench:
     def __init__(self, folder, cameras=({}, {}), lamps=1, output=(), **options):
         self.table, self.path = small_table(fps=15, **options), folder / "calibration.json"
         config = Config(surface={"width_mm": 470, "height_mm": 265}, camera=cameras, output=dict(output))
-        self.loop = Loop(Settings(config), OpenCVBackend(), Outputs(config))
+        self.loop = Loop(Settings(config), without_opencl(), Outputs(config))
         self.installation = DemoInstallation(self.loop, self.path)
         self.steps, self.t = SetupSteps(self.installation, Saver(self.path, errors_png)), 0
         self.lamps, self.spoil = lamps, lambda frame: frame

@@ -1,10 +1,11 @@
 """twintouch on hardware that misbehaves on request: `python -m support.faulty FOLDER run ...`.
 
-`Kiosk` writes the requests into FOLDER. Only the V4L2 node and the wait for OpenCL are replaced,
+`Kiosk` writes the requests into FOLDER. Only the V4L2 node and the answers of OpenCL are replaced,
 and the loop can be held up.
 """
 
 import json
+import math
 import os
 import sys
 import time
@@ -25,21 +26,25 @@ def asked(what):
 def break_opencl():
     import pyopencl as cl
 
-    from tracker.detect.binarize.opencl import OpenCLBinarizer
+    from tracker.detect.binarize import choice
+    from tracker.detect.binarize.transfers import CopiedMemory, SharedMemory
 
-    wait = OpenCLBinarizer._wait
+    def faulty(packet):
+        def faulty_packet(memory):
+            match asked("opencl"):
+                case "error":
+                    cl.Buffer(memory._queue.context, cl.mem_flags.READ_WRITE, 0)
+                case "abort":
+                    os.abort()
+                case "hang":
+                    time.sleep(60)
+            return packet(memory)
 
-    def faulty_wait(binarizer):
-        match asked("opencl"):
-            case "error":
-                cl.Buffer(binarizer._backend.context, cl.mem_flags.READ_WRITE, 0)
-            case "abort":
-                os.abort()
-            case "hang":
-                time.sleep(60)
-        wait(binarizer)
+        return faulty_packet
 
-    OpenCLBinarizer._wait, crashes.HANG_S = faulty_wait, 4
+    for kind in CopiedMemory, SharedMemory:
+        kind.packet = faulty(kind.packet)
+    choice.CLEARLY, crashes.HANG_S = math.inf, 4  # auto takes OpenCL, however slow
 
 
 def unless_stuck(*arguments, after_update=service.Daemon._after_update):

@@ -9,7 +9,7 @@ from tracker import Tracker
 from tracker.calibration.file import rig_of
 from tracker.config import Config
 from tracker.detect.binarize.layout import GREY, NEVER, REACH
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.native import without_opencl
 from tracker.pipeline import Pipeline
 from tracker.simulator.table import exact_calibration
 from tracker.testing import Simulator
@@ -55,7 +55,7 @@ def config_for(table, **settings):
 
 def pipeline_for(table, backend=None, calibration=None, **settings):
     rig = rig_of(config_for(table, **settings), calibration or calibration_of(table))
-    return Pipeline(rig, backend or OpenCVBackend())
+    return Pipeline(rig, backend or without_opencl())
 
 
 def track(table, backend=None, spoil=lambda frames, t: frames, **settings):

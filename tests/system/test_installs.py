@@ -43,8 +43,8 @@ def programs(root, tmp_path_factory):
     return folder / "venv/bin"
 
 
-def demo(programs, folder, **env):
-    log = run(programs / "twintouch", "demo", cwd=folder, env=os.environ | env)
+def demo(programs, folder, *words, **env):
+    log = run(programs / "twintouch", "demo", *words, cwd=folder, env=os.environ | env)
     assert "17 of 17 simulated" in log
     return log
 
@@ -52,7 +52,9 @@ def demo(programs, folder, **env):
 def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(programs, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     assert is_compiled(programs / "python", empty)
-    assert re.search(r"Device +OpenCL", demo(programs, empty, OCL_ICD_VENDORS=str(empty)))  # pip's own PoCL
+    assert re.search(
+        r"Device +OpenCL", demo(programs, empty, "--backend", "opencl", OCL_ICD_VENDORS=str(empty))
+    )  # pip's PoCL
 
     hidden = {"OCL_ICD_VENDORS": str(empty), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     assert re.search(
@@ -70,7 +72,7 @@ def test_an_install_from_git_with_no_compiler(programs, root, tmp_path):
     run(programs / "pip", "install", "--no-compile", f"git+file://{root}", env=NO_COMPILER)
 
     assert not is_compiled(programs / "python", tmp_path)
-    assert re.search(r"Device +OpenCL", demo(programs, tmp_path))
+    assert re.search(r"Device +OpenCL", demo(programs, tmp_path, "--backend", "opencl"))
 
 
 def test_the_suite_passes_on_debian_12s_own_libraries(root, tmp_path):

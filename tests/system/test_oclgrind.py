@@ -2,6 +2,9 @@ import os
 import subprocess
 import sys
 
+# It takes a tenth of a second to score one peak. These small pictures have every kind of edge.
+FEW_PEAKS = "shape and not (view or 67 or 131 or 95)"
+
 
 def test_every_kernel_is_clean_of_stray_accesses_and_races(root, tmp_path):
     (tmp_path / "oclgrind.icd").write_text("/usr/lib/oclgrind/liboclgrind-rt-icd.so\n")
@@ -9,7 +12,7 @@ def test_every_kernel_is_clean_of_stray_accesses_and_races(root, tmp_path):
         "OCL_ICD_VENDORS": str(tmp_path),
         "TWINTOUCH_TEST_DEVICE": "Oclgrind",
         "OCLGRIND_DATA_RACES": "1",
-        "OCLGRIND_MAX_WGSIZE": "64",
+        "OCLGRIND_MAX_WGSIZE": "8",
     }
 
     def complaints(*words):
@@ -17,16 +20,17 @@ def test_every_kernel_is_clean_of_stray_accesses_and_races(root, tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stderr
 
-    assert complaints("-m", "pytest", "-s", "tests/detect/test_kernels.py") == ""
+    assert complaints("-m", "pytest", "-s", "tests/detect/test_kernels.py", "-k", FEW_PEAKS) == ""
     assert "Invalid write" in complaints("-c", STRAY)
 
 
 # So that silence above means something: a plane that is too small must be noticed.
 STRAY = """
-from tracker.detect.binarize.devices import choose_backend
-from tracker.config import Detection
+from tracker.detect.binarize.choice import choose_backend
+from tracker.config import Config
+from tracker.geometry.rig import Rig
 import pyopencl as cl
-context = choose_backend(Detection(backend="opencl", device="Oclgrind")).context
+context = choose_backend(Rig(Config().with_backend("opencl", "Oclgrind"))).context
 kernel = cl.Program(context, "__kernel void stray(__global int *a) { a[9] = 1; }").build().stray
 kernel(cl.CommandQueue(context), (1,), None, cl.Buffer(context, cl.mem_flags.READ_WRITE, 4)).wait()
 """

@@ -24,6 +24,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "true")  # or a dead stream holds up all openings
     for talkative in ("OPENCV_VIDEOIO_DEBUG", "OPENCV_VIDEOCAPTURE_DEBUG"):  # they print cameras' passwords
         os.environ.pop(talkative, None)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the others would spin after each small product
     sys.setswitchinterval(SWITCH_S)
     log_to_stderr()
     thread_died = _stop_when_a_thread_dies()

@@ -19,9 +19,10 @@ from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
 from tracker.config import Config
-from tracker.detect.binarize.devices import choose_backend
+from tracker.detect.binarize.choice import choose_backend
 from tracker.errors import InputError
 from tracker.flags import Flags
+from tracker.geometry.rig import Rig
 from tracker.runtime.installation import Installation
 from tracker.settings import Settings
 from tracker.setup.guide.session import calibrate_recorded
@@ -85,7 +86,7 @@ def calibrate(
     targets = _grid(grid, margin, shown, videos[0].parent, settings.config)
     frame_sets = with_progress(source, source.length, "Finding the touches")
     plan = whole_pass(settings.config, targets, source.cameras)
-    result = calibrate_recorded(frame_sets, plan, choose_backend(plan.config.detection))
+    result = calibrate_recorded(frame_sets, plan, choose_backend(Rig(plan.config)))
     for line in describe(result, plan.config):
         print(line, flush=True)
     log.info("%s", "\n".join(saver.keep(result)))

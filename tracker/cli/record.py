@@ -12,7 +12,7 @@ from tracker.cli import options
 from tracker.cli.running import stop_on_signals, until
 from tracker.cli.sources import open_live
 from tracker.daemon.control import ask
-from tracker.detect.binarize.devices import choose_backend
+from tracker.detect.binarize.choice import choose_backend
 from tracker.errors import InputError, RunError
 from tracker.flags import Flags
 from tracker.output.outputs import Outputs
@@ -45,10 +45,8 @@ def record(
         print(answer["folder"])
         return
     settings = Flags(config, calibration, backend, device, output or []).in_usual_places().load()
-    settings.rig(len(settings.config.camera) or None)
-    chosen = choose_backend(
-        settings.config.detection
-    )  # it takes a while, and the cameras' first frames count
+    rig = settings.rig(len(settings.config.camera) or None)
+    chosen = choose_backend(rig)  # it takes a while, and the cameras' first frames count
     with open_live(settings.config) as cameras, Outputs(settings.config) as outputs:
         loop = Loop(settings, chosen, outputs)
         stop_on_signals(loop)

@@ -12,7 +12,7 @@ from tracker.capture.replay import Replay
 from tracker.config import WHOLE, Config
 from tracker.daemon.control import refuse_held
 from tracker.data.feedback import Checkpoint
-from tracker.detect.binarize.devices import choose_backend
+from tracker.detect.binarize.choice import choose_backend
 from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.output.outputs import Outputs
@@ -61,5 +61,4 @@ def open_live(config: Config) -> Iterator[LiveCameras]:
 def make_loop(
     settings: Settings, cameras: int, outputs: Outputs | None = None, start: Checkpoint | None = None
 ) -> Loop:
-    settings.rig(cameras)
-    return Loop(settings, choose_backend(settings.config.detection), outputs or Outputs(Config()), start)
+    return Loop(settings, choose_backend(settings.rig(cameras)), outputs or Outputs(Config()), start)

@@ -12,6 +12,7 @@ import numpy as np
 from tracker.condition.landmarks import Landmarks
 from tracker.condition.survey import CERTAIN, ENOUGH, Survey, survey
 from tracker.geometry.correction import NO_CORRECTION, SamplePoints
+from tracker.support.steps import at_once
 from tracker.types import Array
 
 SURE_COUNT, SURE_SPREAD = 6, 0.3  # to correct: one thing that is pushed along the table has less
@@ -52,9 +53,8 @@ class Alignment:
     def would_show_a_knock(self, share: float, doubt_mm: float) -> bool:
         return share >= SURE_SHARE and bool(DOUBTS * doubt_mm < HARMFUL_MM * self._scale)
 
-    def check(self, small: Array, span_px: Array, in_use: Array, t: float) -> Array | None:
-        """Return a new correction, if one is due."""
-        now = survey(self.landmarks, self.points, small, span_px, in_use)
+    def check(self, now: Survey, in_use: Array, t: float) -> Array | None:
+        """Take in a survey. Return a new correction, if one is due."""
         self._unsure_since, self.in_place = min(self._unsure_since, t), False
         correction = None
         if now.share >= LIKELY_SHARE:
@@ -70,7 +70,7 @@ class Alignment:
     def jump_mm(self, small: Array, span_px: Array, in_use: Array) -> float:
         """Return how far it has clearly moved since it was last seen."""
         before = in_use if self._place is None else self._place
-        now = survey(self.landmarks, self.points, small, span_px, before)
+        now = at_once(survey(self.landmarks, self.points, small, span_px, before))
         if now.share < LIKELY_SHARE or now.certainty < CERTAIN or now.unmoved > now.agreeing:
             return 0
         self._place = now.correction

@@ -11,6 +11,7 @@ from tracker.condition.cables import pattern_of
 from tracker.condition.faults import fault
 from tracker.condition.knocks import Suspicion
 from tracker.condition.landmarks import CORNERS, FEWEST, Landmarks
+from tracker.condition.survey import survey
 from tracker.condition.visibility import Visibility
 from tracker.data.conditions import Fault, Placement
 from tracker.data.pictures import Detection, Picture
@@ -19,11 +20,13 @@ from tracker.geometry.mapping import unseen
 from tracker.geometry.mount import thumbnail_size
 from tracker.geometry.rig import Rig
 from tracker.geometry.view import OVERHANG_MM
+from tracker.support.steps import Steps, at_once
 from tracker.types import Array, Size
 
 FIRST_S = 0.4  # a camera's first frames are often dark
 CALM_S = 2.5  # between looks. With LOST_S and the look that ends it, a verdict comes in under 5 s
 ALERT_S = 0.3  # between looks while something is unsettled: three that agree take under a second
+STEP_S = 1 / 60  # a calm look is spread over the frames, one step in this time. It has about twelve
 PATIENCE_S = 5  # for the fingers to lift, before a realigned camera starts afresh and cancels them
 CUT_OFF = 0.004  # of the surface: a few cells along an edge come and go with any correction
 SAMPLES = 4  # along each side of a small picture's pixel. To read all of a large frame takes too long
@@ -38,6 +41,8 @@ class Inspector:
         self._index, self._points = index, SamplePoints(mount.mapping, surface)
         self._size: Size = thumbnail_size(mount.mapping.size) if empty is None else empty.shape[::-1]
         self.visibility, self.due = Visibility(empty), first.t + FIRST_S
+        self._look: Steps[Array | None] | None = None
+        self._calm, self._looked_at, self._steps = False, 0.0, 0
         self._suspicion, self._cut_off = Suspicion(), 0.0
         self._detecting_with, self._discard_by = rig.correction(index), math.inf
         self._measured_with = NO_CORRECTION  # the correction of which `_cut_off` was measured
@@ -45,7 +50,7 @@ class Inspector:
         self.alignment: Alignment | None = None
         self.patterns: tuple[Array, Array] | None = None  # of the calibration's view, and of the last look
         if empty is not None:
-            self.patterns = pattern_of(empty), pattern_of(self._shrunk(first))
+            self.patterns = pattern_of(empty), pattern_of(at_once(self._shrunk(first)))
             landmarks = Landmarks(empty, mount.mapping, surface, rig.config.camera_at(index))
             self._bare = landmarks.bare or CORNERS
             if landmarks.weights.sum() >= FEWEST:
@@ -55,11 +60,12 @@ class Inspector:
         """Whether it has just moved so far that its candidates are the scene itself."""
         if not (self.alignment and self._suspicion.arises(picture, seen)):
             return False
+        self._look = None  # its picture may be from before the knock
         jump_mm = self.alignment.jump_mm(
-            self._shrunk(picture), _span_px(picture), rig.correction(self._index)
+            at_once(self._shrunk(picture)), _span_px(picture), rig.correction(self._index)
         )
         if jump_mm > OVERHANG_MM:
-            self.due = picture.t + ALERT_S
+            self._calm, self.due = False, picture.t + ALERT_S
         return jump_mm > OVERHANG_MM
 
     @property
@@ -75,27 +81,54 @@ class Inspector:
 
     def light_changed(self, picture: Picture) -> None:
         """The change has lasted, so it is no flash."""
-        self.visibility.measure(self._shrunk(picture), lasting=True)
+        self._look = None
+        self.visibility.measure(at_once(self._shrunk(picture)), lasting=True)
         if self.visibility.fault:
-            self.due = min(self.due, picture.t + ALERT_S)
+            self._calm, self.due = False, min(self.due, picture.t + ALERT_S)
 
-    def look(self, rig: Rig, picture: Picture) -> Rig:
-        """Return the rig, with a new correction if one is due."""
-        small, index = self._shrunk(picture), self._index
+    def is_looking(self, t: float) -> bool:
+        """Whether a look is still being spread. What is left of it after that is done at once."""
+        return self._look is not None and self._calm and t - self._looked_at < ALERT_S
+
+    def look(self, rig: Rig, picture: Picture) -> Rig | None:
+        """Begin a look, or go on with it. At its end, return the rig, with a new correction if one is due."""
+        if not self._look:
+            self._look = self._looking(rig.correction(self._index), picture)
+            self._looked_at, self._steps = picture.t, 0
+        while not self.is_looking(picture.t) or self._steps <= round((picture.t - self._looked_at) / STEP_S):
+            self._steps += 1
+            try:
+                next(self._look)
+            except StopIteration as end:
+                self._look = None
+                return self._realigned(rig, end.value, picture.t)
+        return None
+
+    def _looking(self, in_use: Array, picture: Picture) -> Steps[Array | None]:
+        """Return a new correction, if one is due."""
+        small = yield from self._shrunk(picture)
+        yield
         self.visibility.measure(small)
-        unsettled = self.visibility.unsettled or bool(self.visibility.fault)
-        if self.alignment and not unsettled:
-            correction = self.alignment.check(small, _span_px(picture), rig.correction(index), picture.t)
-            unsettled = self.alignment.unsettled
-            if correction is not None:
-                rig = rig.realigned(index, correction)
-                if self._points.apart_mm(correction, self._detecting_with) > OVERHANG_MM:
-                    self._detecting_with, self._discard_by = correction, picture.t + PATIENCE_S
         if self.patterns:
+            yield
             self.patterns = self.patterns[0], pattern_of(small)
+        correction, unsettled = None, self.visibility.unsettled or bool(self.visibility.fault)
+        if (alignment := self.alignment) and not unsettled:
+            yield
+            now = yield from survey(alignment.landmarks, self._points, small, _span_px(picture), in_use)
+            yield
+            correction, unsettled = alignment.check(now, in_use, picture.t), alignment.unsettled
+        self._calm, self.due = not unsettled, picture.t + (ALERT_S if unsettled else CALM_S)
+        return correction
+
+    def _realigned(self, rig: Rig, correction: Array | None, t: float) -> Rig:
+        index = self._index
+        if correction is not None:
+            rig = rig.realigned(index, correction)
+            if self._points.apart_mm(correction, self._detecting_with) > OVERHANG_MM:
+                self._detecting_with, self._discard_by = correction, t + PATIENCE_S
         if rig.correction(index) is not self._measured_with:
             self._measured_with, self._cut_off = rig.correction(index), _cut_off(rig, index)
-        self.due = picture.t + (ALERT_S if unsettled else CALM_S)
         return rig
 
     def placement(self, rig: Rig) -> Placement:
@@ -116,10 +149,12 @@ class Inspector:
         if self._cut_off > CUT_OFF:
             yield fault(rig.config, own, "cut off", self._cut_off)
 
-    def _shrunk(self, picture: Picture) -> Array:
+    def _shrunk(self, picture: Picture) -> Steps[Array]:
+        """Only its first step reads the picture's own pixels."""
         grey, (width, height) = picture.grey, self._size
         if grey.shape[1] > SAMPLES * width:
             grey = cv2.resize(grey, (SAMPLES * width, SAMPLES * height))
+            yield
         return np.asarray(cv2.resize(grey, self._size, interpolation=cv2.INTER_AREA))
 
 

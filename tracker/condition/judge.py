@@ -76,10 +76,14 @@ class Judge:
         if inspector.is_outdated and inspector.may_start_afresh(picture.t, _in_use(index, feedback)):
             self._backgrounds[index] = picture._replace(grey=picture.grey.copy())  # a finger may land next
             return True
-        if picture.t >= inspector.due and not self._has_looked:
-            self._has_looked = True  # at one camera in a frame set, so that none is slow
+        if picture.t >= inspector.due and self._may_look(inspector, picture.t):
             self._look(index, picture)
         return False
+
+    def _may_look(self, inspector: Inspector, t: float) -> bool:
+        """The cameras take turns, so that no frame set is slow."""
+        others = (each for each in self._inspectors.values() if each is not inspector)
+        return inspector.is_looking(t) or not (self._has_looked or any(each.is_looking(t) for each in others))
 
     def _take(self, rig: Rig) -> None:
         self._rig, self._of_settings = rig, list(_settings_faults(rig))
@@ -104,10 +108,12 @@ class Judge:
                     inspector.visibility.saw_a_tap()
 
     def _look(self, index: int, picture: Picture) -> None:
-        before, self._rig = self._rig, self._inspectors[index].look(self._rig, picture)
-        if self._rig is not before:
-            self._overlap.forget(index)
-        self._sum_up()
+        self._has_looked = True
+        if rig := self._inspectors[index].look(self._rig, picture):
+            if rig is not self._rig:
+                self._overlap.forget(index)
+            self._rig = rig
+            self._sum_up()
 
     def _found(self, index: int, decoded: Decoded) -> tuple[Fault, ...]:
         found = self._faults.get(index, ())

@@ -1,13 +1,11 @@
 """When to suspect a knock at once. Each lamp's reflection is then in a new place, and looks like a finger."""
 
-import itertools
 import math
 
 import numpy as np
 
-from tracker.data.fingers import Candidate
 from tracker.data.pictures import Detection, Picture
-from tracker.geometry.view import View
+from tracker.geometry.view import ON_SURFACE, USUAL_LOG_PRESSURE, View
 from tracker.support.statistics import median
 from tracker.types import Array
 
@@ -45,10 +43,11 @@ class Suspicion:
 
 def _fingers(candidates: Array, view: View) -> int:
     """Count the fingertips that would make a touch: they are on the surface, and bright enough."""
-    count, (width, height), calibrated = 0, view.size, view.finger_grey is not None
-    for each in itertools.starmap(Candidate, candidates.tolist()):
-        x, y = round(each.centre_px.real), round(each.centre_px.imag)
-        if each.fingertip > 0 and 0 <= x < width and 0 <= y < height:
-            *_, on_surface, usual = view.places.item(y, x)
-            count += on_surface and (not calibrated or each.log_pressure - usual > FAINTEST)
-    return count
+    tips, (width, height) = candidates[candidates["fingertip"] > 0], view.size
+    x, y = np.rint([tips["centre_px"].real, tips["centre_px"].imag]).astype(int)
+    inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    places = view.places[y[inside], x[inside]]
+    bright = (
+        view.finger_grey is None or tips["log_pressure"][inside] - places[:, USUAL_LOG_PRESSURE] > FAINTEST
+    )
+    return int(np.count_nonzero(places[:, ON_SURFACE] * bright))

@@ -8,6 +8,7 @@ import numpy as np
 
 from tracker.config import Camera, Surface
 from tracker.geometry.mapping import Mapping
+from tracker.support.steps import Steps
 from tracker.types import Array, Size
 
 WINDOW = 11  # pixels along a landmark's side
@@ -106,8 +107,9 @@ class Landmarks:
         )
         return np.asarray(((peak + shape // 2) % shape - shape // 2)[::-1])
 
-    def find(self, detail: Detail, correction: Array, shift: Array | float = 0) -> Sightings:
+    def find(self, detail: Detail, correction: Array, shift: Array | float = 0) -> Steps[Sightings]:
         """Look for each near where it would be if this correction were right."""
+        yield
         turned = _unit(self._rays @ np.linalg.inv(correction).T)
         starts = (self._points + (self._to_px @ turned[..., None])[..., 0] + shift).astype(np.float32)
         points = cv2.calcOpticalFlowPyrLK(
@@ -117,6 +119,7 @@ class Landmarks:
             criteria=_STOP,
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )[0].reshape(-1, 2)
+        yield
         correlation = (_standard(_patches(detail.levels, points)) * self._patches).sum(axis=1)
         found = (correlation > SAME) & self._inside(points)
         errors = np.sqrt(2 * np.maximum(1 - correlation, self._least_unlike) * GRAIN_AREA)

@@ -14,6 +14,7 @@ from tracker.geometry.correction import (
     movement_of,
     usual_amounts,
 )
+from tracker.support.steps import Steps
 from tracker.types import Array
 
 AGREES = 3.5  # standard errors within which a landmark agrees with a movement
@@ -41,20 +42,25 @@ class Survey(NamedTuple):
     unmoved: float = 0  # the weight of those that side with the correction in use instead
 
 
-def survey(landmarks: Landmarks, points: SamplePoints, small: Array, span_px: Array, in_use: Array) -> Survey:
-    def fitted(seen: Sightings, start: Array | None) -> Survey:
+def survey(
+    landmarks: Landmarks, points: SamplePoints, small: Array, span_px: Array, in_use: Array
+) -> Steps[Survey]:
+    def fitted(seen: Sightings, start: Array | None) -> Steps[Survey]:
         return _fitted(seen, start, in_use, landmarks, points)
 
     detail = landmarks.detail(small, span_px)
-    nearby = landmarks.find(detail, in_use)
-    best = fitted(nearby, in_use)
+    nearby = yield from landmarks.find(detail, in_use)
+    best = yield from fitted(nearby, in_use)
     if best.share < ENOUGH:
-        far = fitted(landmarks.find(detail, NO_CORRECTION, landmarks.shift_of(detail)), None)
+        yield
+        seen = yield from landmarks.find(detail, NO_CORRECTION, landmarks.shift_of(detail))
+        far = yield from fitted(seen, None)
         best = far if far.agreeing > best.agreeing else best
     if best.certainty < CERTAIN:
         return best
     for _ in range(ROUNDS):
-        best = fitted(landmarks.find(detail, best.correction), best.correction)
+        seen = yield from landmarks.find(detail, best.correction)
+        best = yield from fitted(seen, best.correction)
     unmoved = (_misses(nearby, in_use) < AGREES / 2) & (_misses(nearby, best.correction) > AGREES * 1.5)
     return best._replace(unmoved=float(landmarks.weights @ unmoved))
 
@@ -71,17 +77,20 @@ def _misses(seen: Sightings, correction: Array) -> Array:
 
 def _fitted(
     seen: Sightings, start: Array | None, in_use: Array, landmarks: Landmarks, points: SamplePoints
-) -> Survey:
+) -> Steps[Survey]:
     """Least squares, reweighted against outliers. The misses are linear in the ways of moving."""
+    yield
     slopes = seen.gauges @ (WAYS @ seen.rays.T).transpose(2, 1, 0)
     slopes, offsets = slopes.reshape(-1, len(WAYS)), (seen.gauges @ seen.rays[..., None]).ravel()
     misses, amounts = np.zeros(len(seen.rays)) if start is None else _misses(seen, start), HARD_KNOCK
     for reach in REACHES:
+        yield
         weighted = slopes.T * np.repeat(1 / (1 + (misses / reach) ** 2) ** 2 / landmarks.overlap, 2)
         evidence = weighted @ slopes
         covariance = np.linalg.inv(evidence + _prior(amounts))
         amounts = covariance @ (weighted @ -offsets)
         misses = np.where(seen.found, np.hypot(*(slopes @ amounts + offsets).reshape(-1, 2).T), np.inf)
+    yield
     correction, agreeing = NO_CORRECTION + movement_of(amounts), misses < AGREES
     if not agreeing.any() or np.linalg.det(correction) < 0.5:
         return Survey(in_use, np.inf, 0, 0, 0, 0)

@@ -15,11 +15,12 @@ import threading
 from pathlib import Path
 from typing import TextIO
 
-from tracker.config import Detection
+from tracker.detect.binarize.choice import choose_backend
 from tracker.detect.binarize.contract import Backend
-from tracker.detect.binarize.devices import choose_backend
+from tracker.detect.binarize.native import without_opencl
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
+from tracker.geometry.rig import Rig
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,8 @@ class CrashGuard:
         self._mark: mmap.mmap | bytearray = bytearray(NOBODY)
         self.problem: str | None = None
 
-    def choose_backend(self, settings: Detection) -> Backend:
+    def choose_backend(self, rig: Rig) -> Backend:
+        settings = rig.config.detection
         self.close()  # proving a device may take longer than a hang
         if settings.backend != "opencv" and self._blames_opencl():
             cause = (
@@ -49,8 +51,8 @@ class CrashGuard:
                 raise InputError(cause)
             self.problem = f"Using OpenCV. {cause}"
             log.warning("%s", self.problem)
-            return OpenCVBackend()
-        self.problem, backend = None, choose_backend(settings, self._note_hung_trial)
+            return without_opencl()
+        self.problem, backend = None, choose_backend(rig, self._note_hung_trial)
         if not isinstance(backend, OpenCVBackend):
             backend.in_driver = self
         return backend

@@ -57,7 +57,7 @@ class Daemon(Installation):
             note = places.state_folder() / f"opencl-crash{suffix}.txt"
             self._guard = stack.enter_context(contextlib.closing(CrashGuard(note)))
             settings.rig(len(settings.config.camera))
-            backend = self._guard.choose_backend(settings.config.detection)
+            backend = self._guard.choose_backend(settings.rig())
             self.cameras = stack.enter_context(LiveCameras(settings.config, True, settings.calibrated_sizes))
             self._outputs = stack.enter_context(Outputs(self._outputs_of(settings), live=True))
             super().__init__(Loop(settings, backend, self._outputs), flags.calibration, self.cameras)
@@ -134,8 +134,8 @@ class Daemon(Installation):
             old.detection.backend,
             old.detection.device,
         )
-        backend = self.loop.snapshot.backend if same_device else self._guard.choose_backend(new.detection)
         rig = settings.rig(len(new.camera))
+        backend = self.loop.snapshot.backend if same_device else self._guard.choose_backend(rig)
         for index, size in enumerate(self.cameras.sizes_with(new)):
             if size:  # its buffers must fit
                 CameraDetector(rig.view(index, len(new.camera), size), rig.config, backend)

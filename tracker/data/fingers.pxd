@@ -1,6 +1,11 @@
+import cython
+
 cdef class Candidate:
     cdef public double complex centre_px, peak_px, stretch
     cdef public double spread, strength, height, rise, log_pressure, shape, fingertip, palm, end
+
+@cython.locals(cells="const float[::1]", at=Py_ssize_t, each=Candidate)
+cpdef list candidates_of(table)
 
 cdef class Contact:
     cdef public Candidate candidate

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tracker.data.pictures import DifferenceGrid
-from tracker.types import State
+from tracker.types import Array, State
 
 
 @dataclass
@@ -25,6 +25,21 @@ class Candidate:
     fingertip: float  # the same, if it is as firm as they are
     palm: float  # log odds that it is part of a contact that is wider than a thumb
     end: float  # log odds that it is the end of a finger, on the surface or above it
+
+
+def candidates_of(table: Array) -> list[Candidate]:
+    """Read a table of CANDIDATE. Its `tolist`, and `Candidate(...)`, would make an object of each number."""
+    cells, candidates = memoryview(table.tobytes()).cast("f"), []
+    for at in range(0, len(cells), 15):
+        each = Candidate.__new__(Candidate)
+        each.centre_px = cells[at] + cells[at + 1] * 1j
+        each.peak_px = cells[at + 2] + cells[at + 3] * 1j
+        each.stretch = cells[at + 4] + cells[at + 5] * 1j
+        each.spread, each.strength, each.height = cells[at + 6], cells[at + 7], cells[at + 8]
+        each.rise, each.log_pressure, each.shape = cells[at + 9], cells[at + 10], cells[at + 11]
+        each.fingertip, each.palm, each.end = cells[at + 12], cells[at + 13], cells[at + 14]
+        candidates.append(each)
+    return candidates
 
 
 @dataclass

@@ -54,16 +54,16 @@ class CameraDetector:
 
     def learn(self, learning: Learning, keep_out: KeepOut) -> None:
         """Learn from the last picture."""
-        background, thresholds, t = self._background, self._thresholds, self._t
+        background, thresholds, t, probes = self._background, self._thresholds, self._t, self._findings.probes
         if learning == "restart":
             background.restart()
         young = background.samples if background.settling else None
-        if self._has_background and thresholds.update(self._findings, t, young, self._surge):
+        if self._has_background and thresholds.update(probes, t, young, self._surge):
             self._binarizer.set_thresholds(thresholds.plane)
         if background.is_due(t) and (learning != "hold" or background.settling):
-            background.learn(t, self._findings.probes, keep_out.held_px, thresholds.clear_change)
+            background.learn(t, probes, keep_out.held_px, thresholds.clear_change)
         if keep_out.absorb_px:
-            background.absorb(keep_out.absorb_px)
+            background.absorb(probes, keep_out.absorb_px)
         self._has_background = True
 
     def learnt(self) -> Learnt:

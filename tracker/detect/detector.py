@@ -8,7 +8,7 @@ from tracker.data.conditions import Condition, Judgement
 from tracker.data.feedback import Feedback, KeepOut, Learnt
 from tracker.data.pictures import Decoded, Detection, Picture
 from tracker.detect.binarize.contract import Backend, Planes
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.native import without_opencl
 from tracker.detect.camera import CameraDetector
 from tracker.errors import DeviceError
 
@@ -72,5 +72,5 @@ class Detector:
         if self._config.detection.backend == "opencl":
             raise error
         log.error("%s. The touches are cancelled, and tracking goes on with OpenCV.", error)
-        self.backend = OpenCVBackend(fault=f"{error}. Tracking with OpenCV.")
+        self.backend = without_opencl(fault=f"{error}. Tracking with OpenCV.")
         self.close()

@@ -15,6 +15,8 @@ from tracker.support.frames import full_size, misfit_text
 from tracker.support.words import counted
 from tracker.types import MAX_CAMERAS, Array, Size
 
+USUAL_CAMERAS = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Rig:
@@ -53,6 +55,15 @@ class Rig:
     def mapping(self, index: int) -> Mapping:
         """Return a calibrated camera's mapping, as it is now."""
         return self.mounts[index].mapping.corrected(self.correction(index))
+
+    def expected_mappings(self) -> list[Mapping]:
+        """Return each camera's, as far as it can be known before any frame."""
+        if self.mounts:
+            return [each.mapping for each in self.mounts]
+        cameras = self.config.camera or [self.config.camera_at(index) for index in range(USUAL_CAMERAS)]
+        return [
+            tiled(self.config.surface, each, each.size, n, len(cameras)) for n, each in enumerate(cameras)
+        ]
 
     def view(self, index: int, count: int, size: Size, reducible: bool = False) -> View:
         """Return one camera's, for frames of this size. `reducible` ones shrink in decoding."""

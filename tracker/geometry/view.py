@@ -20,6 +20,9 @@ OVERHANG_MM = 8  # a finger on the very edge may be placed this far outside
 RIM_MM = 20  # the picture's edge cuts off a finger that is nearer than this
 FADE_MM = 25  # trust halves this far outside the calibrated region
 
+# What `View.places` has for each pixel. The first three are points in millimetres, as x and y.
+PLACE, STEP_ACROSS, STEP_DOWN, TRUST, ON_SURFACE, USUAL_LOG_PRESSURE = 0, 2, 4, 6, 7, 8
+
 
 class View:
     """Tables by working pixel, made once, so that placing a candidate is a few look-ups."""
@@ -34,19 +37,19 @@ class View:
         correction: Array,
     ) -> None:
         """A correction does not change the working picture's size."""
-        typical_mm = _typical_pitch_mm(mount.mapping, config.surface)
+        shrink, finger_px = shrinking_of(mount.mapping, config, settings)
         mapping, finger_mm = mount.mapping.corrected(correction), config.detection.finger_mm
         self.mount, self.surface = mount.model_copy(update={"mapping": mapping}), config.surface
         self.reducible = reducible
         reduced = round(mapping.size[0] / frame_size[0])  # as some recordings are
-        self.shrink = max((settings.shrink or _shrink_for(typical_mm, finger_mm)) // reduced, 1)
+        self.shrink = max(shrink // reduced, 1)
         while self.shrink > min(frame_size):
             self.shrink //= 2
         self.scale = self.shrink * reduced  # from the full-sized frame
         if reducible:
             frame_size, self.shrink = reduced_size(frame_size, self.shrink), 1
         self.frame_size = frame_size
-        self.finger_px = finger_mm / typical_mm / self.scale
+        self.finger_px = finger_px / self.scale
         self.size = width, height = frame_size[0] // self.shrink, frame_size[1] // self.shrink
 
         x, y = np.meshgrid(np.arange(width, dtype=float), np.arange(height, dtype=float))
@@ -72,17 +75,11 @@ class View:
             trust /= 1 + (_outside_mm(x_mm, y_mm, targets_mm) / FADE_MM) ** 2
         self.trust = np.maximum(trust, 1e-6).astype(np.float32)
         log_pressure = 0 * x if self.finger_grey is None else np.log(self.finger_grey)
-        columns = (
-            x_mm + 1j * y_mm,
-            across_mm,
-            down_mm,
-            self.trust,
-            _on_surface(x_mm, y_mm, self.surface, OVERHANG_MM),
-            log_pressure,
+        on_surface = _on_surface(x_mm, y_mm, self.surface, OVERHANG_MM)
+        steps_mm = across_mm.real, across_mm.imag, down_mm.real, down_mm.imag
+        self.places = np.stack(
+            [x_mm, y_mm, *steps_mm, self.trust, on_surface, log_pressure], -1, dtype=np.float32
         )
-        # For each pixel: its place, a step across and a step down, the trust there, whether it is on the
-        # surface, and a usual finger's log_pressure.
-        self.places = np.asarray(np.rec.fromarrays(columns, np.dtype("c8, c8, c8, f4, ?, f4")))
 
     def __repr__(self) -> str:
         return f"View({size_text(self.frame_size)} as {size_text(self.size)})"
@@ -107,6 +104,12 @@ class View:
         points = max(contours, key=len).reshape(-1, 2)
         x_mm, y_mm = self.to_mm(*points[:: len(points) // 200 + 1].T.astype(float))
         return np.asarray(x_mm / self.surface.width_mm + 1j * y_mm / self.surface.height_mm)
+
+
+def shrinking_of(mapping: Mapping, config: Config, settings: Camera) -> tuple[int, float]:
+    """Return by how much a full-sized frame is shrunk, and how wide a fingertip is in that frame."""
+    typical_mm, finger_mm = _typical_pitch_mm(mapping, config.surface), config.detection.finger_mm
+    return settings.shrink or _shrink_for(typical_mm, finger_mm), finger_mm / typical_mm
 
 
 def _typical_pitch_mm(mapping: Mapping, surface: Surface) -> float:

@@ -12,6 +12,7 @@ from tracker.config import Region
 from tracker.geometry.correction import NO_CORRECTION, SamplePoints
 from tracker.geometry.mount import thumbnail_of
 from tracker.preview.stills import Still
+from tracker.support.steps import at_once
 from tracker.types import WHITE_GREY
 
 LONGEST_PX, SMOOTHING_PX = 640, 1  # enough for a blur that matters, and quick
@@ -51,7 +52,9 @@ def corners_to_mark(still: Still) -> tuple[str, ...]:
     landmarks = Landmarks(thumbnail_of(empty), mapping, view.surface, still.settings)
     if landmarks.weights.sum() >= FEWEST:
         probes = SamplePoints(mapping, view.surface)
-        now = survey(landmarks, probes, thumbnail_of(still.working), landmarks.span_px, NO_CORRECTION)
+        now = at_once(
+            survey(landmarks, probes, thumbnail_of(still.working), landmarks.span_px, NO_CORRECTION)
+        )
         doubt_mm = now.doubt_mm * (1 if view.mount.samples else WIDER)
         if Alignment(landmarks, probes, correcting=False).would_show_a_knock(now.share, doubt_mm):
             return ()

@@ -30,18 +30,22 @@ class SteadyClock:
 
     def steady(self, times: Sequence[float], frames: Sequence[Array | None]) -> list[float]:
         """Return times at which each camera's frames follow one another."""
-        cameras = [camera for camera, frame in enumerate(frames) if frame is not None]
-        newest = max(times) + self._offset_s
+        newest = (latest := max(times)) + self._offset_s
         if self.now == -math.inf:
             self._offset_s = -newest
         elif newest > self.now + LONGEST_STEP_S:
             self._offset_s += self.now + LONGEST_STEP_S - newest
-        elif newest < self.now - LONGEST_STEP_S or any(
-            times[camera] + self._offset_s <= self._framed.get(camera, -math.inf) for camera in cameras
-        ):
+        elif newest < self.now - LONGEST_STEP_S or self._repeats(times, frames):
             self._offset_s += self.now + USUAL_STEP_S - newest
-        self.now = max(self.now, max(times) + self._offset_s)
-        steady = [max(t + self._offset_s, self.now - LONGEST_STEP_S / 2) for t in times]
-        for camera in cameras:
-            self._framed[camera] = steady[camera]
+        self.now, steady = max(self.now, latest + self._offset_s), []
+        for camera, t in enumerate(times):
+            steady.append(max(t + self._offset_s, self.now - LONGEST_STEP_S / 2))
+            if frames[camera] is not None:
+                self._framed[camera] = steady[camera]
         return steady
+
+    def _repeats(self, times: Sequence[float], frames: Sequence[Array | None]) -> bool:
+        for camera, last in self._framed.items():
+            if frames[camera] is not None and times[camera] + self._offset_s <= last:
+                return True
+        return False

@@ -30,6 +30,10 @@ def state_folder() -> Path:
     return Path(os.environ.get("STATE_DIRECTORY") or platformdirs.user_state_path(NAME))
 
 
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path(NAME)
+
+
 def token_file() -> Path:
     return state_folder() / "page-token"
 

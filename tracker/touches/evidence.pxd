@@ -5,4 +5,4 @@ from tracker.touches.sighting cimport Sighting
 
 cdef class Evidence:
     cdef Cues _cues
-    cdef object _recurrence, _memory
+    cdef object _step, _memory

@@ -5,7 +5,7 @@ import numpy as np
 from tracker.data.fingers import Observation
 from tracker.touches.cues import NAMES, Cues
 from tracker.touches.finger import Finger
-from tracker.touches.recurrence import Recurrence
+from tracker.touches.recurrence import Recurrence, stepper
 from tracker.touches.sighting import Sighting
 from tracker.types import Array
 
@@ -14,7 +14,7 @@ class Evidence:
     """Keeps each sighting's memory, and steps all at once: a call of numpy costs more than its work."""
 
     def __init__(self, recurrence: Recurrence) -> None:
-        self._recurrence, self._cues = recurrence, Cues(len(NAMES) + recurrence.memory)
+        self._step, self._cues = stepper(recurrence), Cues(len(NAMES) + recurrence.memory)
         self._memory = np.zeros((1, recurrence.memory), np.float32)
 
     def gather(
@@ -57,5 +57,5 @@ class Evidence:
 
     def step(self, table: Array, fingers: list[Finger], sightings: list[Sighting]) -> Array:
         """Training listens in here."""
-        outputs, self._memory = self._recurrence.step(table)
+        outputs, self._memory = self._step(table)
         return outputs

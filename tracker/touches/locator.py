@@ -8,8 +8,9 @@ import numpy as np
 
 from tracker.config import KEEP_SHARE, Config
 from tracker.data.conditions import Condition
-from tracker.data.fingers import Candidate, Contact, Observation
+from tracker.data.fingers import Candidate, Contact, Observation, candidates_of
 from tracker.data.pictures import Decoded, Detection, Picture
+from tracker.geometry.view import ON_SURFACE, PLACE, STEP_ACROSS, STEP_DOWN, TRUST, USUAL_LOG_PRESSURE
 from tracker.touches.duplicates import without_duplicates
 from tracker.touches.scores import HOPELESS
 from tracker.touches.usual_finger import Cells, UsualFinger
@@ -54,32 +55,41 @@ class Locator:
         usual = self._usual[camera]
         familiarity: float = usual.familiarity if self._penalties and not self._threshold else 0
         self._log_pressure, self._compares = usual.log_pressure, familiarity > 0
-        look_up, (width, height) = view.places.item, view.size
-        for row in detection.candidates.tolist():
-            candidate = Candidate(*row)
-            if candidate.fingertip > HOPELESS or candidate.palm > 0:
-                x = _index(candidate.centre_px.real + 0.5, width)
-                y = _index(candidate.centre_px.imag + 0.5, height)
-                contacts.append(self._placed(candidate, x, y, look_up(int(y * width + x))))
+        if len(detection.candidates):
+            self._places: Any = view.places.data
+            for candidate in candidates_of(detection.candidates):
+                if candidate.fingertip > HOPELESS or candidate.palm > 0:
+                    contacts.append(self._placed(candidate))
         usual.learn(contacts, picture.t)
         contacts = without_duplicates(contacts, self._finger_mm) if len(contacts) > 1 else contacts
         return Observation(
             camera, picture.t, contacts, detection.grid, familiarity, usual.spread, usual.height
         )
 
-    def _placed(self, candidate: Candidate, x: float, y: float, place: Any) -> Contact:
-        """`place` is what the view knows of the pixel (x, y). The rest of the way is a straight line."""
-        place_mm: complex
-        across_mm: complex
-        down_mm: complex
-        log_pressure: float
-        place_mm, across_mm, down_mm, trust, on_surface, log_pressure = place
-        place_mm += (candidate.centre_px.real - x) * across_mm + (candidate.centre_px.imag - y) * down_mm
-        log_ratio = candidate.log_pressure - log_pressure - self._log_pressure if self._compares else 0.0
-        score = self._score(candidate, log_ratio) if on_surface else -math.inf
+    def _placed(self, candidate: Candidate) -> Contact:
+        """The view knows the place of the nearest pixel. The rest of the way is a straight line."""
+        centre_px = candidate.centre_px
+        self._x = x = _index(centre_px.real + 0.5, self._places.shape[1])
+        self._y = y = _index(centre_px.imag + 0.5, self._places.shape[0])
+        across_mm, down_mm = self._point(STEP_ACROSS), self._point(STEP_DOWN)
+        place_mm = self._point(PLACE) + ((centre_px.real - x) * across_mm + (centre_px.imag - y) * down_mm)
+        log_ratio = (
+            candidate.log_pressure - self._known(USUAL_LOG_PRESSURE) - self._log_pressure
+            if self._compares
+            else 0.0
+        )
+        score = self._score(candidate, log_ratio) if self._known(ON_SURFACE) else -math.inf
         off_px = candidate.peak_px - candidate.centre_px
         peak_mm = place_mm + off_px.real * across_mm + off_px.imag * down_mm
-        return Contact(candidate, place_mm, peak_mm, peak_mm, trust, score, log_ratio)
+        return Contact(candidate, place_mm, peak_mm, peak_mm, self._known(TRUST), score, log_ratio)
+
+    def _known(self, field: Any) -> float:
+        """Return what the view knows of the pixel in hand."""
+        value: float = self._places[self._y, self._x, field]
+        return value
+
+    def _point(self, field: Any) -> complex:
+        return self._known(field) + self._known(field + 1) * 1j
 
     def _score(self, candidate: Candidate, log_ratio: float) -> float:
         if candidate.strength < KEEP_SHARE * self._threshold:
@@ -87,9 +97,10 @@ class Locator:
         if not self._compares:
             return candidate.shape
         steps = _index((self._brightest - log_ratio) / CURVE_STEP, len(self._penalties))
-        return candidate.fingertip + self._penalties[int(steps)]
+        penalty: float = self._penalties[steps]
+        return candidate.fingertip + penalty
 
 
-def _index(place: float, count: float) -> float:
-    """Round down to one of this many indices. As a float, it stays a C number when compiled."""
-    return min(max(place, 0.0), count - 1) // 1
+def _index(place: float, count: float) -> Any:
+    """Round down to one of this many indices."""
+    return int(min(max(place, 0.0), count - 1))

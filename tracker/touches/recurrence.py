@@ -1,11 +1,14 @@
 """The network that gathers evidence along a track. `training/` makes its weights."""
 
+import ctypes
 import functools
+from collections.abc import Callable
 from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
+from tracker import compiled
 from tracker.types import Array
 
 OUTPUTS = ("odds", "palm")
@@ -28,6 +31,22 @@ class Recurrence(NamedTuple):
         bounded, memory = np.tanh(values), rows[:, -size:]
         share = (bounded[:, -size:] + 1) * (0.5 * rows[:, :1])
         return values[:, : len(OUTPUTS)], memory + share * (bounded[:, -2 * size : -size] - memory)
+
+
+def stepper(recurrence: Recurrence) -> Callable[[Array], tuple[Array, Array]]:
+    """Return the quickest `step`. In C, a row whose first cue is 0 has no outputs."""
+    if not (library := compiled.kernels()):
+        return recurrence.step
+    (columns, units), outputs, size = recurrence.first.shape, len(OUTPUTS), recurrence.memory
+    layers = (each.astype(np.float32).tobytes() for each in recurrence)
+    run = functools.partial(library.run_recurrence, *layers, columns, units, outputs, size)
+
+    def step(rows: Array) -> tuple[Array, Array]:
+        results = np.zeros((len(rows), outputs + size), np.float32)
+        run(rows.tobytes(), len(rows), ctypes.byref(ctypes.c_char.from_buffer(results.data)))
+        return results[:, :outputs], results[:, outputs:]
+
+    return step
 
 
 @functools.cache

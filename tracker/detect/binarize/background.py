@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from tracker.config import Background
-from tracker.detect.binarize.contract import FULL_RATE, HOLD, NO_HOLDS, Binarizer
-from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
+from tracker.detect.binarize.contract import FULL_RATE, Binarizer
+from tracker.detect.binarize.holds import Holds
+from tracker.detect.binarize.layout import GREY, NEVER, Layout
 from tracker.errors import InputError
 from tracker.support.statistics import median
 from tracker.types import Array
@@ -23,11 +24,6 @@ STILL_MEMORY_S = 0.25
 UNLIMITED = 1 << 30
 WEISZFELD_STEPS = 8
 RING_SLICES = 8  # the ring is re-read over this many frames, so that no one frame is slow
-
-# The twelve probes that surround a hold, as rows and columns from the probe above and left of it.
-AROUND = np.array(
-    [(row, column) for row in range(-1, 3) for column in range(-1, 3) if {row, column} - {0, 1}]
-).T
 
 
 def ring_samples(settings: Background) -> int:
@@ -52,11 +48,9 @@ class BackgroundModel:
         self._period_s = settings.window_s / self._ring if self._ring else PERIOD_S
         self._learnt_at = 0.0
         self._stale_rows: list[range] = []
-        self._untouched = np.zeros(layout.probe_shape, np.int16)  # the background before any present touch
+        self._holds = Holds(layout)
         self._last_seen, self._still_samples = np.zeros(layout.probe_shape, np.int32), 0
         self.samples = 0
-        cells = np.indices(layout.probe_shape)[..., None] + AROUND[:, None, None]
-        self._around = np.ravel_multi_index(tuple(cells), layout.probe_shape, "clip")
 
     @property
     def settling(self) -> bool:
@@ -74,7 +68,7 @@ class BackgroundModel:
             (layout.margin, layout.stride - layout.width - layout.margin),
         )
         self._binarizer.set_background(np.pad(window, margins, "edge"))
-        self._untouched[:] = window[:: layout.radius, :: layout.radius]
+        self._holds.untouched[:] = window[:: layout.radius, :: layout.radius]
         if self._ring:
             self._binarizer.fill_ring()
 
@@ -89,10 +83,8 @@ class BackgroundModel:
         elif self._stale_rows:
             self._estimate(self._stale_rows.pop())
 
-    def absorb(self, centres_px: Sequence[complex]) -> None:
-        holds, _ = self._holds_at(centres_px)
-        holds["absorb"] = True
-        self._binarizer.blend(holds, 0, 0, NEVER)
+    def absorb(self, probes: Array, centres_px: Sequence[complex]) -> None:
+        self._binarizer.blend(self._holds.at(centres_px, probes, absorb=True), 0, 0, NEVER)
         if self._ring:
             self._binarizer.fill_ring()
 
@@ -100,7 +92,9 @@ class BackgroundModel:
         return self.settling or t - self._learnt_at > 0.95 * self._period_s
 
     def _take_sample(self, probes: Array, held_px: Sequence[complex], elapsed_s: float, heal: int) -> None:
-        binarizer, settling, holds = self._binarizer, self.settling, self._holds(probes, held_px)
+        binarizer, settling, holds = self._binarizer, self.settling, self._holds.at(held_px, probes)
+        if not held_px:
+            np.copyto(self._holds.untouched, probes[2])
         self.samples += 1
         self._still_samples *= not held_px
         if settling or self._settings.model == "mean":
@@ -132,26 +126,3 @@ class BackgroundModel:
         still = abs(motion - median(motion))[changed].sum() < STILL_SHARE * abs(change[changed]).sum()
         self._last_seen, self._still_samples = seen, (self._still_samples + 1) * bool(still)
         return self._still_samples >= STILL_SAMPLES
-
-    def _holds_at(self, centres_px: Sequence[complex]) -> tuple[Array, Array]:
-        """Return a hold for each centre, and its pixel in the window, as x and y."""
-        layout, points = self._layout, np.array(centres_px[:MAX_PEAKS], complex) - self._layout.origin
-        pixels = np.rint(points.view(float)).astype(int).reshape(-1, 2)
-        pixels = np.minimum(np.maximum(pixels, 0), (layout.width - 1, layout.height - 1))
-        holds = np.zeros(len(pixels), HOLD)
-        holds["x"], holds["y"] = pixels.T + layout.margin
-        return holds, pixels
-
-    def _holds(self, probes: Array, held_px: Sequence[complex]) -> Array:
-        """Under a finger the background follows its surroundings, so that it is still right at the lift."""
-        if not held_px:
-            np.copyto(self._untouched, probes[2])
-            return NO_HOLDS
-        holds, pixels = self._holds_at(held_px)
-        columns, rows = pixels.T // self._layout.radius
-        around = self._around[rows, columns]
-        values = probes[1:].reshape(2, -1).take(around, axis=1)
-        values[1] += values[0] - self._untouched.take(around)
-        values.sort()
-        holds["level"], holds["light"] = (values[..., 5] + values[..., 6]) // 2
-        return holds

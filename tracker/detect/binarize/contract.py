@@ -1,4 +1,4 @@
-"""What a back end does. Both give the same planes, and the same scores to within rounding.
+"""What a back end does. All give the same planes, and the same scores to within rounding.
 
 `docs/how-it-works.md` has the formulas.
 """

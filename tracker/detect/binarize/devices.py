@@ -1,21 +1,18 @@
-"""Choosing a back end. An OpenCL device counts only after a trial launch in a child process,
+"""The OpenCL devices. One counts only after a trial launch in a child process,
 since a broken driver can abort or hang whoever calls it."""
 
+import dataclasses
 import functools
 import json
-import logging
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.config import Detection
 from tracker.detect.binarize.contract import Backend
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.layout import Layout
 from tracker.errors import InputError
-
-log = logging.getLogger(__name__)
 
 TRIAL_LIMIT_S = 120  # the first compile is slow on a small board
 
@@ -27,6 +24,7 @@ class Device(NamedTuple):
     name: str
     gpu: bool
     from_pip: bool = False  # the one build of PoCL that `pocl_wheel.py` can patch
+    driver: str = ""  # its version
     patched: bool = False
 
     def open(self) -> Backend:
@@ -39,33 +37,36 @@ class TrialFailed(Exception):
     """A device, or the listing of them, did not work."""
 
 
+class NoDevices(TrialFailed):
+    """There is no driver, as on most boards."""
+
+
 class TrialHung(TrialFailed):
     """It did not even fail in time."""
 
 
-def choose_backend(settings: Detection, on_hang: Callable[[str], None] = lambda reason: None) -> Backend:
-    if settings.backend == "opencv":
-        return OpenCVBackend()
-    try:
-        return _first_working(settings.device)
-    except TrialFailed as reason:
-        if isinstance(reason, TrialHung):
-            on_hang(str(reason))
-        if settings.backend == "opencl":
-            raise InputError(f"OpenCL does not work: {reason}. Use --backend opencv or auto.") from reason
-        log.warning("Using OpenCV, since OpenCL does not work: %s.", reason)
-        return OpenCVBackend()
-
-
 @functools.cache
 def list_devices() -> list[Device]:
-    return [Device(*fields) for fields in json.loads(_trial())]
+    if not (listed := json.loads(_trial())):
+        raise NoDevices("no OpenCL driver is installed")
+    return [Device(*fields) for fields in listed]
 
 
 @functools.cache
 def prove(device: Device) -> None:
+    _trial_of(device, "prove")
+
+
+def race(device: Device, layouts: Sequence[Layout]) -> tuple[float, float]:
+    """Return the milliseconds for a frame set on this device, and without OpenCL."""
+    plans = json.dumps([dataclasses.astuple(each) for each in layouts])
+    with_ms, without_ms = json.loads(_trial_of(device, "race", plans))
+    return with_ms, without_ms
+
+
+def _trial_of(device: Device, task: str, *arguments: str) -> str:
     try:
-        _trial(str(device.number), *["patched"] * device.patched)
+        return _trial(task, str(device.number), "patched" if device.patched else "plain", *arguments)
     except TrialFailed as reason:
         raise type(reason)(f"{device.name} failed a trial launch ({reason})") from reason
 
@@ -104,15 +105,19 @@ def _failure_of(device: Device) -> TrialFailed | None:
     return None
 
 
-def _first_working(wanted: str | None) -> Backend:
-    reasons = []
-    for device, failure in proven(sorted(matching_devices(wanted), key=lambda device: not device.gpu)):
-        if not failure:
-            return device.open()
+def working(devices: list[Device]) -> Iterator[Device]:
+    """Yield those that work, GPUs first. If none does, or one hangs, say why."""
+    reasons, found = [], False
+    for device, failure in proven(sorted(devices, key=lambda device: not device.gpu)):
         if isinstance(failure, TrialHung):
             raise failure
-        reasons.append(str(failure))
-    raise TrialFailed("; ".join(dict.fromkeys(reasons)))
+        if failure:
+            reasons.append(str(failure))
+        else:
+            found = True
+            yield device
+    if not found:
+        raise TrialFailed("; ".join(dict.fromkeys(reasons)))
 
 
 def _is(device: Device, wanted: str) -> bool:

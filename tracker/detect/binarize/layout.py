@@ -1,4 +1,4 @@
-"""The sizes that both back ends work with, all derived from the size of a fingertip."""
+"""The sizes that all back ends work with, all derived from the size of a fingertip."""
 
 import math
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from tracker.types import Array, Size
 
 GREY = 32  # planes count in 1/32 grey level: twice a difference of two differences still fits 16 bits
 NEVER = 32767  # a threshold that nothing passes
-LANES = 32  # pixels in the widest vector that a kernel takes
+LANES = 32  # pixels in the widest piece that a kernel takes
 MAX_PEAKS = 512  # more than this is noise, not fingers
 
 # In widths of a fingertip.

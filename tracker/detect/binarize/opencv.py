@@ -1,4 +1,4 @@
-"""The back end for boards with no OpenCL: the same as `kernels/`, by OpenCV and numpy."""
+"""The same as `kernels/`, by OpenCV and numpy: for installs with no compiler, and as a reference."""
 
 import os
 from contextlib import AbstractContextManager, nullcontext
@@ -8,8 +8,10 @@ import numpy as np
 
 from tracker.data.pictures import CANDIDATE
 from tracker.detect.binarize.background import check_ring_fits
-from tracker.detect.binarize.contract import FULL_RATE, Findings, Planes
+from tracker.detect.binarize.band_pass import BandPass
+from tracker.detect.binarize.contract import FULL_RATE, Binarizer, Findings, Planes
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
+from tracker.detect.binarize.shrinker import OpenCVShrinker
 from tracker.detect.contours.batch import Batch
 from tracker.detect.contours.features import Reader
 from tracker.detect.contours.scorer import Scorer, trained_scorer
@@ -26,9 +28,12 @@ class OpenCVBackend:
         self.in_driver: AbstractContextManager[object] = nullcontext()
         self._batch = Batch(self.scorer)
 
-    def binarizer(self, layout: Layout, ring_samples: int, axes_px: Array) -> "OpenCVBinarizer":
+    def binarizer(self, layout: Layout, ring_samples: int, axes_px: Array) -> Binarizer:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
         check_ring_fits(layout, ring_samples, memory // 4, self.name)
+        return self._binarizer(layout, ring_samples, axes_px)
+
+    def _binarizer(self, layout: Layout, ring_samples: int, axes_px: Array) -> Binarizer:
         return OpenCVBinarizer(layout, ring_samples, axes_px, self._batch)
 
 
@@ -38,10 +43,6 @@ class OpenCVBinarizer:
     def __init__(self, layout: Layout, ring_samples: int, axes_px: Array, batch: Batch) -> None:
         self._batch, self._peaks = batch, 0
         self._layout, shape, stride = layout, layout.plane_shape, layout.stride
-        self._halves = [
-            np.empty((layout.height << n, layout.width << n), np.uint8)
-            for n in reversed(range(layout.shrink.bit_length() - 1))
-        ]
         self._small, self._mask = np.zeros(shape, np.uint8), np.zeros(shape, bool)
         self._stack = np.zeros((5, *shape), np.int16)
         self._response, self._difference, self._background, self._before, self._thresholds = self._stack
@@ -52,38 +53,19 @@ class OpenCVBinarizer:
         self._ring = np.zeros((ring_samples, *shape), np.int16)
         outer, inner, middle = layout.taps
         self._taps = np.array([outer, inner, middle, inner, outer], np.float32)
-
-        # Shifted views of the flat plane: contiguous, so numpy adds them with SIMD.
-        reach, diagonal = layout.reach, layout.diagonal
-        start, stop = (layout.margin - reach) * stride, (layout.margin + layout.height + reach) * stride
-        flat = self._difference.ravel()
-        self._centre, self._out = flat[start:stop], self._response.ravel()[start:stop]
-        self._sum = np.empty_like(self._centre)
-        self._opposites = [
-            (flat[start - offset : stop - offset], flat[start + offset : stop + offset])
-            for offset in (reach, reach * stride, diagonal * (stride + 1), diagonal * (stride - 1))
-        ]
+        self._shrinker = OpenCVShrinker(layout, self._small)
+        self._band_pass = BandPass(layout, self._difference, self._response)
         self._neighbours = np.delete(np.add.outer([-stride, 0, stride], [-1, 0, 1]), 4)[:, None]
         self._reader = Reader(layout, self._stack, self._small, axes_px)
         self._probes = self._stack[:3, *layout.picture][:, :: layout.radius, :: layout.radius]
 
     def submit(self, frame: Array) -> None:
-        layout, margin = self._layout, self._layout.margin
-        frame = frame[layout.frame_window]
-        for half in self._halves:  # halving is the one factor for which OpenCV has a SIMD path
-            frame = cv2.resize(frame, half.shape[::-1], half, interpolation=cv2.INTER_AREA)
-        right = layout.stride - layout.width - margin
-        cv2.copyMakeBorder(frame, margin, margin, margin, right, cv2.BORDER_REPLICATE, self._small)
-        if layout.dark:
-            np.invert(self._small, out=self._small)
+        self._shrinker.shrink(frame)
         self._smooth, self._earlier = self._earlier, self._smooth
         # Exact in floats; the delta makes ties round up, as the kernel's shift does.
         cv2.sepFilter2D(self._small, cv2.CV_16S, self._taps, self._taps / 8, self._smooth, delta=1 / 16)
         np.subtract(self._smooth, self._background, out=self._difference)
-        out = np.add(*self._opposites[0], out=self._out)
-        for pair in self._opposites[1:]:
-            np.maximum(out, np.add(*pair, out=self._sum), out=out)
-        np.subtract(self._centre, np.right_shift(out, 1, out=out), out=out)
+        self._band_pass.run()
         if 0 < len(peaks := self._find_peaks()) <= MAX_PEAKS:
             np.subtract(self._earlier, self._background, out=self._before)
             self._scored = self._batch.add(self._reader.read(peaks))

@@ -28,7 +28,7 @@ class Thresholds:
         self.local = np.ones(layout.probe_shape, np.float32)
         self._measured_at = self._calm_size = 0.0
         self.noise = FLOOR_GREY * GREY / NOISES
-        self.plane = np.full(layout.plane_shape, NEVER, np.int16)
+        self.plane, self._drawn = np.full(layout.plane_shape, NEVER, np.int16), b""
 
     @property
     def clear_change(self) -> int:
@@ -52,12 +52,12 @@ class Thresholds:
         """Whether a surge is so great that it hides fingers."""
         return median(np.abs(findings.probes[0])) > SWAMPED * self.noise
 
-    def update(self, findings: Findings, t: float, young: int | None, surge: bool) -> bool:
+    def update(self, probes: Array, t: float, young: int | None, surge: bool) -> bool:
         """Follow the noise in this frame's probes. Return whether the plane changed.
 
         `young` is the number of frames in a background that is still settling.
         """
-        afresh, probes = young is not None, findings.probes
+        afresh = young is not None
         if not (afresh or surge or t - self._measured_at >= PERIOD_S):
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
@@ -68,8 +68,7 @@ class Thresholds:
             self.noise += (noise - self.noise) / 2
         if young or not (afresh or surge):
             self._follow_local(sizes, probes[1], 1 / min(young or 4, 4))
-        self._draw()
-        return True
+        return self._draw()
 
     def _follow_local(self, sizes: Array, differences: Array, rate: float) -> None:
         hands = np.abs(differences - median(differences)) > 2 * self.clear_change
@@ -77,9 +76,13 @@ class Thresholds:
         ratio = np.minimum(sizes / self.noise, 3 * MOST_LOCAL)
         self.local += empty * (ratio - self.local) * rate
 
-    def _draw(self) -> None:
+    def _draw(self) -> bool:
         layout = self._layout
         # A mean size runs about a fifth above the median.
         local = np.minimum(np.maximum(cv2.medianBlur(self.local, 5) / 1.2, 1), MOST_LOCAL)
         coarse = np.minimum(local * (NOISES * self.noise), self._most).astype(np.int16)
+        if coarse.tobytes() == self._drawn:
+            return False
+        self._drawn = coarse.tobytes()
         cv2.max(cv2.resize(coarse, (layout.width, layout.height)), self._least, self.plane[layout.picture])
+        return True

@@ -1,64 +1,120 @@
-"""The host's side of the copies to and from an OpenCL device."""
+"""The two ways between the host and a camera's memory on an OpenCL device."""
 
+import contextlib
+from collections.abc import Callable
 from typing import Any
 
-import cv2
 import numpy as np
 import pyopencl as cl
 
-from tracker.detect.binarize.layout import Layout
+from tracker.detect.binarize.layout import MAX_PEAKS
+from tracker.detect.binarize.memory import CACHE_LINE, MemoryMap, Packet
+from tracker.detect.binarize.shrinker import ShrinkOrder, on_the_host
 from tracker.types import Array
 
+SPARE_ROWS = 32  # read this many more than the last frame had, so that one read is nearly always enough
 
-def pinned(queue: Any, shape: tuple[int, ...], kind: type) -> Array:
-    """Return host memory that a graphics card reaches by itself, with no copy by its driver."""
-    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.ALLOC_HOST_PTR
-    buffer = cl.Buffer(queue.context, flags, np.empty(shape, kind).nbytes)
-    array: Array = cl.enqueue_map_buffer(
-        queue, buffer, cl.map_flags.READ | cl.map_flags.WRITE, 0, shape, kind
-    )[0]
-    return array
+Record = Callable[[str, Any, int], None]  # takes a command's purpose, its event and its bytes
 
 
-def packet_of(queue: Any, words: int, discrete: bool) -> tuple[Array, Any]:
-    """Return an array for the host, and what a kernel writes it to. They are one, if the device can share."""
-    context, device, fine = queue.context, queue.device, cl.device_svm_capabilities.FINE_GRAIN_BUFFER
-    if not discrete and device.version >= "OpenCL 2" and device.svm_capabilities & fine:
-        return (host := cl.fsvm_empty(context, words, np.int32)), cl.SVM(host)
-    return pinned(queue, (words,), np.int32), cl.Buffer(context, cl.mem_flags.READ_WRITE, 4 * words)
+def can_share(device: Any) -> bool:
+    """Whether it is the host's own processor, and works in the host's memory with no copy and no mapping."""
+    has_svm = device.type == cl.device_type.CPU and device.version >= "OpenCL 2"
+    return bool(has_svm and device.svm_capabilities & cl.device_svm_capabilities.FINE_GRAIN_BUFFER)
 
 
-class Upload:
-    """Copies the window of each frame, and no more, into a device's buffer.
+class SharedMemory:
+    """Nothing is copied. The device's threads are in this process, so they read each frame where it lies."""
 
-    A large one is halved on its way to a graphics card: many cores do that sooner than one copies it.
-    """
+    def __init__(self, queue: Any, memory_map: MemoryMap, axes_px: Array) -> None:
+        self._queue = queue
+        memory = cl.fsvm_empty(queue.context, memory_map.size, np.uint8, alignment=CACHE_LINE)
+        self.buffer = cl.SVM(memory_map.prepared(memory, axes_px))
+        self._parts: dict[str, Array] = {name: memory[part] for name, part in memory_map.parts.items()}
+        self.send_frame = ShrinkOrder(memory_map.layout, self._parts["shrinking"]).point_at
+        self._packet = Packet(memory_map.layout, self._parts["packet"])
 
-    def __init__(self, queue: Any, layout: Layout, discrete: bool) -> None:
-        self._queue, self._window = queue, layout.frame_window
-        self._halves = discrete and layout.shrink > 2
-        self.shrink = layout.shrink >> self._halves  # what is left for the device
-        (rows, columns), height = self._window, layout.height * self.shrink
-        self.pitch = layout.width * self.shrink
-        self.size = self.pitch * height
-        self._stage = pinned(queue, (height, self.pitch), np.uint8) if discrete else None
-        self._rectangle = {
-            "buffer_origin": (0, 0),
-            "host_origin": (columns.start, rows.start),
-            "region": (self.pitch, height),
-            "buffer_pitches": (self.pitch,),
-            "host_pitches": (layout.frame_size[0],),
-        }
+    def __del__(self) -> None:
+        """The driver does not know that a stage still uses this memory, or a frame."""
+        with contextlib.suppress(cl.Error):
+            self._queue.finish()
 
-    def start(self, target: Any, frame: Array) -> Any:
-        """Return the copy's event."""
-        if self._stage is None:
-            whole = np.ascontiguousarray(frame)
-            return cl.enqueue_copy(self._queue, target, whole, is_blocking=False, **self._rectangle)
-        if self._halves:
-            cv2.resize(
-                frame[self._window], self._stage.shape[::-1], self._stage, interpolation=cv2.INTER_AREA
-            )
-        else:
-            np.copyto(self._stage, frame[self._window])
-        return cl.enqueue_copy(self._queue, target, self._stage, is_blocking=False)
+    def ask_for_packet(self, launch: Any) -> Any:
+        """Return the event after which it is there."""
+        return launch
+
+    def packet(self) -> Packet:
+        return self._packet
+
+    def write(self, part: str, contents: bytes) -> None:
+        self._queue.finish()
+        self._parts[part].data[: len(contents)] = contents
+
+    def read(self, part: str) -> Array:
+        self._queue.finish()
+        return self._parts[part].copy()
+
+
+class CopiedMemory:
+    """The host shrinks each frame, straight into the memory that the device fetches it from."""
+
+    def __init__(self, queue: Any, memory_map: MemoryMap, axes_px: Array, record: Record) -> None:
+        self._queue, self._layout, self._parts, self._record = (
+            queue,
+            memory_map.layout,
+            memory_map.parts,
+            record,
+        )
+        contents = memory_map.prepared(np.empty(memory_map.size, np.uint8), axes_px)
+        self.buffer = cl.Buffer(
+            queue.context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=contents
+        )
+        self._small, self._answer = (
+            self._pinned(contents[self._parts[name]].size) for name in ("small", "packet")
+        )
+        self._shrink = on_the_host(self._layout, self._small.reshape(self._layout.plane_shape))
+        self._packet, self._expected = Packet(self._layout, self._answer), SPARE_ROWS
+        # Keep the events of copies: pyopencl waits for a dropped one while it holds the GIL.
+        self._copies: list[Any] = []
+
+    def send_frame(self, frame: Array) -> None:
+        self._shrink(frame)
+        self._upload("upload", "small", self._small)
+
+    def ask_for_packet(self, launch: Any) -> Any:
+        answer, start = self._answer[: Packet.size(self._layout, self._expected)], self._parts["packet"].start
+        self._copies.append(
+            event := cl.enqueue_copy(self._queue, answer, self.buffer, src_offset=start, is_blocking=False)
+        )
+        self._record("download", event, len(answer))
+        return event
+
+    def packet(self) -> Packet:
+        listed, expected = self._packet.listed, self._expected
+        self._expected = min(listed + SPARE_ROWS, MAX_PEAKS)
+        if listed > expected:
+            self.ask_for_packet(None).wait()
+        self._copies.clear()
+        return self._packet
+
+    def write(self, part: str, contents: bytes) -> None:
+        self._upload("learn", part, contents)
+
+    def read(self, part: str) -> Array:
+        contents = np.empty(self._parts[part].stop - self._parts[part].start, np.uint8)
+        cl.enqueue_copy(self._queue, contents, self.buffer, src_offset=self._parts[part].start)
+        return contents
+
+    def _upload(self, purpose: str, part: str, contents: Array | bytes) -> None:
+        start = self._parts[part].start
+        self._copies.append(
+            event := cl.enqueue_copy(self._queue, self.buffer, contents, dst_offset=start, is_blocking=False)
+        )
+        self._record(purpose, event, len(contents))
+
+    def _pinned(self, size: int) -> Array:
+        """Return host memory that a graphics card reaches by itself, with no copy by its driver."""
+        buffer = cl.Buffer(self._queue.context, cl.mem_flags.READ_WRITE | cl.mem_flags.ALLOC_HOST_PTR, size)
+        access = cl.map_flags.READ | cl.map_flags.WRITE
+        array: Array = cl.enqueue_map_buffer(self._queue, buffer, access, 0, (size,), np.uint8)[0]
+        return array

@@ -1,4 +1,4 @@
-"""The child process that lists the OpenCL devices or, given a number, proves one."""
+"""The child process that lists the OpenCL devices or, given a task and a number, proves or times one."""
 
 import contextlib
 import json
@@ -13,9 +13,11 @@ import pyopencl as cl
 
 from tracker.detect.binarize.contract import FULL_RATE, NO_HOLDS
 from tracker.detect.binarize.layout import GREY, NEVER, Layout
+from tracker.detect.binarize.native import without_opencl
 from tracker.detect.binarize.opencl import OpenCLBackend
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.detect.binarize.pocl_wheel import can_patch, name_the_processor
+from tracker.detect.binarize.race import race
 from tracker.errors import DeviceError
 
 
@@ -51,13 +53,11 @@ def open_device(number: int, patched: bool) -> OpenCLBackend:
     return OpenCLBackend(device)
 
 
-def _prove(number: int, patched: bool) -> None:
-    if "Portable" in all_devices()[number].platform.name and not shutil.which("ld"):
-        print("PoCL needs the linker ld: install binutils", flush=True)  # the reason, should it abort
+def _prove(device: OpenCLBackend) -> None:
     layout = Layout.plan((64, 48), shrink=2, finger_px=9)
     frame = np.random.default_rng(0).integers(0, 256, (48, 64), np.uint8)
     results = []
-    for backend in (open_device(number, patched), OpenCVBackend()):
+    for backend in (device, OpenCVBackend()):
         binarizer = backend.binarizer(
             layout, 0, layout.padded(np.full((24, 32, 2), (4, 4j), np.complex64), 0)
         )
@@ -73,18 +73,27 @@ def _prove(number: int, patched: bool) -> None:
         sys.exit("it computes wrong results")
 
 
+def _carry_out(task: str, number: str, patched: str, plans: str = "[]") -> None:
+    if "Portable" in all_devices()[int(number)].platform.name and not shutil.which("ld"):
+        print("PoCL needs the linker ld: install binutils", flush=True)  # the reason, should it abort
+    device = open_device(int(number), patched == "patched")
+    if task == "prove":
+        _prove(device)
+    else:
+        layouts = [Layout(tuple(size), *rest) for size, *rest in json.loads(plans)]
+        print(json.dumps(race([device, without_opencl()], layouts)))
+
+
 if __name__ == "__main__":
-    if not all_devices():
-        sys.exit("no OpenCL driver is installed")
     if sys.argv[1:]:
         try:
-            _prove(int(sys.argv[1]), "patched" in sys.argv)
+            _carry_out(*sys.argv[1:])
         except DeviceError as error:
             lines = str(error).splitlines()
             sys.exit(next((line for line in lines if "error:" in line), lines[0]))  # of a whole build log
     else:
         kinds = [
-            (each.name.strip(), bool(each.type & cl.device_type.GPU), can_patch(each))
+            (each.name.strip(), bool(each.type & cl.device_type.GPU), can_patch(each), each.driver_version)
             for each in all_devices()
         ]
         print(json.dumps([(number, *kind) for number, kind in enumerate(kinds)]))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-SPOKES = 16  # as `kernels/contours.cl` and the trained weights have it
+# `kernels/rings.cl` has the same numbers, and the weights were trained with them.
+SPOKES = 16
 # Close together across a fingertip's edge, then out past a thumb to the finger's first two joints.
 RINGS = np.array([0, 0.2, 0.4, 0.6, 0.8, 1.05, 1.35, 1.7, 2.1, 2.7, 3.6, 4.8], np.float32)
 NEAR_RINGS = 7  # these reach just past the edge of a flat thumb

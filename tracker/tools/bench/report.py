@@ -10,6 +10,7 @@ from tracker.tools.bench.timing import Figures
 
 LABELS = {
     "median_ms": "Frames in to wire bytes out, median ms",
+    "mean_ms": "  mean",
     "p99_ms": "  p99",
     "worst_ms": "  worst",
     "cpu_ms": "CPU time of all threads, mean ms",
@@ -20,6 +21,7 @@ LABELS = {
     "per_frame_buffers_ms": "Baseline: buffers made each frame, ms",
     "stages_ms": "Stages, mean ms",
     "device_ms": "On the device, by its events, mean ms",
+    "delay_ms": "From a frame's arrival to its bytes leaving, at 60 fps, median ms",
     "bytes": "Bytes moved a frame",
     "against_chain": "Against the classic chain",
     "against_chain_jpeg": "The same, decoding included",

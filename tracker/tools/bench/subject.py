@@ -10,6 +10,7 @@ from tracker import compiled
 from tracker.config import Detection
 from tracker.detect.binarize.contract import Backend
 from tracker.detect.binarize.devices import Device, TrialFailed, matching_devices, proven
+from tracker.detect.binarize.native import without_opencl
 from tracker.detect.binarize.opencv import OpenCVBackend
 from tracker.errors import InputError
 from tracker.output.dialects import Wire
@@ -37,7 +38,7 @@ class Choice(NamedTuple):
         return f'backend = "opencl", device = "{self.device.number}"' if self.device else 'backend = "opencv"'
 
     def open(self) -> Backend:
-        return self.device.open() if self.device else OpenCVBackend()
+        return self.device.open() if self.device else without_opencl()
 
 
 def choices(settings: Detection) -> list[Choice]:

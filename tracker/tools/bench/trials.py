@@ -8,6 +8,7 @@ import numpy as np
 
 from tracker.capture.replay import paced
 from tracker.tools.bench.chain import against_chain, decoded
+from tracker.tools.bench.delays import delays
 from tracker.tools.bench.stages import by_stage
 from tracker.tools.bench.subject import Choice, Subject
 from tracker.tools.bench.timing import Figures, each_ms, median, memory_mb
@@ -24,6 +25,7 @@ def speed(workload: Workload, choice: Choice, frames: int) -> Figures:
     times_ms = each_ms(subject.step, subject.next(frames))
     return {
         "median_ms": median(times_ms),
+        "mean_ms": round(float(times_ms.mean()), 3),
         "p99_ms": round(float(np.percentile(times_ms, 99)), 3),
         "worst_ms": round(float(times_ms.max()), 3),
         "cpu_ms": round((time.process_time() - cpu_s) * 1000 / frames, 3),
@@ -34,7 +36,11 @@ def speed(workload: Workload, choice: Choice, frames: int) -> Figures:
 
 
 def details(workload: Workload, choice: Choice, frames: int) -> Figures:
-    return _rivals(workload, choice, frames) | _profile(workload, choice, frames)
+    return (
+        _rivals(workload, choice, frames)
+        | _profile(workload, choice, frames)
+        | delays(workload, choice, min(frames, FPS // 2))
+    )
 
 
 def _profile(workload: Workload, choice: Choice, frames: int) -> Figures:

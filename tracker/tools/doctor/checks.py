@@ -4,18 +4,17 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tracker import compiled
 from tracker.calibration.adjustments import override_text
 from tracker.capture.parts import box_of
 from tracker.config import Camera, Config
 from tracker.daemon.control import ask
-from tracker.detect.binarize.devices import TrialFailed, list_devices, proven
 from tracker.errors import InputError, RunError
 from tracker.flags import Flags
 from tracker.output import wire
 from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
 from tracker.settings import Settings
+from tracker.tools.doctor.backend_checks import examine_backends
 from tracker.tools.doctor.camera_checks import examine_cameras
 from tracker.tools.doctor.finding import Finding
 from tracker.tools.doctor.hardware import DEBUG_UART, Hardware
@@ -42,9 +41,7 @@ def examine(flags: Flags, hardware: Hardware) -> Iterator[Finding]:
     config = settings.config
     yield from _daemon(flags)
     yield from examine_cameras(settings, hardware)
-    yield from _opencl(hardware)
-    if not compiled.in_use():
-        yield Finding("Speed", "warning", compiled.UNCOMPILED)
+    yield from examine_backends(settings, hardware)
     yield from _outputs(config, hardware)
     yield from _ports(config, hardware)
     if not config.output.targets or any(
@@ -78,25 +75,6 @@ def _calibration(flags: Flags) -> tuple[Finding, Settings | None]:
         return Finding("Calibration", "problem", str(error)), None
     errors = "".join(f", {camera.error_mm:.2f} mm" for camera in calibration.cameras if camera.samples)
     return Finding("Calibration", "ok", f"{flags.calibration}{errors}"), settings
-
-
-def _opencl(hardware: Hardware) -> Iterator[Finding]:
-    devices = []
-    try:
-        devices = list_devices()
-    except TrialFailed as reason:
-        yield Finding("OpenCL", "warning", f"{reason}. OpenCV will be used; or install pocl-opencl-icd.")
-    for device, failure in proven(devices):
-        if failure:
-            yield Finding("OpenCL", "warning", f'{failure}. Mend its driver, or use backend = "opencv".')
-        else:
-            yield Finding("OpenCL", "ok", f"Device {device.number}, {device.name}, passed a trial launch.")
-    if (mali := hardware.mali()) and not any("mali" in device.name.lower() for device in devices):
-        locked = mali.parent.name == "dev" and not os.access(mali, os.R_OK | os.W_OK)
-        remedy = "Install the udev rule, and join the group video" if locked else "Install Arm's driver"
-        yield Finding(
-            "OpenCL", "warning", f"OpenCL cannot see the Mali at {mali}. {remedy}: see docs/boards.md."
-        )
 
 
 def _outputs(config: Config, hardware: Hardware) -> Iterator[Finding]:

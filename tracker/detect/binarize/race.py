@@ -1,0 +1,53 @@
+"""Timing back ends against each other, on made-up frames."""
+
+import statistics
+import time
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from tracker.detect.binarize.contract import FULL_RATE, NO_HOLDS, Backend, Binarizer
+from tracker.detect.binarize.layout import GREY, NEVER, REACH, Layout
+from tracker.types import Array
+
+ROUNDS = 36
+PAUSE_S = 0.005  # cameras leave one, and a device that has gone to sleep is slower
+LEARNS_EVERY = 6  # frames, as at 60 fps
+FINGERS = 5  # in each picture
+
+
+def race(backends: Sequence[Backend], layouts: Sequence[Layout]) -> list[float]:
+    """Return each one's median milliseconds for a frame set. They take turns, as a machine's speed drifts."""
+    frames = [_frame(layout) for layout in layouts]
+    runners = [[_binarizer(backend, layout) for layout in layouts] for backend in backends]
+    times_ms: list[list[float]] = [[] for _ in backends]
+    for number in range(ROUNDS):
+        for binarizers, own_ms in zip(runners, times_ms, strict=True):
+            time.sleep(PAUSE_S)
+            start = time.perf_counter()
+            for camera, (binarizer, frame) in enumerate(zip(binarizers, frames, strict=True)):
+                if (number + camera) % LEARNS_EVERY == 0:
+                    binarizer.blend(NO_HOLDS, FULL_RATE // 1000, FULL_RATE, NEVER)
+                binarizer.submit(frame)
+            for binarizer in binarizers:
+                binarizer.collect()
+            own_ms.append(1000 * (time.perf_counter() - start))
+    return [round(statistics.median(each), 3) for each in times_ms]
+
+
+def _binarizer(backend: Backend, layout: Layout) -> Binarizer:
+    shape, finger_px = (layout.height, layout.width), layout.reach / REACH
+    axes_px = np.full((*shape, 2), (finger_px, finger_px * 1j), np.complex64)
+    binarizer = backend.binarizer(layout, 0, layout.padded(axes_px, 0))
+    binarizer.set_thresholds(layout.padded(np.full(shape, 4 * GREY, np.int16), NEVER))
+    return binarizer
+
+
+def _frame(layout: Layout) -> Array:
+    width, height = layout.frame_size
+    frame = np.zeros((height, width), np.uint8)
+    for n in range(1, FINGERS + 1):
+        centre = width * n // (FINGERS + 1), height * n // (FINGERS + 1)
+        cv2.circle(frame, centre, layout.reach * layout.shrink * 2 // 3, 100, cv2.FILLED)
+    return frame
