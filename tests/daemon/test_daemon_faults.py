@@ -12,7 +12,7 @@ from tracker.capture.feed import START_S
 from tracker.config import Config
 from tracker.daemon.control import ask
 from tracker.daemon.crashes import CrashGuard
-from tracker.detect.binarize import devices
+from tracker.detect.binarize import choice, devices
 from tracker.geometry.rig import Rig
 
 pytestmark = pytest.mark.slow
@@ -165,7 +165,7 @@ def test_a_pause_is_no_hang_and_a_crash_elsewhere_is_not_blamed_on_opencl(kiosk,
 
 def test_a_driver_that_hung_its_trial_is_not_tried_again(tmp_path, monkeypatch):
     monkeypatch.setattr(devices, "TRIAL_LIMIT_S", 0.001)
-    monkeypatch.setattr(devices, "list_devices", lambda: [devices.Device(0, "Stuck", True)])
+    monkeypatch.setattr(choice, "list_devices", lambda: [devices.Device(0, "Stuck", True)])
     problems = []
     for _ in range(2):
         with contextlib.closing(CrashGuard(tmp_path / "note")) as guard:
