@@ -23,10 +23,12 @@ def json_lines(text):
 
 
 def eventually(condition, timeout_s=PATIENCE_S, otherwise=lambda: "it never came true"):
-    deadline = time.monotonic() + timeout_s
+    """The longer it waits, the less often it asks: some conditions cost more than what they wait for."""
+    start = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, otherwise()
-        time.sleep(0.01)
+        waited_s = time.monotonic() - start
+        assert waited_s < timeout_s, otherwise()
+        time.sleep(min(0.01 + waited_s / 20, 0.2))
     return value
 
 

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import time
+from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
@@ -20,8 +21,8 @@ def port_of(command):
 
 
 class Page:
-    def __init__(self, driver, folder):
-        self.driver, self._folder = driver, folder
+    def __init__(self, driver):
+        self.driver = driver
 
     def open(self, command):
         self.driver.get(f"http://127.0.0.1:{port_of(command)}/")
@@ -63,18 +64,19 @@ class Page:
         time.sleep(0.5)  # two turns of the pictures
 
     def photograph(self, name):
-        self._folder.mkdir(parents=True, exist_ok=True)
-        (self._folder / f"{name}.png").write_bytes(self.driver.get_screenshot_as_png())
+        if folder := os.environ.get("SCREENSHOTS"):
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            Path(folder, f"{name}.png").write_bytes(self.driver.get_screenshot_as_png())
 
     def value(self, expression):
         return self.driver.execute_script(f"return {expression}")
 
 
 @contextlib.contextmanager
-def browsing(folder):
+def browsing():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in FLAGS.split() + ["no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield Page(driver, folder)
+        yield Page(driver)

@@ -40,7 +40,6 @@ def guest(request, tmp_path_factory, image):
 
 
 @pytest.fixture
-def page(tmp_path):
-    """SCREENSHOTS names a folder to keep its pictures in."""
-    with browsing(Path(os.environ.get("SCREENSHOTS", tmp_path))) as page:
+def page():
+    with browsing() as page:
         yield page

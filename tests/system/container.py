@@ -12,11 +12,17 @@ from support.commands import Background, eventually
 HIERARCHIES = [Path("/sys/fs/cgroup", name) for name in ("", "systemd", "unified")]
 
 
-def bootstrap(folder):
+@contextlib.contextmanager
+def bootstrapped(folder):
+    """It lies in memory, where apt takes half the time. With the package that is 2 GB."""
     release = platform.freedesktop_os_release()["VERSION_CODENAME"]
-    options = ["--variant=apt", "--include=systemd", "--dpkgopt=force-unsafe-io", "--skip=cleanup/apt/lists"]
-    subprocess.run(["mmdebstrap", "--quiet", *options, release, folder], check=True)
-    return folder
+    options = ["--variant=apt", "--include=systemd", "--skip=cleanup/apt/lists"]
+    subprocess.run(["mount", "--types", "tmpfs", "--options", "mode=755", "debian", folder], check=True)
+    try:
+        subprocess.run(["mmdebstrap", "--quiet", *options, release, folder], check=True)
+        yield folder
+    finally:
+        subprocess.run(["umount", "--recursive", folder], check=True)
 
 
 class Container:

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from pathlib import Path
 
@@ -40,8 +41,13 @@ def is_compiled(python, cwd):
 @pytest.fixture(scope="module")
 def programs(root, tmp_path_factory):
     """Those of a fresh environment, with a wheel of the source in it."""
-    folder = tmp_path_factory.mktemp("wheel")
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, sources(root, folder))
+    source = sources(root, folder := tmp_path_factory.mktemp("wheel"))
+    # It takes the modules that pip compiled for this checkout. test_package.py compiles a clean copy.
+    built = source / f"build/lib.{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
+    built.mkdir(parents=True)
+    compiled = [each.relative_to(root) for each in root.glob("tracker/**/*.so")]
+    run("cp", "--parents", *compiled, "tracker/compiled.stamp", built, cwd=root)
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, source)
     run(sys.executable, "-m", "venv", folder / "venv")
     run(folder / "venv/bin/pip", "install", "--no-compile", *folder.glob("*.whl"))
     return folder / "venv/bin"

@@ -26,11 +26,9 @@ def test_every_kernel_is_clean_of_stray_accesses_and_races(root, tmp_path):
 
 # So that silence above means something: a plane that is too small must be noticed.
 STRAY = """
-from tracker.detect.binarize.choice import choose_backend
-from tracker.config import Config
-from tracker.geometry.rig import Rig
 import pyopencl as cl
-context = choose_backend(Rig(Config().with_backend("opencl", "Oclgrind"))).context
+(device,) = (each for p in cl.get_platforms() for each in p.get_devices() if "Oclgrind" in each.name)
+context = cl.Context([device])
 kernel = cl.Program(context, "__kernel void stray(__global int *a) { a[9] = 1; }").build().stray
 kernel(cl.CommandQueue(context), (1,), None, cl.Buffer(context, cl.mem_flags.READ_WRITE, 4)).wait()
 """

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from container import booted, bootstrap
+from container import booted, bootstrapped
 from support.commands import eventually, twintouch
 
 from tracker.version import version
@@ -43,17 +43,16 @@ def package(root):
 def debian(package, tmp_path_factory):
     if os.geteuid():
         pytest.skip("a container needs root")
-    folder = bootstrap(tmp_path_factory.mktemp("debian") / "root")
-    shutil.copy(package, folder / "srv/now.deb")
-    sh(
-        "dpkg-deb -R now.deb later && sed -i 's/^Version: .*/&.1/' later/DEBIAN/control"
-        " && echo later > later/usr/lib/twintouch/tracker/commit.txt && dpkg-deb -Znone -b later",
-        cwd=folder / "srv",
-    )
-    sh(f"chroot {folder} {APT} install --download-only /srv/now.deb")
-    with booted(folder) as container:
-        yield container
-    shutil.rmtree(folder)
+    with bootstrapped(tmp_path_factory.mktemp("debian")) as folder:
+        shutil.copy(package, folder / "srv/now.deb")
+        sh(
+            "dpkg-deb -R now.deb later && sed -i 's/^Version: .*/&.1/' later/DEBIAN/control"
+            " && echo later > later/usr/lib/twintouch/tracker/commit.txt && dpkg-deb -Znone -b later",
+            cwd=folder / "srv",
+        )
+        sh(f"chroot {folder} {APT} install --download-only /srv/now.deb")
+        with booted(folder) as container:
+            yield container
 
 
 def status(debian):
@@ -126,8 +125,7 @@ def test_a_backup_brings_the_table_back_after_a_purge(debian):
 
 
 def test_the_alert_rules_do_what_their_tests_say(root, tmp_path):
-    sh(
-        "apt-get -qq download prometheus && dpkg -x *.deb .", cwd=tmp_path
-    )  # installed, it would start a server
+    # Installed, it would start a server.
+    sh("apt-get -qq download prometheus && dpkg -x *.deb .", cwd=tmp_path)
 
     assert "SUCCESS" in sh(f"{tmp_path}/usr/bin/promtool test rules tests/system/alerts.yml", cwd=root)

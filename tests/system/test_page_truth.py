@@ -17,8 +17,8 @@ OVERLAP = (235, 130)
 
 
 @pytest.fixture(scope="module")
-def page(tmp_path_factory):
-    with browsing(tmp_path_factory.mktemp("pictures")) as page:
+def page():
+    with browsing() as page:
         yield page
 
 

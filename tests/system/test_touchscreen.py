@@ -160,8 +160,8 @@ def players(tmp_path_factory):
     with (
         serving(folder) as address,
         sending_to(f"ws:{(port := free_port())}") as outputs,
-        browsing(folder) as with_screen,
-        browsing(folder) as without,
+        browsing() as with_screen,
+        browsing() as without,
     ):
         yield Touchscreen(with_screen, folder, address), Script(outputs, port, without, folder, address)
 
