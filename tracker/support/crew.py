@@ -14,20 +14,26 @@ class Crew:
     """Makes calls side by side. The last is kept for the caller's own thread, which would only wait."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._threads, self._orders = name, 0, Orders()
+        self._name, self._threads, self._added, self._orders = name, 0, 0, Orders()
         self._kept: Call | None = None
         self._outcomes: list[Outcome] = []
 
-    def add(self, call: Call) -> None:
+    def add(self, call: Call, at_once: bool = False) -> None:
+        """A call that is made at once gets its thread too, so that no slow frame has to start one."""
+        if self._added > self._threads:
+            self._hire()
+        self._added += 1
+        if at_once:
+            call()
+            return
         if self._kept:
-            if len(self._outcomes) == self._threads:
-                self._hire()
             self._outcomes.append(outcome := Outcome())
             self._orders.put((self._kept, outcome))
         self._kept = call
 
     def finish(self) -> None:
         """Wait for all the calls, and raise what one of them raised."""
+        self._added = 0
         if not self._kept:
             return
         kept, outcomes, self._kept, self._outcomes = self._kept, self._outcomes, None, []

@@ -50,10 +50,8 @@ class NativeBinarizer(KernelBinarizer):
     def submit(self, frame: Array) -> None:
         self._order.point_at(frame)
         self._turn_to_a_new_frame()
-        if self._took_s > WORTH_A_THREAD_S and self._packet.listed:  # an empty table wakes no thread
-            self._crew.add(self._all_stages)
-        else:
-            self._all_stages()
+        quick = self._took_s <= WORTH_A_THREAD_S or not self._packet.listed  # an empty table wakes no thread
+        self._crew.add(self._all_stages, at_once=quick)
 
     def collect(self) -> Findings:
         self._crew.finish()
