@@ -14,6 +14,7 @@ from tracker import InputError, Tracker
 from tracker.calibration.adjustments import Adjustments, save_adjustments
 from tracker.calibration.corrections import no_corrections, save_corrections
 from tracker.calibration.file import load_calibration, save_calibration
+from tracker.condition.inspector import CALM_S, FIRST_S
 from tracker.detect.binarize import native
 from tracker.settings import load_settings
 from tracker.types import FrameSet
@@ -212,13 +213,14 @@ def test_cameras_on_threads_give_the_same_touches(monkeypatch):
     assert lives(-1) == in_turn and len(in_turn) == 1
 
 
-def test_a_pipeline_that_is_replaced_is_freed_at_once(backend):
+@pytest.mark.parametrize("until_s", [FIRST_S + CALM_S + 0.1, 9], ids=["during a look", "between looks"])
+def test_a_pipeline_that_is_replaced_is_freed_at_once(backend, until_s):
     """A daemon makes too little garbage for a full collection, so a cycle would stay after each reload."""
     table = small_table(diffuse=True, fps=20)
     table.tag(7, (300, 130)).hold(0.5).lift()
     table.press((100, 100)).hold(3)
     tracker = Tracker(pipeline_for(table, backend, markers={"family": "4x4_50", "size_mm": 48}))
-    for frames, t in table.shots():
+    for frames, t in itertools.islice(table.shots(), round(20 * until_s)):
         tracker.process(frames, t)
 
     def alive():

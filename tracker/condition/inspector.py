@@ -1,6 +1,7 @@
 """Looks at one camera's whole picture now and then: can it see, and is it where it was calibrated?"""
 
 import math
+import weakref
 from collections.abc import Iterator
 
 import cv2
@@ -50,7 +51,7 @@ class Inspector:
         self.alignment: Alignment | None = None
         self.patterns: tuple[Array, Array] | None = None  # of the calibration's view, and of the last look
         if empty is not None:
-            self.patterns = pattern_of(empty), pattern_of(at_once(self._shrunk(first)))
+            self.patterns = pattern_of(empty), pattern_of(at_once(_shrunk(first, self._size)))
             landmarks = Landmarks(empty, mount.mapping, surface, rig.config.camera_at(index))
             self._bare = landmarks.bare or CORNERS
             if landmarks.weights.sum() >= FEWEST:
@@ -62,7 +63,7 @@ class Inspector:
             return False
         self._look = None  # its picture may be from before the knock
         jump_mm = self.alignment.jump_mm(
-            at_once(self._shrunk(picture)), _span_px(picture), rig.correction(self._index)
+            at_once(_shrunk(picture, self._size)), _span_px(picture), rig.correction(self._index)
         )
         if jump_mm > OVERHANG_MM:
             self._calm, self.due = False, picture.t + ALERT_S
@@ -82,7 +83,7 @@ class Inspector:
     def light_changed(self, picture: Picture) -> None:
         """The change has lasted, so it is no flash."""
         self._look = None
-        self.visibility.measure(at_once(self._shrunk(picture)), lasting=True)
+        self.visibility.measure(at_once(_shrunk(picture, self._size)), lasting=True)
         if self.visibility.fault:
             self._calm, self.due = False, min(self.due, picture.t + ALERT_S)
 
@@ -93,7 +94,8 @@ class Inspector:
     def look(self, rig: Rig, picture: Picture) -> Rig | None:
         """Begin a look, or go on with it. At its end, return the rig, with a new correction if one is due."""
         if not self._look:
-            self._look = self._looking(rig.correction(self._index), picture)
+            # Weakly, or an inspector that is dropped during a look would be kept by it, with its picture.
+            self._look = Inspector._looking(weakref.proxy(self), rig.correction(self._index), picture)
             self._looked_at, self._steps = picture.t, 0
         while not self.is_looking(picture.t) or self._steps <= round((picture.t - self._looked_at) / STEP_S):
             self._steps += 1
@@ -106,7 +108,7 @@ class Inspector:
 
     def _looking(self, in_use: Array, picture: Picture) -> Steps[Array | None]:
         """Return a new correction, if one is due."""
-        small = yield from self._shrunk(picture)
+        small = yield from _shrunk(picture, self._size)
         yield
         self.visibility.measure(small)
         if self.patterns:
@@ -149,13 +151,14 @@ class Inspector:
         if self._cut_off > CUT_OFF:
             yield fault(rig.config, own, "cut off", self._cut_off)
 
-    def _shrunk(self, picture: Picture) -> Steps[Array]:
-        """Only its first step reads the picture's own pixels."""
-        grey, (width, height) = picture.grey, self._size
-        if grey.shape[1] > SAMPLES * width:
-            grey = cv2.resize(grey, (SAMPLES * width, SAMPLES * height))
-            yield
-        return np.asarray(cv2.resize(grey, self._size, interpolation=cv2.INTER_AREA))
+
+def _shrunk(picture: Picture, size: Size) -> Steps[Array]:
+    """Only its first step reads the picture's own pixels."""
+    grey, (width, height) = picture.grey, size
+    if grey.shape[1] > SAMPLES * width:
+        grey = cv2.resize(grey, (SAMPLES * width, SAMPLES * height))
+        yield
+    return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
 
 
 def _span_px(picture: Picture) -> Array:
