@@ -56,8 +56,11 @@ HELPER void blend(const Camera *c) {
         EACH_PIXEL(n, count) any_sunk |= c->difference[i + n] < sunk;
         if (any_sunk)
             for (int n = 0; n < count; n++)
-                if (c->difference[i + n] < sunk && !lesson.held[n] && c->thresholds[i + n] < NEVER)
-                    c->state[i + n] -= drop_at(c, i + n, heal) * 65536;
+                if (c->difference[i + n] < sunk && !lesson.held[n] && c->thresholds[i + n] < NEVER) {
+                    const int drop = drop_at(c, i + n, heal);
+                    c->state[i + n] -= drop * 65536;
+                    lesson.step[n] += drop;  // or the step would go on, and dig a hole that looks like a finger
+                }
         EACH_PIXEL(n, count) {
             const int step = lesson.step[n] * rate, rise = larger(step, -limit);
             const int moved = c->state[i + n] + smaller(rise, limit), seen = c->smooth[i + n] * 65536;

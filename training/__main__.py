@@ -13,7 +13,7 @@ import numpy as np
 import typer
 
 from tracker.errors import InputError
-from training import judging, tags
+from training import judging, leftovers, tags
 from training.accuracy import faults, flow, footage, strokes, tables
 from training.knocks import Outcome, knock
 from training.workers import each
@@ -58,6 +58,13 @@ def tagged_objects(rigs: int = 100, first: int = FIRST_UNSEEN) -> None:
     """Follow tags on diffuse rigs that nothing was chosen on, and print how well."""
     seeds = list(itertools.islice(tags.diffuse_seeds(first), rigs))
     print(*tags.report(each(tags.judge, seeds)), sep="\n")
+
+
+@app.command("leftovers")
+def left_over(rigs: int = 100, first: int = FIRST_UNSEEN) -> None:
+    """Clear tables that started with things and a hand on them, and print what touches stay behind."""
+    seeds = list(itertools.islice(tags.diffuse_seeds(first), rigs))
+    print(*leftovers.report(each(leftovers.judge, seeds)), sep="\n")
 
 
 @app.command("tables")

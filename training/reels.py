@@ -118,7 +118,7 @@ def reel_of(seed: int) -> Reel | None:
                 [each[..., kept] for each in (*blind.seen[0], labels, np.log(found["strength"] / usual))]
             )
             count, held_px = count + len(kept), centres_px[labels["tip"] == 1].tolist()
-        bare = detection._replace(candidates=found[:0].copy())
+        bare = detection._replace(candidates=found[:0].copy(), lasting=None)
         takes.append(
             Take(stamp, slice(first, count), bare, candidates.conditions[0], body._replace(bones=[]))
         )

@@ -18,6 +18,7 @@ cdef class Observation:
     cdef public list[Contact] contacts
     cdef public object grid
     cdef public double familiarity, usual_spread, usual_height
+    cdef public object lasting
 
 cdef class Track:
     cdef public object id, state

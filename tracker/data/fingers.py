@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tracker.data.pictures import DifferenceGrid
+from tracker.data.pictures import DifferenceGrid, Lasting
 from tracker.types import Array, State
 
 
@@ -66,6 +66,7 @@ class Observation:
     familiarity: float  # 0 to 1: how well this camera's usual finger is known
     usual_spread: float  # that finger's
     usual_height: float  # or 0, until one was seen
+    lasting: Lasting | None
 
 
 @dataclass

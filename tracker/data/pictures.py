@@ -68,6 +68,16 @@ class DifferenceGrid(NamedTuple):
     unrest_grey: float  # the mean size of the levels
 
 
+class Lasting(NamedTuple):
+    """How the empty surface has looked over the last minutes."""
+
+    grey: Array  # a window of the working picture, smoothed, and as bright as fingers are
+    origin_px: complex
+    taps: Array  # of that smoothing
+    reach_px: int  # from the middle of a fingertip to just beyond its edge
+    dark: bool
+
+
 class Detection(NamedTuple):
     """All that was found in one picture."""
 
@@ -76,3 +86,4 @@ class Detection(NamedTuple):
     light: Light
     flooded: bool  # it has too many peaks to list
     swamped: bool  # its noise has leapt so far that it hides fingers
+    lasting: Lasting | None = None  # once the first background is learnt

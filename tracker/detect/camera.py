@@ -12,6 +12,7 @@ from tracker.detect.binarize.contract import Backend, Findings, Planes
 from tracker.detect.binarize.cover import Cover
 from tracker.detect.binarize.layout import GREY, Layout
 from tracker.detect.binarize.thresholds import Thresholds
+from tracker.detect.lasting import LongMemory
 from tracker.detect.light import compare_light, without_scenery
 from tracker.geometry.view import View
 from tracker.types import Array
@@ -34,6 +35,7 @@ class CameraDetector:
         self._binarizer = backend.binarizer(layout, ring_samples(config.background), axes_px)
         self._background = BackgroundModel(config.background, layout, self._binarizer)
         self._thresholds = Thresholds(layout, view.searched[layout.window], detection.threshold)
+        self._lasting = LongMemory(layout)
         self._has_background, self._tags = False, b""
 
     def submit(self, picture: Picture) -> None:
@@ -51,13 +53,14 @@ class CameraDetector:
         kept = (
             without_scenery(findings, layout, self._binarizer) if light == "changed" else findings.candidates
         )
-        return Detection(kept, grid, light, findings.flooded, swamped)
+        return Detection(kept, grid, light, findings.flooded, swamped, self._lasting.view)
 
     def learn(self, learning: Learning, keep_out: KeepOut) -> None:
         """Learn from the last picture."""
         background, thresholds, t, probes = self._background, self._thresholds, self._t, self._findings.probes
         if learning == "restart":
             background.restart()
+            self._lasting.restart()
         young = background.samples if background.settling else None
         redrawn = self._has_background and thresholds.update(probes, t, young, self._surge)
         if (tags := b"" if keep_out.tags_px is None else keep_out.tags_px.tobytes()) != self._tags or redrawn:
@@ -65,13 +68,15 @@ class CameraDetector:
             self._tags = tags
         if background.is_due(t) and (learning != "hold" or background.settling):
             background.learn(t, probes, keep_out, thresholds.clear_change)
+            if not background.settling and self._lasting.is_due(t):
+                self._lasting.learn(self._binarizer.background(), t)
         if keep_out.absorb_px:
             background.absorb(probes, keep_out.absorb_px)
         self._has_background = True
 
     def learnt(self) -> Learnt:
         layout, (rows, columns) = self._layout, self._layout.window
-        window = self._binarizer.planes().background / np.float32(GREY)
+        window = self._binarizer.background() / np.float32(GREY)
         margins = (rows.start, self._shape[0] - rows.stop), (columns.start, self._shape[1] - columns.stop)
         whole = np.pad(255 - window if layout.dark else window, margins, "edge")
         return Learnt(
@@ -88,6 +93,16 @@ class CameraDetector:
         self._binarizer.submit(frame)  # or all in it would seem to have just arrived
         self._binarizer.collect()
         self._has_background = learnt.frames > 0
+
+    def succeed(self, other: "CameraDetector", frame: Array) -> None:
+        """Go on from one of the same camera, unless it had another blur. What it left out is as seen now."""
+        alike = other._shape == self._shape and other._layout.taps == self._layout.taps
+        if alike and not other._background.settling:
+            learnt, window = other.learnt(), other._layout.window
+            whole = cv2.resize(frame, self._shape[::-1], interpolation=cv2.INTER_AREA).astype(np.float32)
+            whole = cv2.sepFilter2D(whole, -1, self._layout.blur, self._layout.blur)
+            whole[window] = learnt.background_grey[window]
+            self.resume(learnt._replace(background_grey=whole), frame)
 
     def planes(self) -> Planes:
         """Return whole working pictures, blank where nothing is searched."""

@@ -1,7 +1,7 @@
 """The second stage: pictures in, candidates out."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from tracker.config import Config
 from tracker.data.conditions import Condition, Judgement
@@ -22,6 +22,7 @@ class Detector:
         self._config, self.backend, self._inherited = config, backend, dict(learnt)
         self._cameras: dict[int, CameraDetector] = {}
         self._first: dict[int, Picture | None] = {}  # from which a discarded background starts again
+        self._forebears: dict[int, CameraDetector] = {}
 
     def detect(self, decoded: Decoded, feedback: Feedback) -> dict[int, Detection]:
         """Each background first learns from its last picture, now that it is known where the fingers were."""
@@ -30,6 +31,14 @@ class Detector:
         except DeviceError as error:
             self._give_up_device(error)
             return self._detect(decoded, Feedback(Judgement(feedback.judgement.rig)))
+
+    def retune(self, config: Config, backend: Backend, heirs: Iterable[int]) -> None:
+        """These cameras will get new buffers, but see what they saw. So they keep what they have learnt."""
+        self._config, self.backend = config, backend
+        self._forebears = {n: each for n in heirs if (each := self._cameras.get(n) or self._forebears.get(n))}
+
+    def disinherit(self) -> None:
+        self._forebears, self._inherited = {}, {}
 
     def planes(self) -> dict[int, Planes]:
         """Return each camera's mask and background, for people to look at."""
@@ -40,6 +49,7 @@ class Detector:
 
     def close(self) -> None:
         self._cameras.clear()
+        self.disinherit()
 
     def _detect(self, decoded: Decoded, feedback: Feedback) -> dict[int, Detection]:
         cameras, conditions = self._cameras, feedback.judgement.conditions
@@ -61,6 +71,8 @@ class Detector:
         camera = self._cameras[index] = CameraDetector(picture.view, self._config, self.backend)
         if learnt := self._inherited.pop(index, None):
             camera.resume(learnt, picture.grey)
+        elif forebear := self._forebears.pop(index, None):
+            camera.succeed(forebear, picture.grey)
         elif first := self._first.pop(index, None):
             camera.submit(first)
             camera.collect()

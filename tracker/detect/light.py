@@ -30,7 +30,7 @@ def without_scenery(findings: Findings, layout: Layout, binarizer: Binarizer) ->
     if now <= usual or not len(candidates):
         return candidates
     square, points = np.ones((2 * layout.radius + 1,) * 2, np.uint8), candidates["centre_px"] - layout.origin
-    spots = cv2.morphologyEx(binarizer.planes().background, cv2.MORPH_TOPHAT, square)
+    spots = cv2.morphologyEx(binarizer.background(), cv2.MORPH_TOPHAT, square)
     at = np.ravel_multi_index(np.rint([points.imag, points.real]).astype(int), spots.shape, "clip")
     return np.asarray(candidates[spots.take(at) * (now - usual) <= candidates["strength"] * GREY * usual])
 

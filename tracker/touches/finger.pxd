@@ -9,9 +9,9 @@ cdef class Finger:
     cdef Contact best
     cdef tuple cameras
     cdef int misses
-    cdef double odds, palm, t, trust, rest_since, skips_until
-    cdef double complex position_mm, velocity_mm_s, rest_mm
-    cdef bint has_velocity, seen, hidden
+    cdef double odds, palm, t, trust, rest_since, skips_until, leftover_s, looked_at
+    cdef double complex position_mm, velocity_mm_s, rest_mm, doubted_mm
+    cdef bint has_velocity, seen, hidden, is_leftover
 
     cdef hand_over(self, Contact contact, Observation observation)
     cdef land(self)

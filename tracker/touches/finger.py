@@ -23,6 +23,8 @@ class Finger:
         self.hidden = False  # it vanished with its camera's sight, so its evidence waits
         self.rest_mm, self.rest_since = contact.centre_mm, observation.t
         self.skips_until = NEVER
+        self.is_leftover, self.leftover_s, self.looked_at = False, 0.0, observation.t  # see `leftovers.py`
+        self.doubted_mm = contact.centre_mm
 
     def hand_over(self, contact: Contact, observation: Observation) -> None:
         """A camera that newly sees it goes on from what another has gathered."""

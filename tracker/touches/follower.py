@@ -12,6 +12,7 @@ from tracker.touches.evidence import Evidence
 from tracker.touches.finger import Finger
 from tracker.touches.flow import FlowCue
 from tracker.touches.ids import Ids
+from tracker.touches.leftovers import is_sure_leftover, look_at
 from tracker.touches.matching import match
 from tracker.touches.motion import Forecast
 from tracker.touches.neighbours import keep_apart, share_merged
@@ -39,11 +40,15 @@ class Follower:
 
     def __init__(self, config: Config, ids: Ids, evidence: Evidence) -> None:
         self._ids, self._evidence, self._now = ids, evidence, 0.0
-        self._flow = FlowCue() if config.tracking.optical_flow else None
-        self._finger_mm2, self._threshold = config.detection.finger_mm**2, config.detection.threshold or 0
-        self._absorb_after_s = config.background.absorb_after_s
+        self._flow: FlowCue | None = None
         self._fingers: list[Finger] = []
         self._paces: dict[int, Pace] = {}  # by camera
+        self.retune(config)
+
+    def retune(self, config: Config) -> None:
+        self._flow = (self._flow or FlowCue()) if config.tracking.optical_flow else None
+        self._finger_mm2, self._threshold = config.detection.finger_mm**2, config.detection.threshold or 0
+        self._absorb_after_s = config.background.absorb_after_s
 
     def follow(
         self, decoded: Decoded, observations: list[Observation], conditions: Sequence[Condition]
@@ -64,6 +69,8 @@ class Follower:
             finger.merge()
         if self._fingers and observations:
             self._evidence.gather(self._fingers, observations, steps_s)
+            for finger in self._fingers:
+                look_at(finger, observations, decoded.pictures, self._now)
         return self._decide(keep_out), keep_out
 
     def down_mm(self) -> dict[int, complex]:
@@ -127,10 +134,13 @@ class Follower:
         """What is left of a touch that ends is followed on: a finger that hovers may land again."""
         tracks, living = [], []
         for finger in self._fingers:
-            stale = finger.seen and finger.rest_since <= self._now - self._absorb_after_s
+            stale = finger.seen and (
+                finger.rest_since <= self._now - self._absorb_after_s or is_sure_leftover(finger)
+            )
             unseen_s = 0.0 if finger.seen else self._now - finger.t
             lost = stale or unseen_s > LOST_S or not finger.sightings
-            if finger.id or finger.odds > 0 or (finger.seen and finger.best.score > 0):
+            likely = finger.odds > 0 or (finger.seen and finger.best.score > 0)
+            if finger.id or (likely and (stale or not finger.is_leftover)):
                 self._keep_out(finger, stale, keep_out)
             if finger.id and (lost or self._lifts(finger, unseen_s)):
                 tracks.append(self._track(finger, "up", lost or finger.palm > 0))
@@ -159,7 +169,8 @@ class Follower:
     def _lands(self, new: Finger) -> bool:
         least = UP if self._ids.awaited_mm and self._ids.awaits(new.position_mm, self._now) else DOWN
         faint = new.best.log_ratio < FAINTEST or new.best.candidate.strength < self._threshold
-        if not new.seen or new.odds <= least or new.palm > 0 or faint or new.trust < RIM_TRUST:
+        doubted = new.palm > 0 or faint or new.is_leftover or new.trust < RIM_TRUST
+        if not new.seen or new.odds <= least or doubted:
             return False
         for other in self._fingers:  # a broad pad has several peaks, and two cameras may each have a track
             ahead = other.id or (other.odds > DOWN and other.trust > new.trust)
@@ -171,7 +182,7 @@ class Follower:
         for camera, sighting in finger.sightings.items():
             if regions := keep_out.get(camera):
                 (regions.absorb_px if stale else regions.held_px).append(sighting.contact.candidate.centre_px)
-        if stale and finger.id:
+        if stale and finger.id and not finger.is_leftover:
             log.warning(
                 "A contact at (%.0f, %.0f) mm has not stirred for %.0f s. It is ignored from now on.",
                 *(finger.position_mm.real, finger.position_mm.imag, self._now - finger.rest_since),

@@ -1,7 +1,7 @@
 """The fourth stage: candidates in pixels in, scored contacts in surface millimetres out."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,15 +26,21 @@ class Locator:
         self, config: Config, brightness: Array | None, usual_fingers: Mapping[int, Cells] = {}
     ) -> None:
         """`brightness` is the scorer's curve. With none, a candidate's shape alone counts."""
-        self._finger_mm, self._threshold = config.detection.finger_mm, config.detection.threshold or 0
         self._inherited = dict(usual_fingers)
         self._usual: dict[int, UsualFinger] = {}
+        self.retune(config, ())
         self._penalties: list[float] = []  # for each step by which a candidate is dimmer than the brightest
         if brightness is not None:
             self._brightest = float(brightness[0, -1])
             self._penalties = np.interp(
                 np.arange(self._brightest, brightness[0, 0], -CURVE_STEP), *brightness
             ).tolist()
+
+    def retune(self, config: Config, cameras: Iterable[int]) -> None:
+        """To these cameras, a finger may look different from now on."""
+        self._finger_mm, self._threshold = config.detection.finger_mm, config.detection.threshold or 0
+        for camera in cameras:
+            self._usual.pop(camera, None)
 
     def locate(
         self, decoded: Decoded, detections: Mapping[int, Detection], conditions: Sequence[Condition]
@@ -63,7 +69,14 @@ class Locator:
         usual.learn(contacts, picture.t)
         contacts = without_duplicates(contacts, self._finger_mm) if len(contacts) > 1 else contacts
         return Observation(
-            camera, picture.t, contacts, detection.grid, familiarity, usual.spread, usual.height
+            camera,
+            picture.t,
+            contacts,
+            detection.grid,
+            familiarity,
+            usual.spread,
+            usual.height,
+            detection.lasting,
         )
 
     def _placed(self, candidate: Candidate) -> Contact:

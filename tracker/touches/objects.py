@@ -16,8 +16,11 @@ class ObjectSmoother:
     """Filters each object's place and angle."""
 
     def __init__(self, config: Config) -> None:
-        self._cutoffs, self._surface = (config.tracking.min_cutoff_hz, config.tracking.beta), config.surface
         self._filters: dict[int, list[OneEuro]] = {}
+        self.retune(config)
+
+    def retune(self, config: Config) -> None:
+        self._cutoffs, self._surface = (config.tracking.min_cutoff_hz, config.tracking.beta), config.surface
 
     def smooth(self, tracks: Sequence[ObjectTrack]) -> list[TaggedObject]:
         return [self._smoothed(each) for each in tracks]

@@ -26,10 +26,14 @@ class Smoother:
     """Filters each track, and leads it by the configured time."""
 
     def __init__(self, config: Config) -> None:
+        self._down: dict[int, _Smoothed] = {}
+        self.retune(config)
+
+    def retune(self, config: Config) -> None:
+        """A touch that is down keeps its filter."""
         self._cutoffs = config.tracking.min_cutoff_hz, config.tracking.beta
         self._lead_s = config.tracking.predict_ms / 1000
         self._width_mm, self._height_mm = config.surface.width_mm, config.surface.height_mm
-        self._down: dict[int, _Smoothed] = {}
 
     def smooth(self, tracks: list[Track]) -> list[Touch]:
         touches = []

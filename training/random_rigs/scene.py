@@ -74,7 +74,7 @@ class RandomScene:
             else set()
         )
         self.disturbances -= {"trails", *without} if self.lighting != "ftir" else set(without)
-        canvas = Canvas(size_mm)
+        self.canvas = canvas = Canvas(size_mm)
         diffuser = random_diffuser(random, self.lighting)
         skin = 1 + random.scale(0.01, 0.08) * random.blotches(canvas.shape, random.scale(2, 10))
         optics = Optics(canvas, diffuser, skin)
@@ -117,7 +117,7 @@ class RandomScene:
         for _ in range(round(random.between(0, 2.5) * seconds) * random.happens(0.6)):
             finger = LoneFinger(random, *self._beside(random), next(ids))
             self.movements += [finger] * finger.keeps_clear_of(self.movements)
-        self._things = [
+        self.things = [
             random_thing(
                 random,
                 canvas,
@@ -143,7 +143,20 @@ class RandomScene:
             if self.lighting == "front diffuse"
             else (self._random.scale(0.6, 1.3), 0.05)
         )
-        self._tags, self._tag_light, self._things = tags, light, []
+        self._tags, self._tag_light, self.things = tags, light, []
+
+    def clutter(self) -> None:
+        """Have things lie on the table, and a hand rest on it, from before the start. All are taken away."""
+        random = self._random.fork()
+        self.things = [
+            random_thing(
+                random, self.canvas, -1, random.between(1, 3), random.place(self.size_mm, 30)
+            )._replace(velocity=0)
+            for _ in range(random.count(2, 4))
+        ]
+        kind, middle = random.one_of(("rest", "flat", "chord")), random.place(self.size_mm, 60)
+        hand = Gesture(random, kind, -0.9, middle, itertools.count(1000))
+        self.movements = [hand, *(each for each in self.movements if each.start > 2)]
 
     def film(self) -> Iterator[Shot]:
         moments = [(n / self.fps,) * 2 for n in range(round(self.seconds * self.fps))]
@@ -160,7 +173,7 @@ class RandomScene:
         lying = [each for each in self._tags if each.start <= t < each.end]
         body = body._replace(tags=tuple(each.exposed(t, self.exposure_s, *self._tag_light) for each in lying))
         self._room.mark(body.pads, step_s)
-        frames = self._world.frames(body, t, [thing for thing in self._things if thing.shows(t)])
+        frames = self._world.frames(body, t, [thing for thing in self.things if thing.shows(t)])
         for sleeve in self.sleeves:
             frames = [sleeve.over(*each, t) for each in zip(frames, self._places_mm, strict=True)]
         return frames, body

@@ -65,6 +65,9 @@ class Binarizer(Protocol):
     def estimate(self, rows: range, steps: int) -> None:
         """Set these rows of the background to the ring's mean, after `steps` towards its median."""
 
+    def background(self) -> Array:
+        """Return its window."""
+
     def planes(self) -> Planes: ...
 
 

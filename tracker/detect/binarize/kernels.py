@@ -60,14 +60,16 @@ class KernelBinarizer(ABC):
     def estimate(self, rows: range, steps: int) -> None:
         self._learn("estimate", (rows.start, rows.stop, steps), NO_HOLDS)
 
+    def background(self) -> Array:
+        return self._plane("background")[self._layout.picture]
+
     def planes(self) -> Planes:
-        layout = self._layout
-        difference, thresholds, background = (
-            self._read(part).view(np.int16).reshape(layout.plane_shape)
-            for part in ("difference", "thresholds", "background")
-        )
+        layout, difference = self._layout, self._plane("difference")
         BandPass(layout, difference, response := np.zeros_like(difference)).run()
-        return Planes((response > thresholds)[layout.picture], background[layout.picture])
+        return Planes((response > self._plane("thresholds"))[layout.picture], self.background())
+
+    def _plane(self, part: str) -> Array:
+        return self._read(part).view(np.int16).reshape(self._layout.plane_shape)
 
     def _learn(self, stage: str, pace: tuple[int, int, int], holds: Array) -> None:
         self._write("pace", PACE.pack(*pace, len(holds)) + holds.tobytes())

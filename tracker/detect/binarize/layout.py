@@ -60,6 +60,12 @@ class Layout:
         return plane
 
     @cached_property
+    def blur(self) -> Array:
+        """All five taps, with a sum of 1."""
+        outer, inner, middle = self.taps
+        return np.array([outer, inner, middle, inner, outer], np.float32) / 16
+
+    @cached_property
     def origin(self) -> complex:
         return complex(self.left, self.top)
 

@@ -55,8 +55,7 @@ class OpenCVBinarizer:
         self._anchors, self._next_anchors = np.full((2, *shape), NEVER, np.int16)
         self._state, self._change = np.zeros((2, *shape), np.int32)
         self._ring = np.zeros((ring_samples, *shape), np.int16)
-        outer, inner, middle = layout.taps
-        self._taps = np.array([outer, inner, middle, inner, outer], np.float32)
+        self._taps = 16 * layout.blur
         self._shrinker = OpenCVShrinker(layout, self._small)
         self._band_pass = BandPass(layout, self._difference, self._response)
         self._neighbours = np.delete(np.add.outer([-stride, 0, stride], [-1, 0, 1]), 4)[:, None]
@@ -94,10 +93,10 @@ class OpenCVBinarizer:
 
     def blend(self, holds: Array, rate: int, limit: int, heal: int) -> None:
         change, step = self._change, self._step_with(holds)
+        self._heal(holds, heal)
         np.multiply(step, rate, out=change, dtype=np.int32)
         cv2.min(cv2.max(change, -limit, change), limit, change)
         self._state += change
-        self._heal(holds, heal)
         for box in self._boxes(holds[holds["absorb"] > 0]):
             self._state[box] = self._smooth[box].astype(np.int32) * FULL_RATE
         np.right_shift(np.add(self._state, FULL_RATE // 2, out=change), 16, out=change)
@@ -121,9 +120,12 @@ class OpenCVBinarizer:
         self._background[rows.start : rows.stop] = rounded = np.rint(middle).astype(np.int32)
         self._state[rows.start : rows.stop] = rounded * FULL_RATE
 
+    def background(self) -> Array:
+        return self._background[self._layout.picture].copy()
+
     def planes(self) -> Planes:
         picture = self._layout.picture
-        return Planes(self._response[picture] > self._thresholds[picture], self._background[picture].copy())
+        return Planes(self._response[picture] > self._thresholds[picture], self.background())
 
     def _boxes(self, holds: Array) -> list[tuple[slice, slice]]:
         radius, centres = self._layout.radius, holds[["x", "y"]].tolist()
@@ -157,4 +159,5 @@ class OpenCVBinarizer:
             offsets = np.array([[-radius], [radius], [-radius * stride], [radius * stride]])
             around = self._background.take(at + offsets).min(axis=0).astype(np.int32)
             drop = -self._difference.take(at) - heal - 2 * np.maximum(around - self._smooth.take(at), 0)
-            self._state.ravel()[at] -= np.maximum(drop, 0) * FULL_RATE
+            self._state.ravel()[at] -= (drop := np.maximum(drop, 0)) * FULL_RATE
+            self._step.ravel()[at] += drop.astype(np.int16)
