@@ -1,7 +1,10 @@
 """The outputs usb and uinput, with no kernel. `tests/system/test_screens.py` has one."""
 
+import importlib.util
+import itertools
 import os
 import threading
+import time
 
 import hid_parser
 import pytest
@@ -10,9 +13,10 @@ from support.input_events import contacts_in
 from support.sending import finger, update
 
 from tracker.config import Surface
+from tracker.output.ledger import Ledger
 from tracker.output.panel import Panel
 from tracker.output.sender import Sender
-from tracker.output.uinput import Events
+from tracker.output.uinput import Events, uinput_lack
 from tracker.output.usb import function, hid
 from tracker.output.usb.function import UsbLink
 from tracker.output.usb.gadget import Gadget
@@ -23,7 +27,7 @@ TIP, CONFIDENCE, ID, COUNT, WIDTH, HEIGHT = (
     0xD_0000 | usage for usage in (0x42, 0x47, 0x51, 0x54, 0x48, 0x49)
 )
 X, Y, PRESSURE, IN_RANGE = 0x1_0030, 0x1_0031, 0xD_0030, 0xD_0032
-DOWN, LIFT, PALM, HOVER = (1, 1, 1, 1), (0, 1, 0, 0), (0, 0, 1, 0), (0, 1, 1, 0)
+DOWN, LIFT, PALM, HOVER = (1, 1, 1, 1), (0, 1, 0, 0), (1, 0, 1, 0), (1, 1, 1, 0)
 PANEL = Panel(Surface(width_mm=940, height_mm=530))
 
 
@@ -82,17 +86,63 @@ def test_a_host_reads_true_millimetres(size_mm, rotation, expected):
     assert [contact[usage] for usage in (X, Y, WIDTH, HEIGHT)] == expected
 
 
-def test_a_lift_is_told_once_and_a_cancel_is_a_palm_that_leaves_as_a_hovering_finger():
+def test_a_lift_is_told_once_and_a_cancel_is_a_palm_that_leaves_as_a_finger_with_no_pressure():
     reports, palm = hid.Reports(PANEL), finger("up", id_=2, cancelled=True)
     reports.encode({0: finger("down"), 1: finger("down", id_=2), 2: finger("down", id_=3)}, 0)
+    reports.encode({0: finger("move"), 1: palm, 2: finger("move", id_=3)}, 0)
 
-    assert [*map(flags, reports.encode({1: palm, 2: finger("move", id_=3)}, 0))] == [
+    assert [*map(flags, reports.encode({2: finger("move", id_=3)}, 0))] == [
         {0: LIFT, 1: PALM, 2: DOWN},
         {1: HOVER, 2: DOWN},
         {1: LIFT, 2: DOWN},
     ]
-    assert [*map(flags, reports.encode({1: palm}, 0))] == [{2: LIFT}]
-    assert reports.encode({1: palm}, 0) == [b""]
+    assert [*map(flags, reports.encode({}, 0))] == [{2: LIFT}]
+    assert reports.encode({}, 0) == [b""]
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_as_microsoft_requires_one_report_has_the_tip_off_at_the_last_place_and_with_no_size(cancelled):
+    reports, listings = (
+        hid.Reports(PANEL),
+        [{0: finger("down")}, {0: finger("up", 0.3, cancelled=cancelled)}, {}],
+    )
+
+    *on, off = [as_a_host_reads(each)[0] for listed in listings for each in reports.encode(listed, 0)]
+
+    assert all(each[TIP] and each[WIDTH] for each in on)
+    assert [off[each] for each in (TIP, WIDTH, HEIGHT, X, Y)] == [0, 0, 0, on[-1][X], on[-1][Y]]
+
+
+def test_the_certificate_is_microsofts_sample():
+    blob = hid.FEATURES[hid.CERTIFICATE][1:]
+
+    assert (len(blob), blob[:4].hex(), blob[-4:].hex()) == (256, "fc28fe84", "a5e524c2")
+
+
+@pytest.mark.parametrize(("y", "way_out"), [(0.02, 0.5), (0.3, 0), (0.5, 1), (0.97, 0.5)])
+def test_a_host_that_takes_a_cancel_for_a_lift_gets_it_off_the_button_and_at_rest(y, way_out):
+    events, ledger = Events(PANEL), Ledger(Events.capacity, Events.slots, Events.rest_s)
+    data, start = b"", time.monotonic()
+    for touch in finger("down"), finger("up", cancelled=True):
+        ledger.update([touch._replace(y=y)])
+        data += events.encode(ledger.report(), 0)[0]
+    while not ledger.is_empty:
+        time.sleep(0.02)
+        data += events.encode(ledger.report(), 0)[0]
+
+    ((contact,), _) = contacts_in(data, PANEL.width, PANEL.height)
+
+    assert contact.ending == "cancel" and set(contact.places[1:]) == {0.25 + 1j * way_out}
+    assert time.monotonic() - start >= 0.2
+
+
+def test_a_node_that_udev_has_not_yet_given_away_needs_the_module_and_no_group(tmp_path, monkeypatch):
+    (tmp_path / "dev").mkdir()
+    (tmp_path / "dev/uinput").touch(0o600)
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    monkeypatch.setattr(importlib.util, "find_spec", lambda _: True)
+
+    assert "sudo modprobe uinput" in uinput_lack(tmp_path)
 
 
 def test_uinput_tells_a_lift_from_a_palm_and_reuses_a_slot():
@@ -110,7 +160,7 @@ def test_uinput_tells_a_lift_from_a_palm_and_reuses_a_slot():
 
     assert [(each.places[-1], each.ending) for each in contacts] == [
         (0.75 + 0.5j, "lift"),
-        (0.5 + 0.5j, "cancel"),
+        (0.5 + 1j, "cancel"),
         (1 + 0.5j, None),
     ]
     assert most == 2
@@ -145,6 +195,8 @@ def test_a_host_that_sleeps_gets_no_late_click(monkeypatch, tmp_path):
     awake.set()
     eventually(lambda: not sender.problem)
     sender.stop()
+    sender.close(time.monotonic() + 5)
 
-    assert [each for each in fetched if each] == [{0: step} for step in (DOWN, PALM, HOVER, LIFT)]
+    steps = [step for step, _ in itertools.groupby(filter(None, fetched))]
+    assert steps == [{0: step} for step in (DOWN, PALM, HOVER, LIFT)]
     eventually(lambda: (gadget.folder / "UDC").read_text() == "\n")

@@ -2,6 +2,7 @@ import json
 import math
 
 import pytest
+from pythonosc.osc_bundle import OscBundle
 from pythontuio import TuioListener
 from support.commands import json_lines, twintouch
 from support.sending import finger, sending_to, update
@@ -9,7 +10,9 @@ from support.tables import small_table
 from support.tuio_client import tuio_client
 
 from tracker import TaggedObject
+from tracker.config import Surface
 from tracker.output.jsonl import json_record
+from tracker.output.tuio import Tuio
 
 
 def puck(state, x=0.5, angle=90.0, cancelled=False):
@@ -61,3 +64,10 @@ def test_a_replay_has_the_objects_and_its_end_cancels_them(tmp_path):
 
     first, *_, last = (one for line in json_lines(done.stdout) for one in line["objects"])
     assert (first["marker"], first["state"], last["state"], last["cancelled"]) == (7, "down", "up", True)
+
+
+def test_over_tcp_an_update_is_one_bundle_since_the_reference_client_drops_two_that_come_together():
+    (bundle,) = Tuio(Surface()).encode_with_objects({0: finger("down")}, [puck("down")], 0)
+
+    sets = [each.address for each in OscBundle(bundle) if each.params[0] == "set"]
+    assert sets == ["/tuio/2Dcur", "/tuio/2Dblb", "/tuio/2Dobj"]

@@ -91,6 +91,8 @@ def test_the_kernels_contacts_are_the_json_lines(guest, replay, name):
 
     def are_alike(contact, life):
         places = np.array([complex(touch["x"], touch["y"]) for touch in life])
+        if life[-1].get("cancelled"):  # it is withdrawn to the edge first
+            places = np.append(places, complex(places[-1].real, round(places[-1].imag)))
         off = abs(np.subtract.outer(contact.places, places))
         return max(*off.min(axis=1), off[-1, -1]) < 1e-4 and contact.palm == life[-1].get("cancelled", False)
 

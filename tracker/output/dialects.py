@@ -24,9 +24,11 @@ class Dialect(ABC):
     def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
         """Return the packets of one report. An empty one only asks whether the line is there."""
 
-    def encode_objects(self, objects: Sequence[TaggedObject], t: float) -> list[bytes]:
-        """Return the packets that list these, which are all that lie on the surface."""
-        return []
+    def encode_with_objects(
+        self, listed: Mapping[int, Touch], objects: Sequence[TaggedObject], t: float
+    ) -> list[bytes]:
+        """The objects are all that lie on the surface."""
+        return self.encode(listed, t)
 
 
 class Changes(NamedTuple):
@@ -37,16 +39,21 @@ class Changes(NamedTuple):
 
 
 class Touchscreen(Dialect):
-    """A dialect in which a contact stays down until its end is told."""
+    """A dialect in which a contact stays down until its end is told.
+
+    It has a true cancel, but X and older Androids take that for a lift. So the contact is withdrawn first.
+    """
 
     capacity = slots = 20  # two pairs of hands. One report then has room for every down and end
+    rest_s = withdrawal.REST_S
 
     def __init__(self) -> None:
         self._down: dict[int, Touch] = {}
+        self._withdrawal = withdrawal.Withdrawal(withdrawal.within_display)
 
     def changes(self, listed: Mapping[int, Touch]) -> Changes:
-        down = {slot: touch for slot, touch in listed.items() if not touch.cancelled}
-        ended = {slot: listed.get(slot, touch) for slot, touch in self._down.items() if slot not in down}
+        down = self._withdrawal.shown(listed)
+        ended = {slot: touch for slot, touch in self._down.items() if slot not in down}
         self._down = down
         return Changes(down, ended)
 

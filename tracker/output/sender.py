@@ -113,8 +113,10 @@ class Sender(Output):
                     self._cancel_all()
                 listed, update, fresh = self._ledger.report(), self._update, self._unsent
                 done, objects, self._unsent = self._is_done(), self._objects, False
-            packets = self._dialect.encode(listed, update.t)
-            packets += [] if objects is None else self._dialect.encode_objects(objects, update.t)
+            if objects is None:
+                packets = self._dialect.encode(listed, update.t)
+            else:
+                packets = self._dialect.encode_with_objects(listed, objects, update.t)
             line_s = sum(map(self._link.write, packets))
             now = time.monotonic()
             repeat_at = now + wire.REPEAT_S

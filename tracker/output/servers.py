@@ -38,6 +38,8 @@ Message = Callable[[Client], bytes]  # it is made on the server's thread, and on
 class Server(ABC):
     """Listens on a thread of its own. `publish` never waits."""
 
+    gap_s = 0.0  # that a client needs between two messages
+
     def __init__(self, name: str, host: str, port: int) -> None:
         self._name, self._host, self._port = name, host, port
         self._clients: dict[asyncio.Transport, asyncio.Queue[Message | None]] = {}
@@ -105,6 +107,8 @@ class Server(ABC):
 class TcpServer(Server):
     """Each message follows its length."""
 
+    gap_s = 0.003  # TUIO's reference client drops two that it reads together. Under a frame at 240 fps
+
     async def _listen(self) -> None:
         self._server = await asyncio.start_server(self._serve, self._host, self._port)
 
@@ -124,14 +128,16 @@ class ServerLink(Link):
     """A server as the line of a dialect whose every message is the whole state."""
 
     def __init__(self, server: Server) -> None:
-        self._server = server
+        self._server, self._free_at = server, 0.0
 
     @property
     def clients(self) -> int:
         return self._server.clients
 
     def write(self, data: bytes) -> float:
+        time.sleep(max(self._free_at - time.monotonic(), 0))
         self._server.publish(lambda _: data)
+        self._free_at = time.monotonic() + self._server.gap_s
         return 0
 
     def release(self) -> None:

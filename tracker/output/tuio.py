@@ -18,6 +18,7 @@ from tracker.types import TaggedObject, Touch
 
 Arguments = tuple[str | float, ...]
 Sets = dict[str, list[Arguments]]  # by profile
+Part = list[OscMessage]  # of a frame. Over UDP each is a bundle
 
 DATAGRAM_BYTES = 1472  # what one Ethernet frame carries. Java, Processing and JUCE read little more
 BUNDLE_BYTES, LENGTH_BYTES = 16, 4  # OSC: before a bundle's messages, and before each of them
@@ -57,7 +58,7 @@ class Tuio(Dialect):
     rest_s, has_objects = REST_S, True
 
     def __init__(self, display: Surface | None = None, datagrams: bool = False) -> None:
-        """A stream takes a frame as one bundle, however long."""
+        """A stream takes an update as one bundle, however long."""
         self._display, self._datagrams = display, datagrams
         self._source, self._withdrawal = f"twintouch@{socket.gethostname()}", Withdrawal()
         # Clients ignore a number just below the last one, so a restarted sender must start higher.
@@ -66,10 +67,22 @@ class Tuio(Dialect):
         self._objects: dict[int, Motion] = {}
 
     def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
+        return self._bundles(self._fingers(listed, t))
+
+    def encode_with_objects(
+        self, listed: Mapping[int, Touch], objects: Sequence[TaggedObject], t: float
+    ) -> list[bytes]:
+        shown = {each.id: each for each in objects}
+        return self._bundles(
+            self._fingers(listed, t) + self._frames_of(shown, self._objects, t, _object_sets)
+        )
+
+    def _fingers(self, listed: Mapping[int, Touch], t: float) -> list[Part]:
         return self._frames_of(self._withdrawal.shown(listed), self._motions, t, self._finger_sets)
 
-    def encode_objects(self, objects: Sequence[TaggedObject], t: float) -> list[bytes]:
-        return self._frames_of({each.id: each for each in objects}, self._objects, t, _object_sets)
+    def _bundles(self, parts: list[Part]) -> list[bytes]:
+        """Over TCP, the reference client drops a read that has more than one bundle."""
+        return list(map(_bundle, parts if self._datagrams else [list(itertools.chain(*parts))]))
 
     def _frames_of(
         self,
@@ -77,7 +90,7 @@ class Tuio(Dialect):
         motions: dict[int, Motion],
         t: float,
         sets_of: Callable[[Sequence[Motion]], Sets],
-    ) -> list[bytes]:
+    ) -> list[Part]:
         """It brings `motions` up to date."""
         known = {key: motions[key].then(each, t) for key, each in shown.items() if key in motions}
         new = [
@@ -87,13 +100,13 @@ class Tuio(Dialect):
         ]
         # Qt presses at (0, 0) for an id that is alive before its first `set`. So the new ones come first,
         # and those that would not fit into the first bundle get frames of their own.
-        bundles, step = [], NEW_AT_ONCE if self._datagrams else self.capacity
+        parts, step = [], NEW_AT_ONCE if self._datagrams else self.capacity
         for start in range(0, len(new) or 1, step):
             known = dict(new[start : start + step]) | known
-            bundles += self._frame(listed := list(known.values()), sets_of(listed))
+            parts += self._frame(listed := list(known.values()), sets_of(listed))
         motions.clear()
         motions.update(known)
-        return bundles
+        return parts
 
     def _finger_sets(self, motions: Sequence[Motion]) -> Sets:
         sets = {"/tuio/2Dcur": [_cursor(each) for each in motions]}
@@ -101,17 +114,17 @@ class Tuio(Dialect):
             sets["/tuio/2Dblb"] = [_blob(each, display) for each in motions]
         return sets
 
-    def _frame(self, motions: Sequence[Motion], sets: Sets) -> list[bytes]:
+    def _frame(self, motions: Sequence[Motion], sets: Sets) -> list[Part]:
         alive: Arguments = "alive", *sorted(each.session for each in motions)
         source, fseq = ("source", self._source), ("fseq", next(self._frames) % (1 << 31))
         profiles = [[_message(name, each) for each in (source, alive, *sets[name], fseq)] for name in sets]
         whole = list(itertools.chain(*profiles))
         if not self._datagrams or _bundle_bytes(whole) <= DATAGRAM_BYTES:
-            return [_bundle(whole)]
-        return [_bundle(part) for profile in profiles for part in _split(profile)]
+            return [whole]
+        return [part for profile in profiles for part in _split(profile)]
 
 
-def _split(profile: Sequence[OscMessage]) -> Iterator[list[OscMessage]]:
+def _split(profile: Sequence[OscMessage]) -> Iterator[Part]:
     """Each part has the whole alive list and the same fseq, as the reference server's have."""
     source, alive, *sets, fseq = profile
     room = (DATAGRAM_BYTES - _bundle_bytes([source, alive, fseq])) // (LENGTH_BYTES + sets[0].size)

@@ -3,6 +3,7 @@
 import importlib.util
 import itertools
 import os
+import stat
 import struct
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -22,6 +23,8 @@ FINGER, PALM, LAST_TRACKING_ID = 0, 2, 0xFFFF
 REPORT = 0, 0, 0
 
 NODE = "dev/uinput"
+# The node is there before its module is. udev gives it its group only at boot, or once the module is loaded.
+APPLY_RULE = "sudo modprobe uinput && sudo udevadm trigger --sysname-match=uinput"
 
 Event = tuple[int, int, int]
 
@@ -31,9 +34,11 @@ def uinput_lack(root: Path = Path("/")) -> str | None:
     if not importlib.util.find_spec("evdev"):
         return "The output uinput needs python-evdev. Install it: see docs/outputs.md."
     if not (root / NODE).exists():
-        return f"There is no /{NODE}. Run: sudo modprobe uinput"
+        return f"There is no /{NODE}. Run: {APPLY_RULE}"
     if not os.access(root / NODE, os.R_OK | os.W_OK):
-        return f"/{NODE} is not ours to use. Install the udev rule, and join the group twintouch."
+        if not (node := (root / NODE).stat()).st_gid or not node.st_mode & stat.S_IWGRP:
+            return f"/{NODE} is still root's alone. With the udev rule in place, run: {APPLY_RULE}"
+        return f"/{NODE} is not ours to use. Join the group twintouch, and log in again."
     return None
 
 

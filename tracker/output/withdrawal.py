@@ -1,4 +1,4 @@
-"""A cancel, for the protocols that have only lifts. A button clicks only if the finger lifts inside it."""
+"""A cancel, for receivers that know only lifts. A button clicks only if the finger lifts inside it."""
 
 from collections.abc import Callable, Mapping
 
@@ -15,8 +15,14 @@ def nearer_edge(touch: Touch) -> Touch:
     return touch._replace(y=ABOVE if touch.y < 0.5 else BELOW)
 
 
+def within_display(touch: Touch) -> Touch:
+    """A touchscreen cannot point beyond its edge, and a button near that may reach it."""
+    edge = float(touch.y >= 0.5)
+    return touch._replace(y=edge if abs(touch.y - edge) > 2 * DRAG else 0.5)
+
+
 class Withdrawal:
-    """Takes a cancelled touch off the display, unless it is a drag: that ends where it is."""
+    """Takes a cancelled touch off its button, unless it is a drag: that ends where it is."""
 
     def __init__(self, way_out: Callable[[Touch], Touch] = nearer_edge) -> None:
         self._way_out = way_out

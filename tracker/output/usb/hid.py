@@ -10,15 +10,25 @@ from tracker.output.panel import Panel
 from tracker.types import Touch
 
 TOUCHES, MOST_CONTACTS, CERTIFICATE = 1, 2, 3  # report ids
-CERTIFICATE_BYTES = 256  # it is blank, but without one Linux ignores Confidence
+# What Microsoft publishes for a device that is not certified. Without one, Linux ignores Confidence.
+SAMPLE_CERTIFICATE = bytes.fromhex(
+    "fc28fe8440cb9a870dbe573cb670098807972d2be33834b66cedb0f7e59cf6c2"
+    "2e841be8b45178431f284b7c2d53affc47701b596f7443c4f34718531aa2a171"
+    "c7950e315521d3b51ee90cbaecb889193eb3af75819d53b94157f46d3925297c"
+    "87d9b498457da7269c653b856889d73bbdff1467f22bf02a4154f0fd2c667cf8"
+    "c08f331303f1d3c10b89d91b62cd51b780b8af3a10c18a5be88a56f08caafa35"
+    "e942c4d855c338cc2b535c6952d5c87302387c73b641e7ff05d82b799ae23460"
+    "8fa3321f097862bc80e30fbd65200813c1e2ee532d867ea75ac5d37d98be3148"
+    "1ffbdaafa2a86a89d6bff2d3322a9ae4cf17b7b8f4e13308248bc443a5e524c2"
+)
 
 FINGER = struct.Struct("<BBHHHH")  # four flags, Contact Identifier, X, Y, Width, Height
 TAIL = struct.Struct("<HB")  # Scan Time, Contact Count
 TIP, CONFIDENT, NEAR, PRESSING = 1, 2, 4, 8  # Tip Switch, Confidence, In Range, Tip Pressure
 DOWN, LIFTED = TIP | CONFIDENT | NEAR | PRESSING, CONFIDENT
 # Linux keeps a slot's last tool, and libinput drops the next touch in a slot that ended as a palm. So a
-# palm turns back into a finger before it goes. That one hovers, with no pressure, or Android would click.
-CANCELLING = NEAR, NEAR | CONFIDENT, LIFTED
+# palm turns back into a finger before it goes. That one has no pressure, or Android would click.
+CANCELLING = TIP | NEAR, TIP | NEAR | CONFIDENT, LIFTED
 TICKS_PER_S = 10_000
 
 
@@ -30,7 +40,7 @@ def _report(fingers: list[bytes], ticks: int) -> bytes:
 NO_TOUCH = _report([], 0)
 FEATURES = {
     MOST_CONTACTS: bytes([MOST_CONTACTS, Touchscreen.slots]),
-    CERTIFICATE: bytes([CERTIFICATE]) + bytes(CERTIFICATE_BYTES),
+    CERTIFICATE: bytes([CERTIFICATE]) + SAMPLE_CERTIFICATE,
 }
 
 
@@ -57,7 +67,9 @@ class Reports(Touchscreen):
         return [_report(fingers, ticks + n) if fingers else b"" for n, fingers in enumerate(steps)]
 
     def _finger(self, flags: int, slot: int, touch: Touch) -> bytes:
-        return FINGER.pack(flags, slot, *self._panel.place(touch), *self._panel.box(touch))
+        """A contact has one report with its tip off: at its last place, and with no size."""
+        size = self._panel.box(touch) if flags & TIP else (0, 0)
+        return FINGER.pack(flags, slot, *self._panel.place(touch), *size)
 
 
 class Item(IntEnum):
@@ -102,7 +114,7 @@ def descriptor(panel: Panel) -> bytes:
         _unit(0, 0) + _field(CONTACT_COUNT, 8, Touchscreen.slots),
         Item.REPORT_ID.of(MOST_CONTACTS)
         + _field(CONTACT_COUNT_MAXIMUM, 8, Touchscreen.slots, kind=Item.FEATURE),
-        Item.REPORT_ID.of(CERTIFICATE) + Item.PAGE.of(VENDOR) + Item.COUNT.of(CERTIFICATE_BYTES),
+        Item.REPORT_ID.of(CERTIFICATE) + Item.PAGE.of(VENDOR) + Item.COUNT.of(len(SAMPLE_CERTIFICATE)),
         _field(CERTIFICATION_STATUS, 8, 255, kind=Item.FEATURE) + bytes([Item.END]),
     ]
     return b"".join(screen)
