@@ -20,6 +20,9 @@ from tracker.detect.binarize.pocl_wheel import can_patch, name_the_processor
 from tracker.detect.binarize.race import flat_binarizer, race
 from tracker.errors import DeviceError
 
+# Mesa's rusticl lists only the drivers that it is told to. llvmpipe, a CPU, cannot build the kernels.
+RUSTICL_GPUS = "asahi,freedreno,iris,nouveau,panfrost,r600,radeonsi,v3d"
+
 
 @contextlib.contextmanager
 def _for_driver_threads() -> Iterator[None]:
@@ -38,6 +41,7 @@ def _for_driver_threads() -> Iterator[None]:
 
 
 def all_devices() -> list[Any]:
+    os.environ.setdefault("RUSTICL_ENABLE", RUSTICL_GPUS)
     devices = []
     with _for_driver_threads(), contextlib.suppress(cl.Error):  # no driver at all
         for platform in cl.get_platforms():
