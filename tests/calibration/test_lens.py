@@ -98,3 +98,40 @@ def test_with_a_known_lens_six_targets_are_enough(tmp_path):
     trial.tap((130, 130))
 
     assert track(trial, calibration=calibrate(lens=str(tmp_path / "lens.json"))).worst_mm() < 1
+
+
+@pytest.mark.parametrize(
+    ("turn", "wander", "remedy"),
+    [(0.01, 0.1, "each edge"), (0.5, 0.1, "each edge"), (0.01, 9, "Tilt it by 30")],
+    ids=["one pose", "only the middle", "never tilted"],
+)
+def test_views_that_say_too_little_are_refused_however_well_they_fit(turn, wander, remedy):
+    board, random = (
+        np.array([(x - 3.5, y - 2.5, 0) for y in range(6) for x in range(8)]),
+        np.random.default_rng(0),
+    )
+    places = np.array([0, 0, 14]) + random.uniform(-wander, wander, (15, 3)) * (1, 0.7, 0)
+    views = [
+        LENSES["standard"].project(Rotation.from_rotvec(random.uniform(-turn, turn, 3)).apply(board) + each)
+        for each in places
+    ]
+
+    with pytest.raises(InputError, match=remedy):
+        fit_lens(views, (8, 6), (640, 480))
+
+
+def test_calibration_blames_a_lens_file_that_the_touches_belie(tmp_path):
+    table, grid = small_table(cameras=1, fps=15), Grid(6, 4)
+    wrong = LensFile(
+        model="standard", size=table.size, focal_px=[200] * 2, centre_px=(160, 120), distortion=[0.4, 0, 0, 0]
+    )
+    (tmp_path / "wrong.json").write_text(wrong.model_dump_json())
+    touch_targets(table, grid)
+    config = Config(
+        surface={"width_mm": 470, "height_mm": 265}, camera=[{"lens": str(tmp_path / "wrong.json")}]
+    )
+    frame_sets = (FrameSet(frames, [t]) for frames, t in table.shots())
+
+    (fault,) = calibrate_recorded(frame_sets, whole_pass(config, grid, 1), without_opencl()).faults
+
+    assert "fit well only without" in fault and "wrong.json" in fault

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 FEWEST_VIEWS = 4  # one for each fold
 FOLDS = 4  # of the cross-validation that chooses the lens model
+# Views of one pose cover a tenth of the picture, and differ by 2 degrees. Four good ones have twice these.
+LEAST_COVER, LEAST_TILT_DEGREES = 0.2, 15
 STOP = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_MAX_ITER, 100, 1e-6)
 
 
@@ -49,11 +51,13 @@ def fit_lens(views: Sequence[Array], pattern: Size, size: Size) -> LensFile:
             f"The board is whole in {len(views)} views, and {FEWEST_VIEWS} are needed; 15 are better. "
             "--board counts inner corners: a board of 10 by 7 squares is 9x6."
         )
+    _check_cover(views, size)
     corners = np.array([(x, y, 0) for y in range(pattern[1]) for x in range(pattern[0])], float)
-    lenses = []
+    lenses, poses = [], {}
     for model in FITTERS:
         try:
-            lenses.append(_measure(model, views, corners, size))
+            poses[model] = (whole := FITTERS[model](views, corners, size)).poses
+            lenses.append(_measure(model, whole, views, corners, size))
         except (cv2.error, ValueError):
             log.info("The %s model does not fit.", model)
         else:
@@ -65,11 +69,35 @@ def fit_lens(views: Sequence[Array], pattern: Size, size: Size) -> LensFile:
             )
     if not lenses:
         raise InputError("No lens fits these views. Tilt the board in different ways, all over the picture.")
-    return min(lenses, key=lambda lens: lens.held_out_px or 0)
+    best = min(lenses, key=lambda lens: lens.held_out_px or 0)
+    _check_tilts(poses[best.model])
+    return best
 
 
-def _measure(model: Model, views: Sequence[Array], corners: Array, size: Size) -> LensFile:
-    whole, misses_px = FITTERS[model](views, corners, size), []
+def _check_cover(views: Sequence[Array], size: Size) -> None:
+    """A fit says nothing of the parts of the picture where the board never was, however small its error."""
+    hull = cv2.convexHull(np.vstack(views).astype(np.float32))
+    share = cv2.contourArea(hull) / (size[0] * size[1])
+    if share < LEAST_COVER or cv2.pointPolygonTest(hull, (size[0] / 2, size[1] / 2), False) < 0:
+        raise InputError(
+            f"The board keeps to one part of the picture, {share:.0%} of it, so the rest would be a guess. "
+            "Take it to the middle, and to each edge and corner, and tilt it in different ways."
+        )
+
+
+def _check_tilts(poses: Array) -> None:
+    """A board that always faces one way cannot tell a long lens from a near board."""
+    normals = Rotation.from_rotvec(poses[:, :3]).apply([0, 0, 1])
+    degrees = np.degrees(np.arccos(min(abs(normals @ normals.T).min(), 1)))
+    if degrees < LEAST_TILT_DEGREES:
+        raise InputError(
+            f"The board faces the same way in all the views, to {degrees:.0f} degrees, so the focal length "
+            "would be a guess. Tilt it by 30 degrees or so: up, down, left and right."
+        )
+
+
+def _measure(model: Model, whole: _Fit, views: Sequence[Array], corners: Array, size: Size) -> LensFile:
+    misses_px = []
     for fold in range(FOLDS):
         part = FITTERS[model]([view for n, view in enumerate(views) if n % FOLDS != fold], corners, size)
         lens = LensFile.of_matrix(model, size, part.matrix, part.distortion)

@@ -1,5 +1,7 @@
 """From the presses on all the targets to a calibration, and what is wrong with it."""
 
+import contextlib
+import functools
 import itertools
 import math
 from collections.abc import Mapping, Sequence
@@ -9,22 +11,31 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.calibration.file import Calibration, CameraCalibration
-from tracker.calibration.fit import Fit, fit_camera, rough_mapping, tolerance_mm
+from tracker.calibration.fit import (
+    FEWEST_TARGETS,
+    FEWEST_WITH_LENS,
+    Fit,
+    fit_camera,
+    rough_mapping,
+    tolerance_mm,
+)
 from tracker.calibration.lens_file import load_lens
 from tracker.calibration.pairing import ENOUGH, pair
-from tracker.calibration.plan import Plan, can_fit, fewest_for
+from tracker.calibration.plan import Plan, can_fit
 from tracker.calibration.presses import EmptyView, Press, Spot, faintest
 from tracker.calibration.realign import FEWEST_TO_REALIGN, fit_movement
 from tracker.config import Surface
 from tracker.errors import InputError
+from tracker.geometry.lens import Lens
 from tracker.geometry.light_settings import light_of
 from tracker.geometry.mapping import unseen
 from tracker.geometry.mount import Sample, encode_thumbnail
 from tracker.support.frames import misfit_text
 from tracker.support.words import counted
-from tracker.types import Array
+from tracker.types import Array, Size
 
 ASTRAY = 0.25  # of the way to the next target: a spot that is farther off is not the finger
+MORE_TARGETS = 2  # a lens file is wrong if so many more fit without it. One may be a slip
 HOPELESS = 5  # times the tolerance: such a fit is to the wrong targets, and its figures mean nothing
 
 Point = tuple[float, float]
@@ -76,12 +87,12 @@ class Solver:
         for camera in plan.cameras:
             if camera not in views:
                 raise InputError(f'Camera "{self._config.camera_name(camera)}" sent no whole frame.')
-            spots, view = _spots_of(camera, by_target), views[camera]
+            spots, view, lens_fault = _spots_of(camera, by_target), views[camera], None
             if plan.realign:
                 fit = self._realign(camera, spots, cameras[camera], view)
                 samples, light = cameras[camera].samples, cameras[camera].light
             else:
-                spots, fit = self._fit(camera, spots, sure, view)
+                spots, fit, lens_fault = self._fit_with_its_lens(camera, spots, sure, view)
                 samples, light = self._samples(spots, fit), light_of(self._config, camera, live=guided)
             cameras[camera] = CameraCalibration(
                 mapping=fit.mapping, samples=samples, thumbnail=encode_thumbnail(view.thumbnail), light=light
@@ -89,7 +100,7 @@ class Solver:
             outcomes = list(zip(spots, fit.errors_mm.tolist(), fit.kept, strict=True))
             errors_mm[camera] = {self._targets_mm[n]: mm for n, mm, kept in outcomes if kept}
             left_out |= {n: mm for n, mm, kept in outcomes if not kept}
-            faults += self._faults(camera, fit, spots)
+            faults += [lens_fault] if lens_fault else self._faults(camera, fit, spots)
             seen |= spots.keys()
         fitted = tuple(cameras.values())
         reachable = self._reachable(by_target)
@@ -160,6 +171,8 @@ class Solver:
                 ": the touches were not on the targets that they were taken for. "
                 "Check the grid (columns first) and the order of the touches, and mask any lamp."
             )
+        if camera in self._lenses and not self._plan.realign:
+            cause += f" Or its lens file, {self._config.camera[camera].lens}, is wrong."
         return [f'Camera "{self._config.camera_name(camera)}" fits poorly{cause}']
 
     def _paired(
@@ -188,12 +201,35 @@ class Solver:
             by_target[target] = Press(presses[press].start, presses[press].end, spots)
         return dict(sorted(by_target.items())), {each[1:] for each in pairs}
 
-    def _fit(
+    def _fit_with_its_lens(
         self, camera: int, spots: dict[int, Spot], sure: set[tuple[int, int]], view: EmptyView
+    ) -> tuple[dict[int, Spot], Fit, str | None]:
+        """If the touches fit well only without its lens file, return that fit, and blame the file."""
+        fit_with = functools.partial(self._fit, camera, spots, sure, view.size)
+        if camera not in self._lenses:
+            return *fit_with(None), None
+        lens, used = self._lenses[camera].as_lens(view.size), 0
+        with contextlib.suppress(InputError):
+            fingers, fit = fit_with(lens)
+            used = 0 if self._faults(camera, fit, fingers) else fit.kept.sum()
+            if used > len(spots) - MORE_TARGETS:
+                return fingers, fit, None
+        with contextlib.suppress(InputError):
+            fingers, fit = fit_with(None)
+            if fit.kept.sum() >= used + MORE_TARGETS and not self._faults(camera, fit, fingers):
+                fault = (
+                    f'The lens file of camera "{self._config.camera_name(camera)}" does not fit it: '
+                    f"the touches fit well only without {self._config.camera[camera].lens}. "
+                    "Measure the lens again, or take `lens` out of the config."
+                )
+                return fingers, fit, fault
+        return *fit_with(lens), None
+
+    def _fit(
+        self, camera: int, spots: dict[int, Spot], sure: set[tuple[int, int]], size: Size, known: Lens | None
     ) -> tuple[dict[int, Spot], Fit]:
         """Return the spots that are the finger, and the fit to them."""
-        size, lens, all_mm = view.size, self._lenses.get(camera), np.array(self._targets_mm)
-        known, fewest = lens.as_lens(size) if lens else None, fewest_for(self._config, camera)
+        all_mm, fewest = np.array(self._targets_mm), FEWEST_WITH_LENS if known else FEWEST_TARGETS
         vouched = {target: spot for target, spot in spots.items() if (target, camera) in sure}
         name = self._config.camera_name(camera)
         try:
