@@ -13,7 +13,7 @@ from support.commands import twintouch
 from support.tables import calibration_of, small_table
 
 from tracker import InputError, Tracker
-from tracker.support.files import write_atomically
+from tracker.support.writing import write_atomically
 
 HUGE_PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 20_000, 20_000) + b"\x08" + bytes(8)
 
@@ -78,7 +78,7 @@ def test_control_characters_in_names_stay_text(tmp_path):
 def test_a_killed_save_leaves_the_old_file_and_the_next_sweeps_up(tmp_path):
     write_atomically(path := tmp_path / "file", b"old")
     program = """import os, pathlib, sys
-from tracker.support.files import write_atomically
+from tracker.support.writing import write_atomically
 os.fsync = lambda _: os.kill(os.getpid(), 9)
 write_atomically(pathlib.Path(sys.argv[1]), b"new")"""
 

@@ -17,6 +17,7 @@ from tracker.calibration.file import load_calibration, save_calibration
 from tracker.condition.inspector import CALM_S, FIRST_S
 from tracker.detect.binarize import native
 from tracker.settings import load_settings
+from tracker.support.writing import fill_folder
 from tracker.types import FrameSet
 
 DAY_S = 86_400
@@ -193,7 +194,7 @@ def test_a_program_and_a_recording_start_with_the_stored_corrections(tmp_path):
     save_calibration(stale := true.model_copy(update={"cameras": (before, true.cameras[1])}), path)
     save_corrections(no_corrections(stale).updated({0: move}, {0: 9}), path)
     (copy := tmp_path / "copy").mkdir()
-    load_settings(config, path).save(copy)
+    fill_folder(copy, load_settings(config, path).files())
 
     with Tracker.open(copy / "config.toml", copy / "calibration.json", "opencv") as tracker:
         first = next(touch for frames, t in table.shots() for touch in tracker.process(frames, t))

@@ -11,9 +11,11 @@ from support.sending import free_port
 
 from tracker.config import parse_config
 from tracker.errors import InputError
+from tracker.output.kinds import kind_of
 from tracker.settings import Settings, load_settings
 from tracker.support import places
 from tracker.support.addresses import without_secrets
+from tracker.support.writing import fill_folder, write_atomically
 from tracker.web.access import Access
 
 
@@ -57,32 +59,65 @@ def test_a_stored_config_has_its_values_and_no_secret(tmp_path):
     camera = [{device = 'http://127.0.0.1:81/v?apikey=s3cret', name = 'a "b"'}, {ignore = [[0, 0, 0.1, 1]]}]
     surface = {width_mm = 500}  # s3cret"""
     config = parse_config(text, tmp_path / "mine.toml")
-    Settings(config).save(tmp_path)
+    fill_folder(tmp_path, Settings(config).files())
     stored = load_settings(tmp_path / "config.toml", None).config
 
     assert "s3cret" not in (tmp_path / "config.toml").read_text()
     assert stored == parse_config(text.replace("/v?apikey=s3cret", ""), tmp_path / "mine.toml")
 
 
-def test_the_token_outlives_a_restart_is_private_and_can_be_replaced():
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "ws://me:s3cret@127.0.0.1:80",
+        "tuio:me:s3cret@127.0.0.1:3333",
+        "serial:rfc2217://me:s3cret@127.0.0.1:7000",
+        "jsonl:https://127.0.0.1/s3cret",
+        "rtsp:/me:s3cret@127.0.0.1",
+        "mqtt:127.0.0.1?key=s3cret",
+    ],
+)
+def test_a_mistyped_output_is_refused_and_not_repeated(spec):
+    with pytest.raises(InputError, match="is not an output") as refusal:
+        kind_of(spec)
+
+    assert "s3cret" not in str(refusal.value)
+
+
+def test_the_secrets_outlive_a_restart_are_private_and_can_be_replaced(own_places):
     first, second = Access("0.0.0.0:1"), Access("0.0.0.0:1")
 
-    assert re.match(r"http://[\d.]+:1/\?token=.{16}", first.link) and first.link == second.link
-    assert places.token_file().stat().st_mode & 0o777 == 0o600
-    assert first.link != second.renewed_link() == Access("0.0.0.0:1").link
+    assert re.match(r"https://[\d.]+:1/\?token=.{16}", first.link) and first.link == second.link
+    assert first.scrape_config() == second.scrape_config()
+    assert [each.stat().st_mode & 0o777 for each in own_places.rglob("*-*") if each.is_file()] == [0o600] * 3
+    second.renew("page")
+    assert first.link != second.link == Access("0.0.0.0:1").link
 
 
+def test_two_tables_share_no_secret_and_the_first_keeps_the_token_that_was_there(tmp_path):
+    places.state_folder().mkdir(parents=True)
+    write_atomically(places.state_folder() / "page-token", b"a" * 16, 0o600)
+    for name in "ab":
+        (tmp_path / name).touch()
+
+    one, other, again = (Access("0.0.0.0:1", tmp_path / name) for name in "aba")
+
+    assert one.link == again.link != other.link and one.link.endswith("a" * 16)
+    assert again.certificate.text == one.certificate.text != other.certificate.text
+
+
+@pytest.mark.parametrize("name", ["page-token", "page-certificate.pem"])
 @pytest.mark.parametrize(
     ("data", "mode"), [(b"", 0o600), (bytes(17), 0o600), (b"\xff" * 17, 0o600), (b"a" * 16, 0o640)]
 )
-def test_a_token_that_is_no_secret_is_replaced(data, mode):
+def test_what_is_no_secret_is_replaced(own_places, name, data, mode):
     Access("0.0.0.0:1")
-    places.token_file().write_bytes(data)
-    places.token_file().chmod(mode)
-    link = Access("0.0.0.0:1").link
+    (path := next(own_places.rglob(name))).write_bytes(data)
+    path.chmod(mode)
+    access = Access("0.0.0.0:1")
 
-    assert link.endswith(f"={places.token_file().read_text().strip()}") and "a" * 16 not in link
-    assert places.token_file().stat().st_mode & 0o777 == 0o600
+    assert access.link.partition("=")[2] in path.read_text() or access.certificate.text in path.read_text()
+    assert "a" * 16 not in access.link and path.stat().st_mode & 0o777 == 0o600
 
 
 def opens(link, port):
@@ -107,4 +142,4 @@ def test_a_terminal_gets_a_link_that_works(kiosk):
         with kiosk.start("run", "--web", f"0.0.0.0:{port}", stderr=terminal):
             eventually(lambda: shown.extend(reader.read(4096)) or "█".encode() in shown)
 
-            assert opens(re.search(rb"http://\S+", shown)[0].decode(), port)
+            assert opens(re.search(rb"https://\S+", shown)[0].decode(), port)

@@ -11,7 +11,7 @@ import tomlkit
 from pydantic import AfterValidator, Field, StrictBool, ValidationError, ValidationInfo, field_validator
 
 from tracker.errors import InputError
-from tracker.support.addresses import listening_address, without_secrets
+from tracker.support.addresses import listening_address, may_hold_secret, without_secrets
 from tracker.support.files import Record, complaints, read_text, within_reason
 from tracker.support.words import printable
 from tracker.types import MAX_CAMERAS, MAX_SIDE_PX
@@ -259,6 +259,10 @@ class Config(Record):
         for table, camera in zip(tables.get("camera", ()), self.camera, strict=True):
             if camera.device:
                 table["device"] = camera.shown_device
+        if targets := self.output.targets:
+            tables["output"] = tables.get("output", {}) | {
+                "targets": [without_secrets(each) if may_hold_secret(each) else each for each in targets]
+            }
         return tomlkit.dumps(tables).encode(errors="replace")
 
 

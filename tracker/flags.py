@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from tracker.output.kinds import files_written
+from tracker.output.kinds import files_written, output_beside
 from tracker.settings import Need, Settings, load_settings
 from tracker.support import places
-from tracker.support.files import refuse_overwriting
+from tracker.support.saving import refuse_overwriting
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +43,9 @@ class Flags:
         config = config.with_backend(self.backend, self.device)
         if self.outputs is not None:
             config = config.with_targets(self.outputs)
+        elif self.config and config.output.targets:
+            folder = self.config.absolute().parent
+            config = config.with_targets([output_beside(folder, spec) for spec in config.output.targets])
         named = [Path(name) for camera in config.camera for name in (camera.path, camera.lens) if name]
         refuse_overwriting(files_written(config.output.targets), [self.config, self.calibration, *named])
         return replace(settings, written=config)

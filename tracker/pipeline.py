@@ -11,6 +11,7 @@ from tracker.data.fingers import Observation, Track
 from tracker.data.pictures import Detection
 from tracker.detect.binarize.contract import Backend
 from tracker.detect.detector import Detector
+from tracker.geometry.changes import changes, continuing
 from tracker.geometry.rig import Rig
 from tracker.markers.stage import Tags
 from tracker.touches.evidence import Evidence
@@ -23,6 +24,12 @@ from tracker.touches.smoother import Smoother
 from tracker.types import FrameSet, TaggedObject, Touch
 
 AFRESH = Checkpoint()
+TUNING = (
+    "background",
+    "tracking",
+    "markers",
+    "output",
+)  # the tables that shape what is sent, beside the cameras
 
 
 class Trace(NamedTuple):
@@ -53,11 +60,12 @@ class Pipeline:
         self.locator = Locator(rig.config, brightness, start.usual_fingers)
         self.follower = Follower(rig.config, self._ids, Evidence(trained_recurrence()))
         self.smoother = Smoother(rig.config)
-        self._object_smoother = rig.config.markers and ObjectSmoother(rig.config)
+        self._object_smoother = ObjectSmoother(rig.config)
         self.feedback = Feedback(self.judge.opening())
 
     def process(self, frame_set: FrameSet) -> Trace:
-        decoded = self.decoder.decode(frame_set, self.feedback.judgement.rig)
+        rig = self.feedback.judgement.rig
+        decoded = self.decoder.decode(rig.routed(frame_set), rig)
         detections = self.detector.detect(decoded, self.feedback)
         judgement = self.judge.judge(decoded, detections, self.feedback)
         observations = self.locator.locate(decoded, detections, judgement.conditions)
@@ -76,11 +84,29 @@ class Pipeline:
     def rig(self) -> Rig:
         return self.feedback.judgement.rig
 
-    def retune(self, rig: Rig, cameras: Sequence[int]) -> None:
-        """Take a rig in which only these cameras differ. Fingers that the others see stay down."""
-        self.decoder.views.forget(cameras)
-        judgement = self.judge.retune(rig, cameras, self.feedback.judgement)
+    def retune(self, rig: Rig, backend: Backend) -> bool:
+        """Take a rig of as many cameras. All that it does not change goes on. Return whether all does."""
+        old, count = self.rig, len(self.feedback.judgement.conditions)
+        rig, config = continuing(old, rig), rig.config
+        pictures, views, detectors = changes(old, rig, count)
+        detectors = detectors if backend is self.detector.backend else list(range(count))
+        self.decoder.views.forget(views)
+        self.detector.retune(config, backend, [each for each in detectors if each not in pictures])
+        judgement = self.judge.afresh(detectors, self.judge.retune(rig, views, self.feedback.judgement))
         self.feedback = self.feedback._replace(judgement=judgement)
+        self.locator.retune(
+            config, views if config.detection.polarity == old.config.detection.polarity else detectors
+        )
+        for stage in self.follower, self.tags, self.smoother, self._object_smoother:
+            stage.retune(config)
+        return not detectors and all(getattr(config, each) == getattr(old.config, each) for each in TUNING)
+
+    def relearn(self) -> None:
+        """Take what each camera sees next as empty. What is known of its place stays."""
+        cameras = range(len(self.feedback.judgement.conditions))
+        self.detector.disinherit()
+        self.locator.retune(self.rig.config, cameras)
+        self.feedback = Feedback(self.judge.afresh(cameras, self.feedback.judgement))
 
     def finish(self) -> tuple[list[Touch], list[TaggedObject] | None]:
         """Cancel every touch and object that is still down."""
@@ -100,4 +126,5 @@ class Pipeline:
         )
 
     def _objects(self) -> list[TaggedObject] | None:
-        return self._object_smoother.smooth(self.tags.follower.tracks()) if self._object_smoother else None
+        tracks = self.tags.follower.tracks()  # with no `[markers]`, only the ends of those before a reload
+        return self._object_smoother.smooth(tracks) if tracks or self.rig.config.markers else None

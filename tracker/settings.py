@@ -7,13 +7,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
-from tracker.calibration.adjustments import Adjustments, Override, load_adjustments, save_adjustments
-from tracker.calibration.corrections import Corrections, load_corrections, no_corrections, save_corrections
+from tracker.calibration.adjustments import (
+    Adjustments,
+    Override,
+    adjustments_path,
+    load_adjustments,
+)
+from tracker.calibration.corrections import (
+    Corrections,
+    corrections_path,
+    load_corrections,
+    no_corrections,
+)
 from tracker.calibration.file import Calibration, load_calibration, rig_of
 from tracker.config import Config, load_config
 from tracker.errors import InputError
 from tracker.geometry.rig import Rig
-from tracker.support.files import write_atomically
+from tracker.support.saving import finish_saving
+from tracker.support.writing import Files
 from tracker.types import Size
 
 log = logging.getLogger(__name__)
@@ -70,18 +81,21 @@ class Settings:
         cameras = tuple(each.noting(self.config, n) for n, each in enumerate(self.calibration.cameras))
         return replace(self, calibration=Calibration.of(self.calibration.surface, cameras))
 
-    def save(self, folder: Path) -> None:
-        """Write all of them, with no secret."""
-        write_atomically(folder / CONFIG, self.written.to_toml())
-        save_adjustments(self.adjustments, folder / CALIBRATION)
+    def files(self) -> Files:
+        """Yield all of them, with no secret, by their names in a recording or a backup."""
+        yield CONFIG, self.written.to_toml()
+        if adjustments := self.adjustments.to_json():
+            yield adjustments_path(Path(CALIBRATION)).name, adjustments
         if self.calibration:
-            write_atomically(folder / CALIBRATION, self.calibration.to_json())
+            yield CALIBRATION, self.calibration.to_json()
         if self.corrections and (self.corrections.cameras or self.corrections.paused):
-            save_corrections(self.corrections, folder / CALIBRATION)
+            yield corrections_path(Path(CALIBRATION)).name, self.corrections.to_json()
 
 
 def load_settings(config: Path | None, calibration: Path | None, need: Need = "required") -> Settings:
     """`need` is for the calibration itself. The adjustments beside it always count."""
+    if config:
+        finish_saving(config)
     settings = Settings(load_config(config), adjustments=load_adjustments(calibration))
     if not calibration or need == "unused" or (need == "optional" and not os.access(calibration, os.F_OK)):
         return settings

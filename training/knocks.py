@@ -43,6 +43,7 @@ class Knock(NamedTuple):
     outcome: Outcome
     false_correction: bool  # of a camera that had not moved
     false_alarm: bool
+    false_silence: bool  # it sent no touches for a while
 
 
 def knock(seed: int) -> Knock:
@@ -59,11 +60,12 @@ def knock(seed: int) -> Knock:
     ]
     pipeline, degrees = Pipeline(Rig(config, mounts), without_opencl()), random.scale(0.2, 3)
     knocked, false_correction, false_alarm = _knocked(sensor.mapping, degrees, random), False, False
-    unmarked: set[int] = set()
+    unmarked, false_silence = set[int](), False
     for t, _, frames, _ in scene.film():
         rig, conditions, placements, _ = pipeline.process(FrameSet(frames, [t] * len(frames))).judgement
         moved = {0} if sensor.mapping is knocked else set()
         false_correction |= bool(rig.corrections.keys() - moved)
+        false_silence |= any(each.is_silenced for n, each in enumerate(conditions) if n not in moved)
         faults = {(n, fault.kind) for n, each in enumerate(conditions) for fault in each.faults}
         faults = {(n, kind) for n, kind in faults if kind not in OF_THE_LIGHT}
         false_alarm |= any(n not in moved and kind != "unmarked" for n, kind in faults)
@@ -85,7 +87,7 @@ def knock(seed: int) -> Knock:
         outcome = "could not be watched, and said so before the knock"
     elif after_mm < RIGHT_MM:
         outcome = "harmless"
-    return Knock(degrees, before_mm, after_mm, outcome, false_correction, false_alarm)
+    return Knock(degrees, before_mm, after_mm, outcome, false_correction, false_alarm, false_silence)
 
 
 def _knocked(mapping: Mapping, degrees: float, random: Random) -> Mapping:

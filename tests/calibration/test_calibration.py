@@ -195,15 +195,13 @@ def test_the_empty_views_tell_swapped_cables(good):
     table.ambient = lambda t: 20
     left, right = table.frames(0)
 
-    def swaps(*frames):
+    def inputs(*frames):
         pipeline = Pipeline(rig_of(Config(), good.calibration), without_opencl())
         for n in range(20):
-            conditions = pipeline.process(FrameSet(frames, [n / 20] * 2)).judgement.conditions
-        return [fault.text for each in conditions for fault in each.faults if fault.kind == "swapped"]
+            pipeline.process(FrameSet(frames, [n / 20] * 2))
+        return pipeline.rig.inputs
 
-    assert not swaps(left, right)
-    assert ['"1" and "2" seem swapped' in text for text in swaps(right, left)] == [True, True]
-    assert not swaps(right, right)
+    assert inputs(left, right) == inputs(right, right) == () and inputs(right, left) == (1, 0)
 
 
 @pytest.mark.parametrize(

@@ -36,3 +36,11 @@ def test_calibrate_takes_what_targets_drew(tmp_path):
     corners(table := small_table())
 
     assert track(table, calibration=load_calibration(path)).worst_mm() < 1.5
+
+
+def test_recordings_with_no_picture_of_their_targets_need_the_margin(tmp_path):
+    videos = small_table(fps=5).save(tmp_path)
+
+    assert (
+        "give the --margin" in twintouch("calibrate", *videos, "--out", tmp_path / "c.json", status=2).stderr
+    )

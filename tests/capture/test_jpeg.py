@@ -68,7 +68,7 @@ def test_a_whole_picture_reads_as_the_clean_one(decoder, form, shrink):
 def test_a_damaged_one_is_nothing_new(decoder, harm, options):
     pipeline, data = pipeline_for(small_table()), encoded(FRAME, *options)
     first, _, last = [
-        pipeline.process(FrameSet([each, data], [0, 0]))
+        pipeline.process(FrameSet([each, encoded(small_table().frames(0)[1])], [0, 0]))
         for each in (DAMAGED[harm](data), data, DAMAGED[harm](data))
     ]
 

@@ -50,6 +50,7 @@ def test_after_a_kill_what_was_written_still_plays(kiosk):
 
 def test_after_a_full_disk_what_was_written_still_plays(tmp_path, caplog):
     recorder, frame = Recorder(tmp_path, 1), np.zeros((8, 8), np.uint8)
+    (tmp_path / "camera-1").mkdir()
     (tmp_path / "camera-1/00000002.png").symlink_to("/dev/full")
     with pytest.raises(RunError, match=r"No space left on device. What was written still plays"):
         for n in range(3):

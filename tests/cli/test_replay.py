@@ -82,16 +82,17 @@ def test_touches_that_are_down_at_the_end_get_a_line_that_cancels_them(tmp_path)
     assert [(each["state"], each["cancelled"]) for each in lines[-1]["touches"]] == [("up", True)]
 
 
-def test_a_closed_pipe_and_ctrl_c_end_it_quietly(film):
+def test_a_closed_pipe_ends_it_quietly_and_a_signal_does_not(film):
     command = [sys.executable, "-m", "tracker", "replay", *film.words, "--realtime", *CV]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (0, b"")
 
-    with in_background("replay", *film.words, "--realtime", *CV) as replay:
-        eventually(lambda: replay.out)
-        assert replay.end(2) == 0
+    for number, name in (2, "SIGINT"), (15, "SIGTERM"):
+        with in_background("replay", *film.words, "--realtime", *CV) as replay:
+            eventually(lambda: replay.out)
+            assert replay.end(number) == 128 + number and f"Stopped by {name} before" in replay.log
 
 
 @pytest.mark.parametrize(

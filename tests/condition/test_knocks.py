@@ -134,6 +134,31 @@ def test_it_is_only_reported_if_the_config_says_so(table):
     assert verdict.faults[0][0].amount == pytest.approx(10, abs=2)
 
 
+@pytest.mark.parametrize(
+    ("shift", "degrees", "sent"), [(2.5, 0, 2), (8, 0, 1), (0, 40, 1)], ids=["a little", "far", "lost"]
+)
+def test_a_camera_that_is_off_by_half_a_fingertip_sends_no_touch(table, shift, degrees, sent):
+    table.tap((60, 130), t=6, seconds=0.3)
+    table.tap((420, 130), seconds=0.3)
+
+    verdict, result = judged(
+        table, lambda frame, t: knocked(frame, shift, degrees), tracking={"realign": False}
+    )
+
+    assert result.endings() == ["lift"] * sent and result.worst_mm() < 5.5
+    assert ("no touch is sent" in verdict.faults[0][0].text) == (sent == 1)
+
+
+@pytest.mark.parametrize("tap_t", [3.3, 3.6])
+def test_no_tap_clicks_far_off_while_a_hard_knock_is_being_judged(table, tap_t):
+    """The look at 3 s sees it, and the correction takes two more."""
+    table.tap((100, 130), t=tap_t, seconds=0.25)
+
+    _, result = judged(table, lambda frame, t: knocked(frame, 14 + 6j), 5)
+
+    assert not result.lives or result.worst_mm() < 5.5
+
+
 def test_a_part_of_the_surface_that_has_left_the_view(table):
     verdict, _ = judged(table, lambda frame, t: knocked(frame, 30j))
 
@@ -317,7 +342,7 @@ def test_the_same_frames_give_the_same_touches():
 
 @pytest.mark.parametrize("seed", [1_000_002, 1_000_003])
 def test_a_random_rig_with_whole_hands(seed):
-    assert knock(seed)[3:] == ("corrected", False, False)
+    assert knock(seed)[3:] == ("corrected", False, False, False)
 
 
 def test_a_calm_look_is_spread_over_many_frames_and_the_cameras_take_turns(monkeypatch):

@@ -1,6 +1,7 @@
 """The camera states, under random frames, gaps and light."""
 
 import functools
+from dataclasses import replace
 from types import SimpleNamespace
 
 import cv2
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from support.tables import calibration_of, config_for, knocked, small_table
 
 from tracker.condition.stall import Cadence
-from tracker.config import Camera
+from tracker.config import Camera, Config
 from tracker.data.conditions import CameraState
 from tracker.detect.binarize.native import without_opencl
 from tracker.output.outputs import Outputs
@@ -69,11 +70,12 @@ class Rig:
         return [each.state for each in self.loop.snapshot.judgement.conditions]
 
     def check_touches(self):
-        touches = self.loop.snapshot.update.touches
+        touches, conditions = self.loop.snapshot.update.touches, self.loop.snapshot.judgement.conditions
         assert {each.id for each in touches if each.state != "down"} == self.down
         self.down = {each.id for each in touches if each.state != "up"}
         for each in touches:
             assert each.state == "up" or {self.states[n] for n in each.cameras} != {ABSENT}
+            assert each.state == "up" or not all(conditions[n].is_silenced for n in each.cameras)
         assert not (self.down and set(self.states) == {ABSENT})
 
     def check_health(self):
@@ -125,7 +127,7 @@ def test_a_camera_that_is_opened_anew_has_its_finger_cancelled_at_once():
     (rig := Rig(30)).play(0.5)
     assert rig.play(0.2, "left") and rig.down
 
-    rig.loop.retune(rig.loop.snapshot.settings, [0])
+    rig.loop.use(replace(rig.loop.snapshot.settings, written=Config(camera=[{"fps": 30}, {}])))
     rig.n += 1  # any ending takes two frames
 
     assert rig.play(0, first="gap") == [ABSENT, TRACKING] and not rig.down

@@ -8,10 +8,11 @@ import pytest
 from support.commands import twintouch
 
 from tracker import InputError
-from tracker.daemon.backup import make_backup
+from tracker.daemon.backup import backup_in_use, make_backup
 from tracker.daemon.restore import restore_backup
 from tracker.settings import load_settings
-from tracker.support import replacing
+from tracker.support import places, saving
+from tracker.support.writing import make_parent
 
 RELEASED = Path(__file__).parents[1] / "released"
 CONFIG = """\ufeff# Caf\u00e9 table\r
@@ -34,8 +35,11 @@ class Table:
             shutil.copy(each, self.folder / each.name.replace("calibration", "fitted"))
         return self
 
-    def backup(self, **options):
-        (path := self.folder.with_suffix(".zip")).write_bytes(make_backup(*self.files, **options))
+    def backup(self, by_page=False):
+        data = (
+            backup_in_use(load_settings(*self.files), self.files[0]) if by_page else make_backup(*self.files)
+        )
+        (path := self.folder.with_suffix(".zip")).write_bytes(data)
         return path
 
     def contents(self):
@@ -111,6 +115,10 @@ def test_a_backup_that_was_packed_again_with_strangers_in_it_writes_only_ours(ol
     assert new.contents() == old.contents() and not list(tmp_path.rglob("evil"))
 
 
+def with_config(more):
+    return lambda files: files | {"config.toml": files["config.toml"] + more.encode()}
+
+
 def without(name):
     return lambda files: {each: data for each, data in files.items() if each != name}
 
@@ -122,6 +130,10 @@ def without(name):
         (without("calibration.json"), "lacks 'calibration.json'"),
         (lambda files: files | {"calibration.json": b"{"}, r"old.zip/calibration.json is damaged"),
         (lambda files: files | {"config.toml": b"[surface]\nwidth_mm = 99"}, "for a surface of"),
+        (with_config('[output]\ntargets = ["future:1"]'), "is not an output"),
+        (with_config('[output]\ntargets = ["jsonl:gone/out"]'), "no folder"),
+        (with_config('[daemon]\nweb = "203.0.113.9:8080"'), "no address of this machine"),
+        (with_config('[[camera]]\ndevice = "second"'), "for 1 camera, not 2"),
         (lambda files: files | {"lens-1": b"?"}, "lens"),
         (lambda files: files | {"backup.json": json.dumps({"version": 2})}, "Upgrade twintouch"),
         (lambda files: files | {"lens-2": bytes(65_000_000)}, "too large"),
@@ -153,14 +165,14 @@ def test_no_damaged_byte_gets_through(old, new):
 def test_a_disk_that_fills_up_leaves_the_table_as_it_was(old, new, monkeypatch):
     for each in new.build().files:
         each.write_text("mine")
-    before, write = new.contents(), replacing.write_atomically
+    before, write = new.contents(), saving.write_new
 
     def fail_at_the_config(path, *rest):
-        if path == new.files[0]:
-            raise InputError("No space left")
+        if new.files[0].name in path.name:
+            raise OSError(28, "No space left")
         write(path, *rest)
 
-    monkeypatch.setattr(replacing, "write_atomically", fail_at_the_config)
+    monkeypatch.setattr(saving, "write_new", fail_at_the_config)
     with pytest.raises(InputError, match="No space"):
         restore_backup(old.backup(), *new.files)
 
@@ -168,7 +180,7 @@ def test_a_disk_that_fills_up_leaves_the_table_as_it_was(old, new, monkeypatch):
 
 
 def test_the_pages_backup_has_no_password_and_a_restore_says_so(old, new, caplog):
-    restore_backup(old.backup(with_secrets=False), *new.files)
+    restore_backup(old.backup(by_page=True), *new.files)
 
     assert b"hunter2" not in b"".join(new.contents().values()) and "whole URL" in caplog.text
     assert load_settings(*new.files).calibration == load_settings(*old.files).calibration
@@ -176,3 +188,44 @@ def test_the_pages_backup_has_no_password_and_a_restore_says_so(old, new, caplog
 
 def test_a_backup_is_never_written_over_a_config(old):
     assert ".zip" in twintouch("backup", old.files[0], "--config", old.files[0], status=2).stderr
+
+
+def test_the_pages_backup_leaves_a_table_its_whole_urls(old, caplog):
+    before = load_settings(*old.files).config.camera
+
+    restore_backup(old.backup(by_page=True), *old.files)
+
+    assert load_settings(*old.files).config.camera == before and "whole URL" not in caplog.text
+
+
+def test_a_config_that_all_could_read_gets_no_password_until_they_cannot(old, new):
+    new.build().files[0].write_text("# mine")
+    new.files[0].chmod(0o644)
+
+    restore_backup(old.backup(), *new.files)
+
+    assert new.files[0].stat().st_mode & 0o777 == 0o600
+
+
+def test_neither_a_report_nor_a_bare_backup_replaces_a_backup(old):
+    whole = (backup := old.backup()).read_bytes()
+
+    for command in "backup", "report":
+        assert "is a backup with a" in twintouch(command, backup, "--config", old.files[0], status=2).stderr
+
+    assert backup.read_bytes() == whole
+
+
+def test_a_second_table_is_never_given_the_firsts_calibration(old, new):
+    make_parent(usual := places.calibration_for(None))
+    usual.write_text("the first table's")
+    backup, (config, calibration) = old.backup(), new.files
+
+    for words in ["backup", "b.zip"], ["restore", backup], ["corrections"]:
+        assert "--calibration" in twintouch(*words, "--config", config, cwd=old.folder, status=2).stderr
+    twintouch("restore", backup, "--config", config, "--calibration", calibration)
+    calibration.unlink()
+    twintouch("restore", backup, "--config", config)
+
+    assert calibration.exists() and usual.read_text() == "the first table's"
+    assert "--out" in twintouch("calibrate", "--config", config, status=2).stderr

@@ -43,16 +43,22 @@ def test_systemd_hears_of_readiness_the_watchdog_and_the_stop(kiosk, own_places)
             assert b"STOPPING=1" in messages
 
 
-def test_swapped_cables_are_named(kiosk):
+def test_swapped_cables_are_named_and_put_right(kiosk):
     kiosk.request(swapped=True)
+    news = 'camera "left" is on that of "right"'
 
     with kiosk.start() as daemon:
-        daemon.logs('Cameras "left" and "right" seem swapped')
-        assert ask("status")["degraded"]
+        daemon.logs(news)
+        kiosk.settle()
+        kiosk.touch(LEFT)
+        kiosk.board_has(LEFT)
+        assert news in twintouch("status").stdout
+        assert [each["device"].rpartition("/")[2] for each in ask("status")["cameras"]] == ["right", "left"]
+    kiosk.touch()
     for words in (["doctor"], ["snapshot", "--at", 0.3, "--out", kiosk.folder / "s.png"]):
         with kiosk.start(*words) as command:
             command.process.wait(60)
-            assert "seem swapped" in command.out + command.log
+            assert news in command.out + command.log
 
 
 @pytest.mark.parametrize("words", [[], ["--uncalibrated"]])

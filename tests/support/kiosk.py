@@ -8,7 +8,7 @@ from pathlib import Path
 from support.commands import Background, eventually
 from support.tables import calibration_of, small_table
 from tracker.daemon.control import ask
-from tracker.support.files import write_atomically
+from tracker.support.writing import write_atomically
 from tracker.testing import MockBoard
 
 LEFT, RIGHT = (40, 100), (430, 160)  # each is seen by one camera only

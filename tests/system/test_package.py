@@ -22,7 +22,10 @@ keep_last_s = 3
 targets = ["jsonl:/var/lib/twintouch/touches.jsonl"]
 """ + "".join(f'[[camera]]\ndevice = "/srv/gestures-{n}.avi"\n' for n in (1, 2))
 FILES = "cat /etc/twintouch/config.toml /var/lib/twintouch/calibration.json /var/lib/twintouch/page-token"
-FETCH = "python3 -c 'import sys, urllib.request as r; print(r.urlopen(sys.argv[1]).read().decode())' '{}'"
+FETCH = (
+    "python3 -c 'import ssl, sys, urllib.request as r; "
+    "print(r.urlopen(sys.argv[1], context=ssl._create_unverified_context()).read().decode())' '{}'"
+)
 APT = "apt-get --yes --quiet --no-install-recommends --allow-downgrades"
 
 
@@ -72,7 +75,11 @@ def test_two_commands_lead_from_a_bare_system_to_the_page(debian):
     assert "sudo twintouch link" in debian.run(f"{APT} install /srv/now.deb")
     link = debian.run("twintouch link").strip()
 
-    assert "token=" in link and "Find the light" in debian.run(FETCH.format(link))
+    assert (
+        link.startswith("https://")
+        and "token=" in link
+        and "Find the light" in debian.run(FETCH.format(link))
+    )
     assert any("/dev/video0" in each for each in status(debian)["problems"])
 
 

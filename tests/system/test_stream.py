@@ -12,7 +12,7 @@ from support.sending import free_port
 from support.tables import small_table
 
 from tracker.daemon.control import ask
-from tracker.support.files import write_atomically
+from tracker.support.writing import write_atomically
 
 
 @contextlib.contextmanager

@@ -49,7 +49,7 @@ def test_off_loopback_the_token_is_needed():
     access = Access("0.0.0.0:8080")
     link = access.link.split("8080")[1]
 
-    line = Mock(get_extra_info=lambda name, default=None: default)
+    line = Mock(get_extra_info=lambda name, default=None: ("127.0.0.1", 1) if name == "peername" else default)
 
     def check(path, host):
         access.check(make_mocked_request("GET", path, {"Host": f"{host}:8080"}, transport=line))

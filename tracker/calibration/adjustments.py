@@ -9,9 +9,11 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator
 
 from tracker.config import Config, Exposure, Gain, Polarity, Region
-from tracker.errors import InputError
-from tracker.support.files import Record, make_parent, read_versioned, write_atomically
+from tracker.support.contents import Contents
+from tracker.support.files import Record, read_versioned
+from tracker.support.saving import save
 from tracker.support.words import printable
+from tracker.support.writing import make_parent, write_atomically
 
 Override = dict[str, Any]
 
@@ -103,8 +105,5 @@ def save_adjustments(adjustments: Adjustments, calibration_path: Path) -> None:
     make_parent(path := adjustments_path(calibration_path))
     if text := adjustments.to_json():
         write_atomically(path, text)
-    elif path.exists():
-        try:
-            path.replace(f"{path}.previous")
-        except OSError as error:
-            raise InputError(f"Cannot set {path} aside: {error.strerror}.") from error
+    else:
+        save(path, None, Contents.ADJUSTMENTS)

@@ -13,7 +13,8 @@ from pydantic import Field, field_validator
 from tracker.calibration.file import Calibration
 from tracker.errors import InputError, NewerFile
 from tracker.geometry.mapping import Row
-from tracker.support.files import Record, read_versioned, write_atomically
+from tracker.support.files import Record, read_versioned
+from tracker.support.writing import write_atomically
 from tracker.types import Array
 
 
@@ -45,6 +46,9 @@ class Corrections(Record):
     def matrices(self) -> dict[int, Array]:
         """By the camera's index."""
         return {each.camera - 1: np.array(each.matrix) for each in self.cameras}
+
+    def to_json(self) -> bytes:
+        return self.model_dump_json(indent=1).encode() + b"\n"
 
     def updated(self, matrices: Mapping[int, Array], moved_mm: Mapping[int, float]) -> Self:
         """Return these, with the present time on those that are new."""
@@ -90,7 +94,7 @@ def save_corrections(corrections: Corrections, calibration_path: Path) -> None:
     except InputError as error:
         if isinstance(error, NewerFile):
             raise
-    write_atomically(path, corrections.model_dump_json(indent=1).encode() + b"\n")
+    write_atomically(path, corrections.to_json())
 
 
 def _read(path: Path) -> Corrections:

@@ -1,6 +1,5 @@
 """The calibration file. `docs/formats.md` describes it."""
 
-import logging
 import statistics
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,10 +13,11 @@ from tracker.errors import InputError
 from tracker.geometry.light_settings import light_of
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
-from tracker.support.files import Record, make_parent, read_versioned, write_atomically
+from tracker.support.contents import Contents
+from tracker.support.files import Record, read_versioned
+from tracker.support.saving import save
+from tracker.support.writing import make_parent
 from tracker.types import MAX_CAMERAS, Array
-
-log = logging.getLogger(__name__)
 
 
 class CameraCalibration(Mount):
@@ -80,10 +80,5 @@ def load_calibration(path: Path) -> Calibration:
 
 
 def save_calibration(calibration: Calibration, path: Path) -> None:
-    """Write the file, and keep the one that it replaces beside it."""
     make_parent(path)
-    if path.is_file():
-        earlier = path.with_name(path.name + ".previous")
-        write_atomically(earlier, path.read_bytes())
-        log.info("The earlier calibration is kept as %s.", earlier)
-    write_atomically(path, calibration.to_json())
+    save(path, calibration.to_json(), Contents.CALIBRATION)

@@ -11,7 +11,9 @@ from tracker.calibration.file import Calibration, load_calibration, save_calibra
 from tracker.calibration.solve import Result
 from tracker.config import Config
 from tracker.errors import InputError
-from tracker.support.files import check_replaceable, make_parent, write_atomically
+from tracker.support.contents import Contents
+from tracker.support.saving import check_replaceable, save
+from tracker.support.writing import make_parent
 
 
 def error_text(name: str, errors_mm: Collection[float]) -> str:
@@ -39,7 +41,7 @@ class Saver:
         """Fail before the targets are touched, and not after."""
         if self.path:
             make_parent(self.path)
-            check_replaceable(self.path)
+            check_replaceable(self.path, Contents.CALIBRATION)
 
     def stored(self) -> Calibration:
         if not (self.path and self.path.exists()):
@@ -58,7 +60,7 @@ class Saver:
             return []
         target = path.with_name(f"{path.stem}-rejected{path.suffix}") if faults else path
         picture = target.with_name(f"{target.stem}-errors.png")
-        write_atomically(picture, self.draw(result))
+        save(picture, self.draw(result))
         with contextlib.suppress(InputError):  # there are none to keep, or the daemon will find them again
             carry_corrections(load_calibration(target), result.calibration, target)
         save_calibration(result.calibration, target)

@@ -10,7 +10,8 @@ from pydantic import Field
 from tracker.capture.images import read_image
 from tracker.data.feedback import Checkpoint, Learnt
 from tracker.errors import InputError
-from tracker.support.files import Record, read_versioned, write_atomically
+from tracker.support.files import Record, read_versioned
+from tracker.support.writing import Files
 from tracker.types import MAX_CAMERAS
 
 NAME = "checkpoint.json"
@@ -37,12 +38,12 @@ class Stored(Record):
     cameras: list[StoredCamera]
 
 
-def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
+def checkpoint_files(checkpoint: Checkpoint) -> Files:
     cameras = []
     for index, learnt in checkpoint.learnt.items():
         for name, picture in (("background", learnt.background_grey), ("noise", learnt.local_noise)):
             deep = np.clip(picture * PER_GREY, 0, 65_535).round().astype(np.uint16)
-            write_atomically(_picture(folder, index, name), bytes(cv2.imencode(".png", deep)[1]))
+            yield _picture(index, name), bytes(cv2.imencode(".png", deep)[1])
         usual = checkpoint.usual_fingers.get(index, [])
         cameras.append(
             StoredCamera(
@@ -51,7 +52,7 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
         )
     down_mm = {id_: (place.real, place.imag) for id_, place in checkpoint.down_mm.items()}
     stored = Stored(next_id=checkpoint.next_id, down_mm=down_mm, cameras=cameras)
-    write_atomically(folder / NAME, stored.model_dump_json().encode())
+    yield NAME, stored.model_dump_json().encode()
 
 
 def load_checkpoint(folder: Path) -> Checkpoint | None:
@@ -61,7 +62,7 @@ def load_checkpoint(folder: Path) -> Checkpoint | None:
     learnt = {}
     for each in stored.cameras:
         pictures = []
-        for path in (_picture(folder, each.camera - 1, name) for name in ("background", "noise")):
+        for path in (folder / _picture(each.camera - 1, name) for name in ("background", "noise")):
             if not isinstance(picture := read_image(path), np.ndarray):
                 raise InputError(f"{path} is damaged. Delete {folder / NAME}, and the rest still plays.")
             pictures.append(picture.astype(np.float32) / PER_GREY)
@@ -72,5 +73,5 @@ def load_checkpoint(folder: Path) -> Checkpoint | None:
     )
 
 
-def _picture(folder: Path, camera: int, name: str) -> Path:
-    return folder / f"camera-{camera + 1}" / f"{name}.png"
+def _picture(camera: int, name: str) -> str:
+    return f"camera-{camera + 1}/{name}.png"

@@ -5,7 +5,7 @@ import logging
 import os
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from io import FileIO
 from pathlib import Path
@@ -17,14 +17,9 @@ from pydantic import Field, ValidationError
 from tracker.capture.checkpoint import load_checkpoint
 from tracker.capture.images import read_image
 from tracker.errors import InputError, RunError
-from tracker.support.files import (
-    Record,
-    make_empty_folder,
-    make_parent,
-    read_versioned,
-    write_atomically,
-)
+from tracker.support.files import Record, read_versioned
 from tracker.support.lines import append_lines
+from tracker.support.writing import Files, fill_folder, make_empty_folder, write_atomically
 from tracker.types import MAX_CAMERAS, Frame, FrameSet
 from tracker.version import version
 
@@ -51,8 +46,41 @@ class Line(Record):
     dropped: list[int] = Field(default_factory=list)
 
 
-def _frame_path(folder: Path, camera: int, number: int, suffix: str = ".png") -> Path:
-    return folder / f"camera-{camera + 1}" / f"{number:08}{suffix}"
+def _frame_name(camera: int, number: int, suffix: str = ".png") -> str:
+    return f"camera-{camera + 1}/{number:08}{suffix}"
+
+
+def recording_files(frame_sets: Sequence[FrameSet]) -> Files:
+    """Yield a recording of these, file by file."""
+    yield from _opening_files(len(frame_sets[0].frames))
+    with ThreadPoolExecutor() as pool:
+        for number, frame_set in enumerate(frame_sets):
+            yield from _frame_files(number, frame_set, pool)
+    yield INDEX, "".join(map(_index_line, frame_sets)).encode()
+
+
+def _opening_files(cameras: int) -> Files:
+    yield HEADER, Header(cameras=cameras).model_dump_json().encode()
+    yield VERSION, f"{version()}\n".encode()
+
+
+def _frame_files(number: int, frame_set: FrameSet, pool: ThreadPoolExecutor) -> Files:
+    def file(camera: int, frame: Frame) -> tuple[str, bytes]:
+        if isinstance(frame, bytes):
+            return _frame_name(camera, number, ".jpg"), frame
+        return _frame_name(camera, number), bytes(cv2.imencode(".png", frame)[1])
+
+    new = {camera: frame for camera, frame in enumerate(frame_set.frames) if frame is not None}
+    return pool.map(file, new, new.values())
+
+
+def _index_line(frame_set: FrameSet) -> str:
+    line = Line(
+        times=list(frame_set.times),
+        new=[frame is not None for frame in frame_set.frames],
+        dropped=list(frame_set.dropped) if any(frame_set.dropped) else [],
+    )
+    return line.model_dump_json(exclude_defaults=True) + "\n"
 
 
 def is_recording(path: Path) -> bool:
@@ -66,10 +94,8 @@ class Recorder:
         self._folder, self.count = folder, 0
         self._error: OSError | None = None
         make_empty_folder(folder)
-        for camera in range(cameras):
-            make_parent(_frame_path(folder, camera, 0))
-        write_atomically(folder / HEADER, Header(cameras=cameras).model_dump_json().encode())
-        write_atomically(folder / VERSION, f"{version()}\n".encode())
+        for name, data in _opening_files(cameras):
+            write_atomically(folder / name, data)
         self._frame_sets: queue.Queue[FrameSet | None] = queue.Queue(MOST_WAITING)
         self._thread = threading.Thread(target=self._serve, name="recorder", daemon=True)
         self._thread.start()
@@ -97,26 +123,13 @@ class Recorder:
                 ThreadPoolExecutor() as pool,
             ):
                 for frame_set in frame_sets:
-                    list(pool.map(self._write_frame, range(len(frame_set.frames)), frame_set.frames))
-                    # The line comes last, so every frame set that is listed is whole.
-                    new = [frame is not None for frame in frame_set.frames]
-                    line = Line(
-                        times=list(frame_set.times),
-                        new=new,
-                        dropped=list(frame_set.dropped) if any(frame_set.dropped) else [],
-                    )
-                    append_lines(index, line.model_dump_json(exclude_defaults=True) + "\n")
+                    fill_folder(self._folder, _frame_files(self.count, frame_set, pool))
+                    append_lines(index, _index_line(frame_set))  # last, so each that is listed is whole
                     self.count += 1
         except OSError as error:
             self._error = error
             for _ in frame_sets:
                 pass
-
-    def _write_frame(self, camera: int, frame: Frame | None) -> None:
-        if isinstance(frame, bytes):
-            _frame_path(self._folder, camera, self.count, ".jpg").write_bytes(frame)
-        elif frame is not None:
-            _frame_path(self._folder, camera, self.count).write_bytes(cv2.imencode(".png", frame)[1])
 
 
 class Recording:
@@ -141,7 +154,7 @@ class Recording:
             yield FrameSet(frames, [t - start for t in line.times])
 
     def _frame(self, camera: int, number: int) -> Frame | None:
-        path = _frame_path(self._folder, camera, number)
+        path = self._folder / _frame_name(camera, number)
         path = path if path.is_file() or not (jpeg := path.with_suffix(".jpg")).is_file() else jpeg
         frame = read_image(path) if path.is_file() else None
         if frame is None:

@@ -5,6 +5,7 @@ from pathlib import Path
 import cv2
 
 from tracker.errors import InputError, RunError
+from tracker.support.saving import make_way
 from tracker.types import Array
 
 CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
@@ -22,6 +23,7 @@ class VideoFile:
 
     def write(self, picture: Array) -> None:
         if not self._frames:
+            make_way(self._path)
             codec = cv2.VideoWriter.fourcc(*CODECS[self._path.suffix.lower()])
             form = codec, self._fps, picture.shape[1::-1], picture.ndim == 3
             if not self._writer.open(str(self._path.absolute()), cv2.CAP_FFMPEG, *form):

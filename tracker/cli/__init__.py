@@ -8,6 +8,7 @@ import sys
 import threading
 from typing import NoReturn
 
+from tracker.cli import stopping
 from tracker.errors import InputError, RunError
 from tracker.support.logs import last_words, log_to_stderr
 
@@ -17,7 +18,9 @@ SWITCH_S = 0.0005  # how long the page's thread can keep the interpreter from th
 
 
 def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if set(sys.argv[1:2]) & set(stopping.ENDLESS):
+        stopping.is_the_way_out()
+    stopping.on_signals()
     # OpenCV reads these as it loads. Our messages say what its own would.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
@@ -28,11 +31,11 @@ def main() -> NoReturn:
     sys.setswitchinterval(SWITCH_S)
     log_to_stderr()
     thread_died = _stop_when_a_thread_dies()
-    status = _run()
+    status = _run() or thread_died.is_set() or stopping.exit_status()
     last_words()
     with contextlib.suppress(OSError):
         sys.stdout.flush()
-    os._exit(status or thread_died.is_set())  # a camera or a driver may be stuck, and must not be waited for
+    os._exit(status)  # a camera or a driver may be stuck, and must not be waited for
 
 
 def _run() -> int:

@@ -53,7 +53,7 @@ def _twintouch(
 
 
 def _ending_quietly(command: Callable[..., None]) -> Callable[..., None]:
-    """Ctrl-C and a closed pipe are how a command is told to stop. Typer would count them as failures."""
+    """`stopping` judges a Ctrl-C, and a reader may close its pipe. Typer would count both as failures."""
 
     @functools.wraps(command)
     def quiet(**options: object) -> None:

@@ -1,8 +1,10 @@
 """`calibrate` and `targets`."""
 
 import contextlib
+import functools
 import itertools
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +16,7 @@ from tracker.calibration.saver import Saver, describe
 from tracker.calibration.shown import PICTURE, grid_shown
 from tracker.calibration.targets import Grid, parse_pair
 from tracker.capture.recording import is_recording
-from tracker.cli import options
+from tracker.cli import options, stopping
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
@@ -27,13 +29,16 @@ from tracker.runtime.installation import Installation
 from tracker.settings import Settings
 from tracker.setup.guide.session import calibrate_recorded
 from tracker.setup.steps import SetupSteps
-from tracker.support import places
-from tracker.support.files import make_parent, refuse_overwriting, write_atomically
+from tracker.support import places, tables
 from tracker.support.frames import check_size
+from tracker.support.saving import refuse_overwriting, save
+from tracker.support.writing import point_link
 from tracker.tools.pictures.drawing import check_png
 from tracker.tools.pictures.targets import errors_png, targets_png
 
 log = logging.getLogger(__name__)
+
+Page = Callable[[Installation, SetupSteps], contextlib.AbstractContextManager[object]]
 
 
 def calibrate(
@@ -71,16 +76,19 @@ def calibrate(
         raise InputError("--camera and --realign are for a live pass in the terminal. The page has its own.")
     if not (recording := videos and any(map(is_recording, videos))):
         flags = flags.in_usual_places()
-    out = out or places.calibration_for(flags.config)
+    out = out or _usual_calibration(flags.config)
     saver = Saver(out, errors_png, force)
     saver.check()
     refuse_overwriting([out], [*(videos or ()), flags.config])
+    if not (videos or tables.remembered(flags.config)):
+        tables.remember(flags.config, out)
     if not recording:  # what was set on the page lies beside the calibration
         flags = replace(flags, calibration=out)
     if not videos:
         settings = flags.load()
         live_grid = None if web else _grid(grid, margin, shown, None, settings.config)  # a page has its own
-        _calibrate_live(settings, live_grid, saver, web, camera or [], realign)
+        page = functools.partial(page_at, web, config=flags.config)
+        _calibrate_live(settings, live_grid, saver, page, camera or [], realign)
         return
     source, settings = open_recorded(videos, flags, fps)
     targets = _grid(grid, margin, shown, videos[0].parent, settings.config)
@@ -90,6 +98,16 @@ def calibrate(
     for line in describe(result, plan.config):
         print(line, flush=True)
     log.info("%s", "\n".join(saver.keep(result)))
+
+
+def _usual_calibration(config: Path | None) -> Path:
+    usual, known = places.calibration_for(config), tables.remembered(config)
+    if known and known.resolve() != usual.resolve() and usual.exists() and config != places.find_config():
+        raise InputError(
+            f"{config} was last used with {known}, and {usual} may be another table's. "
+            "Name the file to write with --out."
+        )
+    return usual
 
 
 def _grid(
@@ -102,16 +120,17 @@ def _grid(
         log.info("The targets are those of %s: --margin %g.", picture.resolve(), grid.margin)
     elif shown:
         raise InputError(f"{shown} is no picture that `twintouch targets` drew for this grid. Draw it again.")
-    elif margin is None and not beside:
+    elif margin is None:
+        advice = "" if beside else "Draw them with `twintouch targets`. If that was done elsewhere: "
         raise InputError(
-            "Nothing says where the targets are. Draw them with `twintouch targets`. "
-            "If that was done elsewhere, name the picture with --targets, or give the --margin that it shows."
+            f"Nothing says where the targets are. {advice}"
+            "Name their picture with --targets, or give the --margin that it shows."
         )
     return grid
 
 
 def _calibrate_live(
-    settings: Settings, targets: Grid | None, saver: Saver, web: str | None, names: list[str], realign: bool
+    settings: Settings, targets: Grid | None, saver: Saver, page: Page, names: list[str], realign: bool
 ) -> None:
     with open_live(settings.config) as cameras:
         loop = make_loop(settings, len(cameras.feeds))
@@ -120,10 +139,11 @@ def _calibrate_live(
             "This command only calibrates. To send the touches, start `twintouch run`."
         )
         Terminal(loop, guide := steps.guide)
-        with page_at(web, steps.installation, steps):
+        with page(steps.installation, steps):
             stop_on_signals(loop)
             if targets is None:
                 log.info("Follow the steps on the page. Ctrl-C ends this command.")
+                stopping.is_the_way_out()
                 loop.run(cameras)
             else:
                 plan, doubt = guide.plan(targets, names, realign)
@@ -147,10 +167,9 @@ def targets(
     pixels = parse_pair(size, "--size", "1920x1080")
     check_size(pixels, "The display")
     check_png(out)
-    write_atomically(out, targets_png(Grid(*parse_pair(grid, "--grid", "9x5"), margin), pixels))
-    make_parent(last := places.last_targets())
+    save(out, targets_png(Grid(*parse_pair(grid, "--grid", "9x5"), margin), pixels))
+    last = places.last_targets()
     with contextlib.suppress(OSError):  # `calibrate` then asks for the picture
         if out.resolve() != last.parent.resolve() / last.name:
-            last.unlink(missing_ok=True)
-            last.symlink_to(out.resolve())
+            point_link(last, out.resolve())
     log.info("Wrote %s. Show it full screen, then run `twintouch calibrate`.", out)

@@ -14,7 +14,7 @@ from tracker.calibration.plan import whole_pass
 from tracker.calibration.saver import Saver
 from tracker.calibration.targets import Grid
 from tracker.capture.replay import paced
-from tracker.cli import options
+from tracker.cli import options, stopping
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, until, with_progress
 from tracker.cli.sources import make_loop
@@ -27,8 +27,8 @@ from tracker.runtime.loop import Loop
 from tracker.settings import Settings
 from tracker.setup.guide.session import calibrate_recorded
 from tracker.setup.steps import SetupSteps
-from tracker.support.files import make_empty_folder
 from tracker.support.meters import describe
+from tracker.support.writing import make_empty_folder
 from tracker.tools.demo.hands import DemoHands, calibration_table, save_samples
 from tracker.tools.demo.table import DemoInstallation, unset_config
 from tracker.tools.pictures.overview import annotating
@@ -81,6 +81,8 @@ def demo(
 
         log.info("Tracking taps, a swipe, a pinch and ten fingers.")
         stop_on_signals(loop)
+        if web:
+            stopping.is_the_way_out()
         outputs.wait_until_ready()
         loop.run(until(seconds, paced(show.frame_sets()) if at_pace else show.frame_sets()))
     _summarize(loop, show)

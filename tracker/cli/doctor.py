@@ -16,8 +16,10 @@ from tracker.errors import InputError, RunError
 from tracker.flags import Flags
 from tracker.output.usb.gadget import Gadget
 from tracker.support import places
-from tracker.support.replacing import replace_together
+from tracker.support.contents import Contents
+from tracker.support.saving import save
 from tracker.support.words import printable_lines
+from tracker.support.writing import make_parent
 from tracker.tools.doctor.checks import examine
 from tracker.tools.doctor.hardware import Hardware
 from tracker.tools.doctor.starter import starting_config
@@ -61,7 +63,8 @@ def init(
     refuse_held([*hardware.devices()])
     text = starting_config(hardware, Surface(width_mm=width_mm, height_mm=height_mm), web or _page_of(out))
     parse_config(text, out)
-    replace_together({out: text.encode()})
+    make_parent(out)
+    save(out, text.encode(), Contents.CONFIG)
     log.info("Wrote %s. Check the surface's size and the output in it, then run `twintouch doctor`.", out)
 
 

@@ -18,9 +18,10 @@ from tracker.capture.parts import camera_picture
 from tracker.cli.running import with_progress
 from tracker.config import Camera
 from tracker.errors import InputError
-from tracker.support.files import check_writable, refuse_overwriting, write_atomically
+from tracker.support.contents import Contents
 from tracker.support.frames import size_of, size_text
 from tracker.support.logs import EVERY_TIME
+from tracker.support.saving import check_replaceable, refuse_overwriting, save
 from tracker.types import Array, Size
 
 log = logging.getLogger(__name__)
@@ -44,13 +45,13 @@ def lens(
     corners = parse_pair(board, "--board", "9x6")
     if not 3 <= min(corners) <= max(corners) <= 100:
         raise InputError(f"A board has 3 to 100 inner corners each way, not {board}.")
-    check_writable(out)
     refuse_overwriting([out], photos)
+    check_replaceable(out, Contents.LENS)
     if len(photos) == 1 and photos[0].suffix.lower() in LENS_SUFFIXES:
         found = load_lens(photos[0])
     else:
         found = _measure(photos, corners)
-    write_atomically(out, found.model_dump_json(indent=1).encode() + b"\n")
+    save(out, found.model_dump_json(indent=1).encode() + b"\n", Contents.LENS)
     errors = f", {found.rms_px:.2f} px RMS, {found.held_out_px:.2f} px held out" if found.rms_px else ""
     print(f"A {found.model} lens at {size_text(found.size)}{errors}.")
     log.info("Wrote %s. Name it as `lens` in the camera's table of the config.", out)

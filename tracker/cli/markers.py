@@ -1,5 +1,6 @@
 """`markers`."""
 
+import itertools
 import logging
 import re
 from pathlib import Path
@@ -13,8 +14,9 @@ from tracker.config import USUAL_TAGS, Markers, load_config
 from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.markers.family import Family
-from tracker.support.files import complaints, write_atomically
-from tracker.tools.pictures.sheet import Sheets
+from tracker.support.files import complaints
+from tracker.support.saving import New, save_together
+from tracker.tools.pictures.sheet import Sheets, is_sheet
 
 log = logging.getLogger(__name__)
 
@@ -47,14 +49,25 @@ def markers(
     except ValidationError as error:
         raise InputError(complaints(error, Markers)[0]) from error
     sheets = Sheets(Family(settings.family), settings.size_mm)
-    for number, page in enumerate(list(sheets.pages(_parse_ids(ids))), 1):
-        write_atomically(path := out.with_stem(f"{out.stem}-{number}") if number > 1 else out, page.encode())
-        log.info("Wrote %s: %d x %d mm. Print it at 100 %%, and check its ruler.", path, *sheets.page_mm)
+    pages = _save_pages(out, list(sheets.pages(_parse_ids(ids))))
+    log.info("Wrote %s.", ", ".join(map(str, pages)))
+    log.info("A page is %d x %d mm. Print at 100 %%, and check the ruler.", *sheets.page_mm)
     if settings != configured:
         log.info(
             '\nPut this into the config:\n[markers]\nfamily = "%s"\nsize_mm = %g',
             *settings.model_dump().values(),
         )
+
+
+def _save_pages(first: Path, pages: list[str]) -> list[Path]:
+    """The last pages of an earlier, longer sheet are set aside, or they would be printed with these."""
+    names = itertools.chain([first], (first.with_stem(f"{first.stem}-{n}") for n in itertools.count(2)))
+    paths = list(itertools.islice(names, len(pages)))
+    if other := next((each for each in paths[1:] if each.exists() and not is_sheet(each)), None):
+        raise InputError(f"A page would go to {other}, which is no sheet of tags. Give another --out.")
+    earlier = dict.fromkeys(itertools.takewhile(is_sheet, names), New(None))
+    save_together(earlier | {path: New(page.encode()) for path, page in zip(paths, pages, strict=True)})
+    return paths
 
 
 def _parse_ids(text: str) -> list[int]:

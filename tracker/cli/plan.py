@@ -15,8 +15,8 @@ from tracker.cli.running import with_progress
 from tracker.config import USUAL_TAGS, Detection
 from tracker.errors import InputError
 from tracker.markers.family import LEAST_PX_PER_CELL, Family
-from tracker.support.files import write_atomically
 from tracker.support.frames import check_size
+from tracker.support.saving import save
 from tracker.support.words import counted
 from tracker.tools.pictures.drawing import check_png, png
 from tracker.tools.plan.drawing import layout_picture
@@ -58,7 +58,7 @@ def plan(
         raise InputError(why_none(needs))
     figures = _figures(layout, tag_px)
     if out:
-        write_atomically(out, png(layout_picture(layout)))
+        save(out, png(layout_picture(layout)))
         log.info("Drew it in %s.", out)
     if not as_json:
         print(*_lines(figures), sep="\n", flush=True)

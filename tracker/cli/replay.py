@@ -11,13 +11,15 @@ from tracker.capture.replay import paced
 from tracker.cli import options
 from tracker.cli.running import check_calibration, page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_loop, open_recorded
+from tracker.daemon.control import outputs_in_use
 from tracker.daemon.report import recording_in
 from tracker.flags import Flags
 from tracker.output.kinds import files_written, needs_pace
 from tracker.output.outputs import Outputs
 from tracker.runtime.health import closing_lines
 from tracker.runtime.installation import Installation
-from tracker.support.files import refuse_overwriting
+from tracker.support.claims import is_claimed
+from tracker.support.saving import refuse_overwriting
 from tracker.tools.pictures.overview import annotating
 
 log = logging.getLogger(__name__)
@@ -48,7 +50,8 @@ def replay(
         source, settings = open_recorded(
             played, Flags(config, calibration, backend, device, output or None), fps
         )
-        specs = settings.config.output.targets or ([] if web or annotate else ["jsonl:-"])
+        specs = output or _free_outputs(settings.config.output.targets, config)
+        specs = specs or ([] if web or annotate else ["jsonl:-"])
         refuse_overwriting([annotate, *files_written(specs)], [*videos, config, calibration])
         at_pace = realtime or bool(web) or needs_pace(specs)
         outputs = stack.enter_context(Outputs(settings.config.with_targets(specs), paced=at_pace))
@@ -61,3 +64,13 @@ def replay(
         frame_sets = source if "jsonl:-" in specs else with_progress(source, source.length, "Replaying")
         loop.run(paced(frame_sets) if at_pace else frame_sets)
     log.info("%s", "\n".join(closing_lines(loop)))
+
+
+def _free_outputs(specs: list[str], config: Path | None) -> list[str]:
+    """Recorded clicks must not reach a table that is in use."""
+    if not (specs and config):
+        return specs
+    taken = set(specs) if is_claimed(config) else outputs_in_use().intersection(specs)
+    if taken:
+        log.info("A running daemon has %s, so nothing is sent there.", " and ".join(sorted(taken)))
+    return [spec for spec in specs if spec not in taken]

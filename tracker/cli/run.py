@@ -3,6 +3,7 @@
 import contextlib
 import signal
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -43,7 +44,7 @@ def run(
         signal.signal(signal.SIGHUP, lambda *_: loop.ask(daemon.reload))
         steps = SetupSteps(daemon, Saver(flags.calibration, errors_png))
         Terminal(loop, steps.guide)
-        with contextlib.closing(_Page(web, daemon, steps)) as page:
+        with contextlib.closing(_Page(web, daemon, steps, flags.config)) as page:
             page.follow_config()
             daemon.after_reload = page.follow_config
             daemon.run()
@@ -52,8 +53,8 @@ def run(
 class _Page:
     """It is served where the flag says, or else where the config does."""
 
-    def __init__(self, flag: str | None, daemon: Daemon, steps: SetupSteps) -> None:
-        self._flag, self._daemon, self._steps = flag, daemon, steps
+    def __init__(self, flag: str | None, daemon: Daemon, steps: SetupSteps, config: Path | None) -> None:
+        self._flag, self._daemon, self._steps, self._config = flag, daemon, steps, config
         self._address: str | None = None
         self._serving = contextlib.ExitStack()
         self.close = self._serving.close
@@ -69,5 +70,5 @@ class _Page:
                 raise
 
     def _serve(self, address: str | None) -> None:
-        self._serving.enter_context(page_at(address, self._daemon, self._steps))
+        self._serving.enter_context(page_at(address, self._daemon, self._steps, self._config))
         self._address, self._daemon.serves_page = address, bool(address)

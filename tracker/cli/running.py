@@ -4,7 +4,6 @@ import contextlib
 import io
 import itertools
 import logging
-import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -14,12 +13,13 @@ import segno
 from rich.console import Console
 from rich.progress import track
 
+from tracker.cli import stopping
 from tracker.daemon import control
-from tracker.daemon.claims import Claims
 from tracker.runtime.installation import Installation
 from tracker.runtime.loop import Loop
 from tracker.setup.steps import SetupSteps
 from tracker.support import places
+from tracker.support.claims import Claims
 from tracker.support.logs import SECRET
 from tracker.types import FrameSet
 
@@ -33,12 +33,7 @@ T = TypeVar("T")
 
 def stop_on_signals(loop: Loop) -> None:
     """From now on, a signal ends the loop between two frames, so that every touch is released."""
-
-    def stop(*_: object) -> None:
-        loop.stop()
-
-    signal.signal(signal.SIGINT, stop)
-    signal.signal(signal.SIGTERM, stop)
+    stopping.on_signals(loop.stop)
 
 
 def check_calibration(loop: Loop) -> None:
@@ -49,36 +44,53 @@ def check_calibration(loop: Loop) -> None:
 
 @contextlib.contextmanager
 def page_at(
-    address: str | None, installation: Installation, steps: SetupSteps | None = None
+    address: str | None,
+    installation: Installation,
+    steps: SetupSteps | None = None,
+    config: Path | None = None,
 ) -> Iterator["Access | None"]:
-    """Serve the page, if there is an address."""
+    """Serve the page, if there is an address. `config` is that of the table whose secrets guard it."""
     if address is None:
         yield None
         return
-    from tracker.web.server import Server  # aiohttp takes a second to load on a small board
+    from tracker.web.access import Access  # aiohttp takes a second to load on a small board
+    from tracker.web.server import Server
     from tracker.web.service import Service
 
-    with Server(address, Service(installation, steps)) as server, contextlib.closing(Claims()) as claims:
-        access, socket = server.access, places.socket_folder() / control.PAGE
+    access, socket = Access(address, config), places.socket_folder() / control.PAGE
+
+    def link(renewing: str = "") -> control.Answer:
+        access.renew(renewing)
+        fingerprint = access.certificate and access.certificate.fingerprint
+        return {"link": access.link, "fingerprint": fingerprint, "monitor": access.scrape_config()}
+
+    with Server(access, Service(installation, steps)), contextlib.closing(Claims()) as claims:
         commands: dict[str, Callable[[], control.Answer]] = {
             "status": installation.health,
-            "link": lambda: {"link": access.link},
-            "new token": lambda: {"link": access.renewed_link()},
+            "link": link,
+            "new page token": lambda: link("page"),
+            "new monitor token": lambda: link("monitor"),
         }
         with control.serving(Path(f"{socket}{claims.free_suffix(socket)}"), commands):
             if access.is_local or sys.stderr.isatty():
                 log.info("The page is at %s", access.link, extra=SECRET)
             else:  # a log is kept, and others read it
                 log.info("The page is at %s, behind a token. `twintouch link` prints it.", access.address)
-            if not access.is_local:
-                show_qr_code(access.link)
+            if access.certificate:
+                show_for_a_phone(access.link, access.certificate.fingerprint)
             yield access
 
 
-def show_qr_code(link: str) -> None:
+def show_for_a_phone(link: str, fingerprint: str | None) -> None:
     if sys.stderr.isatty():
         segno.make_qr(link).terminal(text := io.StringIO(), compact=True)
         log.info("%s", text.getvalue().rstrip("\n"), extra=SECRET)
+        if fingerprint:
+            log.info(
+                "The table signs its own certificate, so a browser warns once: choose Advanced, and go on.\n"
+                "Its SHA-256 is %s.",
+                fingerprint,
+            )
 
 
 def with_progress(items: Iterable[T], total: int | None, doing: str) -> Iterable[T]:

@@ -15,8 +15,8 @@ from tracker.cli.sources import make_loop, open_live, open_recorded
 from tracker.flags import Flags
 from tracker.output.contract import Update
 from tracker.runtime.loop import Loop
-from tracker.support.files import refuse_overwriting, write_atomically
 from tracker.support.logs import EVERY_TIME
+from tracker.support.saving import refuse_overwriting, save
 from tracker.tools.pictures.drawing import check_png, png
 from tracker.tools.pictures.overview import Overview
 from tracker.types import FrameSet
@@ -59,7 +59,7 @@ def snapshot(
         if not videos and at > LEARNING_S:
             _cue(loop, at)
         loop.take(until(at, frame_sets))
-        write_atomically(out, png(overview.draw()))
+        save(out, png(overview.draw()))
     log.info("Wrote %s, at %.2f s.", out, loop.snapshot.update.t)
 
 

@@ -10,11 +10,12 @@ import typer
 from tracker.calibration.corrections import load_corrections, no_corrections, save_corrections
 from tracker.calibration.file import load_calibration
 from tracker.cli import options
-from tracker.cli.running import show_qr_code
+from tracker.cli.running import show_for_a_phone
 from tracker.daemon.control import PAGE, Answer, ask
 from tracker.errors import InputError, RunError
 from tracker.runtime.health import health_lines
 from tracker.support import places
+from tracker.support.tables import calibration_of
 from tracker.support.words import printable, printable_lines
 
 
@@ -42,14 +43,21 @@ def link(
     new_token: Annotated[
         bool, typer.Option("--new-token", help="Lock out all who have the old link.")
     ] = False,
+    monitor: Annotated[
+        bool, typer.Option("--monitor", help="Print a job for Prometheus, with a token that can only read.")
+    ] = False,
     config: options.Table = None,
 ) -> None:
     """Print the link to the page that is being served, with a QR code."""
-    if not (answer := ask("new token" if new_token else "link", config, whom=PAGE)):
+    command = f"new {'monitor' if monitor else 'page'} token" if new_token else "link"
+    if not (answer := ask(command, config, whom=PAGE)):
         _running(config)
         raise InputError('The daemon serves no page. Set web = "0.0.0.0:8080" under [daemon], and reload it.')
-    show_qr_code(answer["link"])
-    print(answer["link"])
+    if monitor:
+        print(answer["monitor"], end="")
+    else:
+        show_for_a_phone(answer["link"], answer["fingerprint"])
+        print(answer["link"])
 
 
 def corrections(
@@ -64,9 +72,7 @@ def corrections(
     if undo and resume:
         raise InputError("Give either --undo or --resume.")
     running = ask("status", config) or {}
-    path = calibration or Path(
-        running.get("calibration") or places.calibration_for(config or places.find_config())
-    )
+    path = calibration or Path(running.get("calibration") or calibration_of(config or places.find_config()))
     fitted = load_calibration(path)
     stored = no_corrections(fitted) if undo else load_corrections(fitted, path)
     if undo or resume:

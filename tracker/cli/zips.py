@@ -8,20 +8,21 @@ from typing import Annotated
 import typer
 
 from tracker.errors import InputError
-from tracker.support.files import check_replaceable
+from tracker.support.contents import Contents
+from tracker.support.saving import New, check_replaceable, save_together
 
 Archive = Annotated[Path, typer.Argument(metavar="FILE.zip")]
 
 
-def check_name(file: Path) -> None:
-    """So a slip cannot write over a config or a calibration."""
+def check_name(file: Path, contents: Contents) -> None:
     if file.suffix.lower() != ".zip":
         raise InputError(f"Cannot write {file}. End its name in .zip.")
-    check_replaceable(file)
+    check_replaceable(file, contents)
 
 
-def hand_to_caller(file: Path) -> None:
-    """Whoever used sudo must be able to copy it off the board."""
+def save_archive(file: Path, data: bytes, contents: Contents) -> None:
+    """It has passwords or pictures, so it is private. Whoever used sudo must be able to copy it."""
+    save_together({file: New(data, contents, private_to=file)})
     if not os.geteuid() and (user := os.environ.get("SUDO_UID", "")).isdecimal():
         with contextlib.suppress(PermissionError):  # a USB stick's FAT has no owners
             os.chown(file, int(user), -1)

@@ -20,6 +20,7 @@ SURE_SHARE = 0.4  # of those in view, to correct or to be watched. Hands and thi
 LIKELY_SHARE = 0.2  # and to count at all. By chance, under a tenth agree
 DISSENT = 0.1  # of those that agree. If more have not moved, it may be the display's picture that has
 SURVEYS = 3  # in a row must agree: a shaken table and a scrolling picture never do
+UNMATCHED = 2  # in a row must match nothing, since an arm may pass
 LOST_S = 2  # of surveys that come to no verdict. With the wait for the first, that is under five seconds
 
 # In millimetres, for views of up to WIDE_MM, and in proportion for wider ones.
@@ -33,7 +34,7 @@ class Alignment:
     """`off_mm` is how far the camera seems to be off, uncorrected: 0 if it is not, infinite if it is lost."""
 
     def __init__(self, landmarks: Landmarks, points: SamplePoints, correcting: bool) -> None:
-        self.landmarks, self.points, self._correcting = landmarks, points, correcting
+        self.landmarks, self.points, self.correcting = landmarks, points, correcting
         self._scale = max(points.pitch_mm * landmarks.span_px.max() / WIDE_MM, 1)
         self._recent: deque[Survey] = deque(maxlen=SURVEYS)
         self._unsure_since = math.inf
@@ -43,6 +44,8 @@ class Alignment:
         self.watched = False  # whether it was ever placed by surveys that would have shown a knock
         self.unsettled = False  # whether to look again soon
         self.in_place = False  # whether the last picture vouched for it
+        self.seems_off_mm = 0.0  # at least, by the last surveys alone. Infinite if they matched nothing
+        self._unmatched = 0  # surveys in a row
 
     @property
     def unmarked(self) -> bool:
@@ -53,28 +56,44 @@ class Alignment:
     def would_show_a_knock(self, share: float, doubt_mm: float) -> bool:
         return share >= SURE_SHARE and bool(DOUBTS * doubt_mm < HARMFUL_MM * self._scale)
 
-    def check(self, now: Survey, in_use: Array, t: float) -> Array | None:
-        """Take in a survey. Return a new correction, if one is due."""
+    def check(self, now: Survey, in_use: Array, t: float, is_dim: bool = False) -> Array | None:
+        """Take in a survey. Return a new correction, if one is due.
+
+        A scene that is mostly covered, or too dim to show, is no sign that the camera has left it.
+        """
         self._unsure_since, self.in_place = min(self._unsure_since, t), False
-        correction = None
-        if now.share >= LIKELY_SHARE:
+        correction, matched = None, now.share >= LIKELY_SHARE
+        self._unmatched = 0 if matched or now.peeps or is_dim else self._unmatched + 1
+        if not matched:
+            astray = self._unmatched >= UNMATCHED and (self.watched or not self.landmarks.bare)
+            self.seems_off_mm = math.inf if astray else self.seems_off_mm if self._unmatched else 0
+        else:
+            self.seems_off_mm = self._clearly_off_mm(now, in_use)
             self._place = now.correction
             self._recent.append(now)
             if len(self._recent) == SURVEYS or (len(self._recent) == 1 and self._is_plain(now, in_use)):
                 correction = self._decide(in_use)
         self.unsettled = 0 <= t - self._unsure_since < LOST_S
         if t - self._unsure_since >= LOST_S:
-            self.off_mm = self.off_mm or math.inf
+            self.off_mm = (
+                math.inf if self.seems_off_mm > self.off_mm + HARMFUL_MM else self.off_mm or math.inf
+            )
         return correction
 
     def jump_mm(self, small: Array, span_px: Array, in_use: Array) -> float:
         """Return how far it has clearly moved since it was last seen."""
         before = in_use if self._place is None else self._place
         now = at_once(survey(self.landmarks, self.points, small, span_px, before))
-        if now.share < LIKELY_SHARE or now.certainty < CERTAIN or now.unmoved > now.agreeing:
+        if now.share < LIKELY_SHARE or not (jump_mm := self._clearly_off_mm(now, before)):
             return 0
         self._place = now.correction
-        return self.points.apart_mm(now.correction, before) - now.doubt_mm
+        self.seems_off_mm = max(self.points.apart_mm(now.correction, in_use) - now.doubt_mm, 0)
+        return jump_mm
+
+    def _clearly_off_mm(self, one: Survey, correction: Array) -> float:
+        if one.certainty < CERTAIN or one.unmoved > one.agreeing:
+            return 0
+        return max(self.points.apart_mm(one.correction, correction) - one.doubt_mm, 0)
 
     def _decide(self, in_use: Array) -> Array | None:
         """Come to a verdict, if the recent surveys allow one. The better ones count for more."""
@@ -91,7 +110,7 @@ class Alignment:
             self.watched = True
             self._settle(self._rough_mm)
         elif off_mm >= max(smallest_mm, 2 * scatter_mm) and all(each.certainty > CERTAIN for each in recent):
-            if self._correcting and max(doubt_mm, scatter_mm) < smallest_mm and all(map(_is_sure, recent)):
+            if self.correcting and max(doubt_mm, scatter_mm) < smallest_mm and all(map(_is_sure, recent)):
                 back = points.apart_mm(middle, NO_CORRECTION) < smallest_mm / 2
                 self.watched = True
                 self._rough_mm = DOUBTS * doubt_mm * (not back and DOUBTS * doubt_mm > harmful_mm)
@@ -116,6 +135,7 @@ class Alignment:
 
     def _settle(self, off_mm: float) -> None:
         self._recent.clear()
+        self.seems_off_mm = 0
         self.off_mm, self.in_place, self._unsure_since = float(off_mm), not off_mm, math.inf
 
     def _is_plain(self, one: Survey, in_use: Array) -> bool:

@@ -5,6 +5,7 @@ from logging import INFO, WARNING
 
 from tracker.config import Config
 from tracker.data.conditions import CameraState, Condition, Fault, FaultKind, Judgement, Placement
+from tracker.geometry.rig import Rig
 
 REALIGN = "Fix it firmly, then realign it: on the page, or with `twintouch calibrate --realign`."
 UNMASK = "Remove regions in the page's Mask step, or from `ignore` in the config."
@@ -16,12 +17,14 @@ TEXTS: dict[FaultKind, str] = {
     "dark": "Camera {name} sees next to nothing. Check its lens cap, the lamps and its exposure.",
     "dazzled": "Camera {name} is dazzled: much of its picture is white. Shade it, or lower its exposure.",
     "covered": "Camera {name} ignores so much that it sees nothing. " + UNMASK,
+    "shifted": "Camera {name} may have just moved, so it begins no touch until that is known.",
     "moved": "Camera {name} has moved, so touches are about {amount:.0f} mm off. " + REALIGN,
     "lost": "Camera {name} does not see what it saw in calibration. "
     "Look for something in its way. If it was turned, aim it again, and calibrate.",
     "disagree": "Cameras {name} disagree by {amount:.0f} mm where they overlap. One has moved. " + REALIGN,
-    "swapped": "Cameras {name} seem swapped: each sees what the other saw in calibration. "
-    "Swap their cables, their devices in the config, or their videos.",
+    "swapped": "Cameras {name} seem swapped: one sees what another saw in calibration. "
+    "Swap their cables, their devices or parts in the config, or their videos.",
+    "doubled": "Cameras {name} give one and the same picture. Give each its own device or video.",
     "unmarked": "Camera {name} sees too few fixed marks, so a knock would go unnoticed. "
     "At the edge of the surface, stick a 1 cm square of tape that shows clearly in its picture "
     "in these corners of the part that it sees: {corners}. Then calibrate again.",
@@ -31,15 +34,39 @@ TEXTS: dict[FaultKind, str] = {
     "other light": "The light has changed: camera {name} was calibrated with another exposure, gain or "
     "polarity, so fingers may be missed. Calibrate again, or set it back.",
 }
-# A device's own thread logs its faults, also when it never starts. Blinding passes within frames.
-UNLOGGED = {"source", "starting", "blinded"}
+# A device's own thread logs its faults, also when it never starts. Blinding and doubt soon pass.
+UNLOGGED = {"source", "starting", "blinded", "shifted"}
+MISPLACING = {"moved", "lost", "disagree", "swapped", "doubled"}
 
 
 def fault(
-    config: Config, cameras: Sequence[int], kind: FaultKind, amount: float = 0, corners: Sequence[str] = ()
+    config: Config,
+    cameras: Sequence[int],
+    kind: FaultKind,
+    amount: float = 0,
+    corners: Sequence[str] = (),
+    may_silence: bool = True,
 ) -> Fault:
     names = " and ".join(f'"{config.camera_name(index)}"' for index in cameras)
-    return Fault(kind, TEXTS[kind].format(name=names, amount=amount, corners=", ".join(corners)), amount)
+    text = TEXTS[kind].format(name=names, amount=amount, corners=", ".join(corners))
+    # Of two cameras that disagree, each may be off by half.
+    limit_mm = config.detection.finger_mm * (1 if kind == "disagree" else 1 / 2)
+    silences = kind in ("swapped", "doubled") or (
+        may_silence and kind in MISPLACING and bool(amount > limit_mm)
+    )
+    return Fault(kind, text + " Until then, no touch is sent from there." * silences, amount, silences)
+
+
+def cable_news(rig: Rig) -> str | None:
+    """Say which cameras come in on another's input."""
+    moves = [
+        f'camera "{rig.config.camera_name(camera)}" is on that of "{rig.config.camera_name(source)}"'
+        for camera, source in enumerate(rig.inputs)
+        if camera != source
+    ]
+    return (
+        f"The cables are swapped: {', '.join(moves)}. Each is given its own calibration." if moves else None
+    )
 
 
 def realignments(before: Mapping[int, Placement], now: Judgement) -> Iterator[str]:
@@ -54,6 +81,8 @@ def realignments(before: Mapping[int, Placement], now: Judgement) -> Iterator[st
 
 def news(before: Judgement, now: Judgement) -> Iterator[tuple[int, str]]:
     """Yield what the log should say, with its level."""
+    if now.rig.inputs != before.rig.inputs:
+        yield WARNING, cable_news(now.rig) or "Each camera is on its own cable again."
     if now.placements is not before.placements:
         yield from ((WARNING, text) for text in realignments(before.placements, now))
     for index, condition in enumerate(now.conditions):
@@ -61,6 +90,9 @@ def news(before: Judgement, now: Judgement) -> Iterator[tuple[int, str]]:
         if condition.faults == earlier.faults:
             continue
         known = {each.kind for each in earlier.faults}
+        known -= {each.kind for each in condition.faults if each.silences} - {
+            each.kind for each in earlier.faults if each.silences
+        }
         if condition.state is not CameraState.ABSENT and known & {"stalled", "damaged"}:
             yield INFO, f'Camera "{now.rig.config.camera_name(index)}" is back.'
         yield from ((WARNING, each.text) for each in condition.faults if each.kind not in known | UNLOGGED)

@@ -14,7 +14,7 @@ from tracker.condition.knocks import Suspicion
 from tracker.condition.landmarks import CORNERS, FEWEST, Landmarks
 from tracker.condition.survey import survey
 from tracker.condition.visibility import Visibility
-from tracker.data.conditions import Fault, Placement
+from tracker.data.conditions import Fault, FaultKind, Placement
 from tracker.data.pictures import Detection, Picture
 from tracker.geometry.correction import NO_CORRECTION, SamplePoints
 from tracker.geometry.mapping import unseen
@@ -49,23 +49,22 @@ class Inspector:
         self._measured_with = NO_CORRECTION  # the correction of which `_cut_off` was measured
         self._bare: tuple[str, ...] = CORNERS  # where marks would help
         self.alignment: Alignment | None = None
-        self.patterns: tuple[Array, Array] | None = None  # of the calibration's view, and of the last look
+        self.pattern = pattern_of(at_once(_shrunk(first, self._size)))  # of the last look
         if empty is not None:
-            self.patterns = pattern_of(empty), pattern_of(at_once(_shrunk(first, self._size)))
             landmarks = Landmarks(empty, mount.mapping, surface, rig.config.camera_at(index))
             self._bare = landmarks.bare or CORNERS
             if landmarks.weights.sum() >= FEWEST:
                 self.alignment = Alignment(landmarks, self._points, rig.config.tracking.realign)
 
-    def was_knocked(self, rig: Rig, picture: Picture, seen: Detection) -> bool:
-        """Whether it has just moved so far that its candidates are the scene itself."""
+    def was_knocked(self, rig: Rig, picture: Picture, seen: Detection) -> bool | None:
+        """Whether it has just moved so far that its candidates are the scene itself. None if unsuspected."""
         if not (self.alignment and self._suspicion.arises(picture, seen)):
-            return False
+            return None
         self._look = None  # its picture may be from before the knock
         jump_mm = self.alignment.jump_mm(
             at_once(_shrunk(picture, self._size)), _span_px(picture), rig.correction(self._index)
         )
-        if jump_mm > OVERHANG_MM:
+        if jump_mm > min(OVERHANG_MM, rig.config.detection.finger_mm / 2):
             self._calm, self.due = False, picture.t + ALERT_S
         return jump_mm > OVERHANG_MM
 
@@ -79,6 +78,11 @@ class Inspector:
         if may := t > self._discard_by or not (in_use or self._suspicion.finger_came):
             self._discard_by = math.inf
         return may
+
+    def came_back(self, picture: Picture) -> None:
+        """It was absent, so it may be another camera now, or have been moved."""
+        self._look, self.pattern = None, pattern_of(at_once(_shrunk(picture, self._size)))
+        self.due = min(self.due, picture.t + FIRST_S)
 
     def light_changed(self, picture: Picture) -> None:
         """The change has lasted, so it is no flash."""
@@ -111,15 +115,15 @@ class Inspector:
         small = yield from _shrunk(picture, self._size)
         yield
         self.visibility.measure(small)
-        if self.patterns:
-            yield
-            self.patterns = self.patterns[0], pattern_of(small)
+        yield
+        self.pattern = pattern_of(small)
         correction, unsettled = None, self.visibility.unsettled or bool(self.visibility.fault)
         if (alignment := self.alignment) and not unsettled:
             yield
             now = yield from survey(alignment.landmarks, self._points, small, _span_px(picture), in_use)
             yield
-            correction, unsettled = alignment.check(now, in_use, picture.t), alignment.unsettled
+            correction = alignment.check(now, in_use, picture.t, self.visibility.is_dim)
+            unsettled = alignment.unsettled
         self._calm, self.due = not unsettled, picture.t + (ALERT_S if unsettled else CALM_S)
         return correction
 
@@ -139,17 +143,24 @@ class Inspector:
         return Placement(bool(self.alignment and self.alignment.watched), realigned_mm)
 
     def faults(self, rig: Rig) -> Iterator[Fault]:
-        alignment, own = self.alignment, [self._index]
+        own = [self._index]
         if self.visibility.fault:
             yield fault(rig.config, own, self.visibility.fault)
-        elif alignment.unmarked if alignment else rig.mounts:
-            yield fault(rig.config, own, "unmarked", corners=self._bare)
-        elif alignment and alignment.off_mm:
-            yield fault(
-                rig.config, own, "lost" if alignment.off_mm == math.inf else "moved", alignment.off_mm
-            )
+        kind, amount = self._misplacement(rig)
+        if kind and (kind == "moved" or not self.visibility.fault):  # in the dark, it has moved all the same
+            yield fault(rig.config, own, kind, amount, self._bare)
         if self._cut_off > CUT_OFF:
             yield fault(rig.config, own, "cut off", self._cut_off)
+
+    def _misplacement(self, rig: Rig) -> tuple[FaultKind | None, float]:
+        alignment = self.alignment
+        if not alignment or alignment.unmarked:
+            return "unmarked" if rig.mounts else None, 0
+        if alignment.off_mm == math.inf:
+            return "lost", alignment.seems_off_mm
+        if alignment.off_mm <= rig.config.detection.finger_mm / 2 < alignment.seems_off_mm:
+            return "shifted", 0
+        return "moved" if alignment.off_mm else None, alignment.off_mm
 
 
 def _shrunk(picture: Picture, size: Size) -> Steps[Array]:

@@ -1,14 +1,13 @@
 """The third stage: it gathers what is known of each camera, and has its state machine decide."""
 
-import functools
-import itertools
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 
-from tracker.condition.cables import are_swapped
-from tracker.condition.faults import fault
+from tracker.condition.cables import Cables, are_one_picture
+from tracker.condition.faults import MISPLACING, fault
 from tracker.condition.inspector import Inspector
 from tracker.condition.overlap import Overlap
-from tracker.condition.states import BLINDING, MISPLACING, StateMachine
+from tracker.condition.states import BLINDING, StateMachine
 from tracker.data.conditions import Condition, Fault, Judgement, Placement
 from tracker.data.feedback import Feedback
 from tracker.data.pictures import Decoded, Detection, Picture
@@ -24,26 +23,37 @@ class Judge:
         self._inspectors: dict[int, Inspector] = {}
         self._backgrounds: dict[int, Picture] = {}
         self._overlap, self._has_looked = Overlap(), False
+        self._cables, self._has_news = Cables(rig), False
         self._take(rig)
 
     def judge(self, decoded: Decoded, detections: Mapping[int, Detection], feedback: Feedback) -> Judgement:
         self._hear(decoded, feedback)
         self._backgrounds, self._has_looked = {}, False
         conditions = [self._condition(n, decoded, detections, feedback) for n in range(decoded.cameras)]
-        return Judgement(self._rig, conditions, self._placements, self._backgrounds)
+        judgement = Judgement(self._rig, conditions, self._placements, self._backgrounds)
+        return self._with_cables_right(judgement) if self._has_news else judgement
 
     def retune(self, rig: Rig, cameras: Sequence[int], last: Judgement) -> Judgement:
         """Take a rig in which these cameras differ. Return what the next frame set starts from instead."""
         for index in cameras:
-            self._machines.pop(index, None)
             self._inspectors.pop(index, None)
             self._overlap.forget(index)
+        if cameras:
+            self._cables = Cables(rig)
+        for each in self._inspectors.values():
+            if each.alignment:
+                each.alignment.correcting = rig.config.tracking.realign
         self._take(rig)
+        return self.afresh(cameras, last)
+
+    def afresh(self, cameras: Sequence[int], last: Judgement) -> Judgement:
+        """Return a start from which these cameras learn their backgrounds anew."""
         conditions = [
             self._unstarted(n)._replace(background="discard") if n in cameras else each
             for n, each in enumerate(last.conditions)
         ]
-        return Judgement(rig, conditions, self._placements)
+        backgrounds = {n: each for n, each in last.backgrounds.items() if n not in cameras}
+        return Judgement(self._rig, conditions, self._placements, backgrounds)
 
     def opening(self) -> Judgement:
         """Return what the first frame set starts from."""
@@ -58,9 +68,14 @@ class Judge:
     ) -> Condition:
         machine = self._machines.get(index) or self._new_machine(index)
         if not (picture := decoded.pictures.get(index)):
-            return machine.without_picture(decoded.now, self._found(index, decoded), index in decoded.damaged)
+            was_absent, found = machine.is_absent, self._found(index, decoded)
+            condition = machine.without_picture(decoded.now, found, index in decoded.damaged)
+            if machine.is_absent and not was_absent:  # its cable may go to another input
+                self._cables.forget(index)
+                self._sum_up()
+            return condition
         seen = detections[index]
-        view_changed = self._inspect(index, picture, seen, feedback)
+        view_changed = self._inspect(index, decoded, seen, feedback, machine.is_absent)
         found = self._found(index, decoded) if self._faults or decoded.faults else ()
         sees_finger = bool(found) and (_in_use(index, feedback) or _may_have_a_finger(seen))
         condition = machine.with_picture(picture.t, seen, found, sees_finger, view_changed)
@@ -69,16 +84,24 @@ class Judge:
             self._sum_up()
         return condition
 
-    def _inspect(self, index: int, picture: Picture, seen: Detection, feedback: Feedback) -> bool:
+    def _inspect(self, index: int, decoded: Decoded, seen: Detection, feedback: Feedback, back: bool) -> bool:
         """Return whether the camera's view is no longer that of its background."""
-        inspector = self._inspectors.get(index) or self._new_inspector(index, picture)
-        if inspector.was_knocked(self._rig, picture, seen):
-            return True
+        picture = decoded.pictures[index]
+        if not (inspector := self._inspectors.get(index)):
+            inspector = self._inspectors[index] = Inspector(self._rig, index, picture)
+            self._recognise(index, decoded)
+        elif back:
+            inspector.came_back(picture)
+            self._recognise(index, decoded)
+        if (knocked := inspector.was_knocked(self._rig, picture, seen)) is not None:
+            self._sum_up()
+            if knocked:
+                return True
         if inspector.is_outdated and inspector.may_start_afresh(picture.t, _in_use(index, feedback)):
             self._backgrounds[index] = picture._replace(grey=picture.grey.copy())  # a finger may land next
             return True
         if picture.t >= inspector.due and self._may_look(inspector, picture.t):
-            self._look(index, picture)
+            self._look(index, decoded)
         return False
 
     def _may_look(self, inspector: Inspector, t: float) -> bool:
@@ -91,13 +114,9 @@ class Judge:
         self._sum_up()
 
     def _new_machine(self, index: int) -> StateMachine:
-        self._machines[index] = StateMachine(functools.partial(fault, self._rig.config, [index]))
+        judge = weakref.proxy(self)  # or it would keep its inspectors' pictures until the next collection
+        self._machines[index] = StateMachine(lambda kind: fault(judge._rig.config, [index], kind))
         return self._machines[index]
-
-    def _new_inspector(self, index: int, picture: Picture) -> Inspector:
-        self._inspectors[index] = Inspector(self._rig, index, picture)
-        self._sum_up()
-        return self._inspectors[index]
 
     def _hear(self, decoded: Decoded, feedback: Feedback) -> None:
         """Take in what the last frame set's fingers say of the cameras."""
@@ -108,13 +127,27 @@ class Judge:
                 if inspector := self._inspectors.get(index):
                     inspector.visibility.saw_a_tap()
 
-    def _look(self, index: int, picture: Picture) -> None:
+    def _look(self, index: int, decoded: Decoded) -> None:
         self._has_looked = True
-        if rig := self._inspectors[index].look(self._rig, picture):
+        if rig := self._inspectors[index].look(self._rig, decoded.pictures[index]):
             if rig is not self._rig:
                 self._overlap.forget(index)
             self._rig = rig
-            self._sum_up()
+            self._recognise(index, decoded)
+
+    def _recognise(self, index: int, decoded: Decoded) -> None:
+        own, others = decoded.pictures[index].grey, decoded.pictures.items() if self._rig.mounts else ()
+        twin = next((n for n, each in others if n != index and are_one_picture(own, each.grey)), None)
+        self._cables.see(index, self._inspectors[index].pattern, twin)
+        self._has_news = True
+        self._sum_up()
+
+    def _with_cables_right(self, judgement: Judgement) -> Judgement:
+        self._has_news = False
+        if not (sources := self._cables.sources(self._rig)):
+            return judgement
+        mixed = [camera for camera, source in enumerate(sources) if camera != source]
+        return self.retune(self._rig.rewired(sources), mixed, judgement)
 
     def _found(self, index: int, decoded: Decoded) -> tuple[Fault, ...]:
         found = self._faults.get(index, ())
@@ -125,19 +158,14 @@ class Judge:
     def _sum_up(self) -> None:
         """This is done only when something was found out, so an ordinary frame costs next to nothing."""
         rig, inspectors = self._rig, sorted(self._inspectors.items())
-        found = list(self._swapped()) or [(n, each) for n, one in inspectors for each in one.faults(rig)]
+        mixed = dict(self._cables.faults(rig))
+        found = [*mixed.items()]
+        found += [(n, each) for n, one in inspectors if n not in mixed for each in one.faults(rig)]
         named = {index for index, each in found if each.kind in BLINDING | MISPLACING}
         self._faults: dict[int, tuple[Fault, ...]] = {}
         for index, each in (*found, *self._disagreeing(named), *self._of_settings):
             self._faults[index] = (*self._faults.get(index, ()), each)
         self._placements: dict[int, Placement] = {index: each.placement(rig) for index, each in inspectors}
-
-    def _swapped(self) -> Iterator[tuple[int, Fault]]:
-        """All else that seems wrong follows from it."""
-        patterns = {index: each.patterns for index, each in sorted(self._inspectors.items()) if each.patterns}
-        for pair in itertools.combinations(patterns, 2):
-            if are_swapped(*zip(*(patterns[index] for index in pair), strict=True)):
-                yield from ((index, fault(self._rig.config, pair, "swapped")) for index in pair)
 
     def _disagreeing(self, named: set[int]) -> Iterator[tuple[int, Fault]]:
         """If one of two cameras is known to be in its place, the other has moved."""
@@ -148,6 +176,8 @@ class Judge:
                 found = fault(
                     self._rig.config, suspects, "moved" if len(suspects) == 1 else "disagree", apart_mm
                 )
+                if vouched.issuperset(pair):  # then it is the calibration that is poor where they overlap
+                    found = fault(self._rig.config, pair, "disagree", apart_mm, may_silence=False)
                 yield from ((index, found) for index in suspects)
 
 

@@ -7,6 +7,7 @@ comes from the `Condition` that is returned here.
 import math
 from collections.abc import Callable
 
+from tracker.condition.faults import MISPLACING
 from tracker.condition.stall import Cadence
 from tracker.data.conditions import CameraState, Condition, Fault, FaultKind, Learning
 from tracker.data.pictures import Detection
@@ -18,7 +19,6 @@ CROWD = 100  # candidates. So many that swamp the noise are fingers, or look lik
 CROWDED_S = 10  # they soon sink into the background. By then an inspection has found that they hide the scene
 
 BLINDING = {"dark", "dazzled", "covered"}
-MISPLACING = {"moved", "lost", "disagree", "swapped"}
 WELL = Condition(CameraState.TRACKING, (), "learn")
 
 
@@ -30,6 +30,10 @@ class StateMachine:
         self._changed_s = 0.0  # for which the light has not been the background's
         self._back_at = self._swamped_at = self._crowded_at = -math.inf
         self._damaged = 0  # frames since the last whole one
+
+    @property
+    def is_absent(self) -> bool:
+        return self._condition.state is CameraState.ABSENT
 
     def without_picture(self, now: float, found: tuple[Fault, ...], damaged: bool) -> Condition:
         self._damaged += damaged
@@ -64,9 +68,11 @@ class StateMachine:
 
         if view_changed:
             condition = Condition(CameraState.SETTLING, found, "discard", forgotten=True)
+        elif any(each.silences for each in found):
+            condition = Condition(CameraState.MOVED, found, background, forgotten=True)
         elif blinded:
             condition = Condition(CameraState.BLIND, found, background)
-        elif seen.light in ("unknown", "misleading"):
+        elif seen.light in ("unknown", "misleading") or "shifted" in kinds:
             condition = Condition(CameraState.SETTLING, found, background, forgotten=seen.light == "unknown")
         elif not (BLINDING.isdisjoint(kinds) or sees_finger):  # an FTIR table is that dark at night
             condition = Condition(CameraState.BLIND, found, background)
@@ -78,7 +84,7 @@ class StateMachine:
 
     def _learning(self, t: float, seen: Detection) -> Learning:
         """Time a change of light. A background that starts again too soon takes in the resting fingers."""
-        was_absent = self._condition.state is CameraState.ABSENT or self._cadence.has_stalled(t)
+        was_absent = self.is_absent or self._cadence.has_stalled(t)
         if was_absent and self._cadence.has_begun:
             self._back_at = t
         step_s = self._cadence.tick(t)

@@ -22,6 +22,7 @@ CERTAIN = 5  # and from which a movement is no chance
 LEAST_SCATTER = 0.5  # a few landmarks can agree better than they deserve
 ENOUGH = 0.6  # of the landmarks: with these found nearby, no wider search is made
 REACHES = (20, 6, 2, 2)  # the robust fit narrows to these misses in turn
+PEEPING, PEEPING_SHARE = 4, 0.05  # landmarks in place. 97 of 100 simulated views that are turned have fewer
 ROUNDS = 2  # a roll is found from the middle outwards
 
 # A turn brings perspective with it, by the inverse square of the focal length in half diagonals:
@@ -40,6 +41,7 @@ class Survey(NamedTuple):
     spread: float  # and how widely they lie
     share: float  # of those in view
     unmoved: float = 0  # the weight of those that side with the correction in use instead
+    peeps: bool = False  # whatever the rest shows, a part of the scene is still in its place
 
 
 def survey(
@@ -56,13 +58,17 @@ def survey(
         seen = yield from landmarks.find(detail, NO_CORRECTION, landmarks.shift_of(detail))
         far = yield from fitted(seen, None)
         best = far if far.agreeing > best.agreeing else best
+    in_place = _misses(nearby, in_use) < AGREES
+    peeps = (
+        landmarks.weights @ in_place > PEEPING and landmarks.share(in_place, nearby.in_view) > PEEPING_SHARE
+    )
     if best.certainty < CERTAIN:
-        return best
+        return best._replace(peeps=bool(peeps))
     for _ in range(ROUNDS):
         seen = yield from landmarks.find(detail, best.correction)
         best = yield from fitted(seen, best.correction)
     unmoved = (_misses(nearby, in_use) < AGREES / 2) & (_misses(nearby, best.correction) > AGREES * 1.5)
-    return best._replace(unmoved=float(landmarks.weights @ unmoved))
+    return best._replace(unmoved=float(landmarks.weights @ unmoved), peeps=bool(peeps))
 
 
 def _prior(amounts: Array) -> Array:

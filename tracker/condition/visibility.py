@@ -20,12 +20,18 @@ class Visibility:
     def __init__(self, empty: Array | None) -> None:
         self._contrast, self._white = (CAPPED_GREY / FADED, 0.0) if empty is None else _measured(empty)
         self._last = self._contrast, self._white
+        self._calibrated = self._contrast
         self._suspected: Blindness | None = None
         self.fault: Blindness | None = None
 
     @property
     def unsettled(self) -> bool:
         return self._suspected != self.fault
+
+    @property
+    def is_dim(self) -> bool:
+        """Whether the scene has faded, even if fingers still show."""
+        return self._last[0] <= FADED * self._calibrated
 
     def measure(self, small: Array, lasting: bool = False) -> None:
         """It takes two pictures in a row, since a flash is no fault."""

@@ -2,7 +2,7 @@
 
 import io
 import os
-import zipfile
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -10,7 +10,11 @@ from typing import Literal
 from tracker.calibration.adjustments import adjustments_path
 from tracker.calibration.corrections import corrections_path
 from tracker.calibration.lens_file import load_lens
-from tracker.settings import CALIBRATION, CONFIG, load_settings
+from tracker.capture.live import devices_of
+from tracker.config import load_config
+from tracker.output.kinds import kind_of
+from tracker.settings import CALIBRATION, CONFIG, Settings, load_settings
+from tracker.support.archives import pack
 from tracker.support.files import Record, read_bytes
 from tracker.version import version
 
@@ -36,23 +40,35 @@ def lens_name(camera: int) -> str:
     return f"lens-{camera + 1}"
 
 
-def make_backup(config: Path, calibration: Path, with_secrets: bool = True) -> bytes:
-    """Only what can be restored is backed up. Without secrets, the config is written from its values."""
+def make_backup(config: Path, calibration: Path) -> bytes:
+    """Only what can be restored is backed up."""
     settings = load_settings(config, calibration, "optional")
-    settings.rig()
     sources = {CONFIG: config}
     for stored, path in zip(beside(Path(CALIBRATION)), beside(calibration), strict=True):
         sources |= {stored.name: path} if os.access(path, os.F_OK) else {}
+    return _packed(settings, {name: read_bytes(path, "file") for name, path in sources.items()}, True)
+
+
+def backup_in_use(settings: Settings, config: Path | None) -> bytes:
+    """It has no secret, and the calibration that is tracking, whatever has become of its file."""
+    settings = replace(settings, written=load_config(config))
+    return _packed(settings, dict(settings.files()), False)
+
+
+def check_coherent(settings: Settings) -> None:
+    """Refuse what no daemon could start from, on any machine."""
+    devices_of(config := settings.config)
+    settings.rig(len(config.camera) or None)
+    for spec in config.output.targets:
+        kind_of(spec)
+
+
+def _packed(settings: Settings, files: dict[str, bytes], with_secrets: bool) -> bytes:
+    check_coherent(settings)
     for index, camera in enumerate(settings.written.camera):
         if camera.lens:
-            sources[lens_name(index)] = Path(camera.lens)
             load_lens(Path(camera.lens), index)
-    files = {name: read_bytes(path, "file") for name, path in sources.items()}
-    if not with_secrets:
-        files[CONFIG] = settings.written.to_toml()
+            files[lens_name(index)] = read_bytes(Path(camera.lens), "lens")
     made = datetime.now().astimezone().replace(microsecond=0)
     header = Header(twintouch=version(), made=made, with_secrets=with_secrets, files=list(files))
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in {HEADER: header.model_dump_json(indent=1).encode(), **files}.items():
-            archive.writestr(name, data)
-    return packed.getvalue()
+    return pack({HEADER: header.model_dump_json(indent=1).encode(), **files}.items(), io.BytesIO()).read()

@@ -67,6 +67,15 @@ def _ask_at(path: Path, command: str, timeout_s: float | None = ANSWER_S) -> Ans
     return answer
 
 
+def outputs_in_use() -> set[str]:
+    """Return those of every daemon that will say."""
+    names = set[str]()
+    for path in _sockets():
+        with contextlib.suppress(InputError, RunError):
+            names |= {each["name"] for each in (_ask_at(path, "status") or {}).get("outputs", ())}
+    return names
+
+
 def refuse_held(devices: list[str | None]) -> None:
     """Stop here if the daemon holds one of these cameras."""
     wanted = {

@@ -1,11 +1,11 @@
 """One file that describes a fault. Unpacked, it is a recording. See `docs/formats.md`."""
 
 import contextlib
+import itertools
 import json
 import platform
 import tempfile
 import threading
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Literal
@@ -17,15 +17,13 @@ from tracker.capture.recording import is_recording
 from tracker.daemon.last_seconds import LastSeconds
 from tracker.errors import InputError, RunError
 from tracker.runtime.health import Health
-from tracker.settings import Settings
 from tracker.support import places
-from tracker.support.archives import unpacked
+from tracker.support.archives import pack, unpacked
 from tracker.support.files import Record, read_versioned
 from tracker.support.logs import recent_lines
 
 HEADER = "report.json"
 NAMES = r"[\w-]{1,40}\.(?:jsonl?|toml)|camera-\d/\w{1,20}\.(?:png|jpg)"  # of what a replay reads
-PICTURES = ".png", ".jpg"  # they are compressed already
 
 _one_at_a_time = threading.Lock()
 
@@ -38,8 +36,11 @@ class Header(Record):
     system: str
 
 
-def make_report(health: Health, settings: Settings, last: LastSeconds) -> IO[bytes]:
-    """Return a file with no name. It lies on the disk, since a small board's /tmp is its memory."""
+def make_report(health: Health, last: LastSeconds) -> IO[bytes]:
+    """Return a file with no name, so that nothing of it outlives the daemon.
+
+    It lies on the disk, since a small board's /tmp is its memory.
+    """
     system = f"{platform.platform()}, Python {platform.python_version()}"
     system += f", numpy {np.__version__}, OpenCV {cv2.__version__}"
     texts = {
@@ -49,25 +50,11 @@ def make_report(health: Health, settings: Settings, last: LastSeconds) -> IO[byt
     }
     try:
         (state := places.state_folder()).mkdir(parents=True, exist_ok=True)
-        with _one_at_a_time, tempfile.TemporaryDirectory(prefix=".report-", dir=state) as name:
-            last.save_something(folder := Path(name))
-            if not is_recording(folder):
-                settings.save(folder)
-            return _packed(texts, folder, tempfile.TemporaryFile(dir=state))
+        with _one_at_a_time:
+            files = ((name, text.encode(errors="replace")) for name, text in texts.items())
+            return pack(itertools.chain(files, last.some_files()), tempfile.TemporaryFile(dir=state))
     except OSError as error:
         raise RunError(f"Cannot make a report in {places.state_folder()}: {error.strerror}.") from error
-
-
-def _packed(texts: dict[str, str], folder: Path, file: IO[bytes]) -> IO[bytes]:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name, text in texts.items():
-            archive.writestr(name, text.encode(errors="replace"))
-        for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-            archive.write(
-                path, path.relative_to(folder), zipfile.ZIP_STORED if path.suffix in PICTURES else None
-            )
-    file.seek(0)
-    return file
 
 
 @contextlib.contextmanager

@@ -3,23 +3,32 @@
 import logging
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from pathlib import Path
 
 import tomlkit
 
 from tracker.calibration.lens_file import load_lens
-from tracker.daemon.backup import HEADER, Header, beside, lens_name
-from tracker.errors import InputError
-from tracker.settings import CALIBRATION, CONFIG, load_settings
+from tracker.capture.live import check_cameras
+from tracker.config import Config, load_config
+from tracker.daemon.backup import HEADER, Header, beside, check_coherent, lens_name
+from tracker.detect.binarize.choice import choose_backend
+from tracker.errors import InputError, RunError
+from tracker.output.kinds import kind_of, output_beside
+from tracker.settings import CALIBRATION, CONFIG, Settings, load_settings
+from tracker.support.addresses import listening_address
 from tracker.support.archives import unpacked
+from tracker.support.contents import Contents
 from tracker.support.files import read_bytes, read_text, read_versioned
-from tracker.support.replacing import replace_together
+from tracker.support.network import check_own_host
+from tracker.support.saving import New, save_together
+from tracker.support.writing import make_parent
 
 log = logging.getLogger(__name__)
 
 NAMES = r"backup\.json|config\.toml|calibration(?:-adjustments|-corrections)?\.json|lens-[1-7]"
 MOST_BYTES = 64_000_000  # a calibration has about 100 kB, and a lens file a few MB at most
+COMPANIONS = Contents.CALIBRATION, Contents.ADJUSTMENTS, Contents.CORRECTIONS
 PLAIN_LENS_NAME = re.compile(r"\w[\w -]{0,99}(\.(?:json|ya?ml|xml|txt))")
 
 
@@ -32,24 +41,76 @@ def restore_backup(backup: Path, config: Path, calibration: Path) -> list[Path]:
         if lacking := {CONFIG, *header.files} - {each.name for each in folder.iterdir()}:
             raise InputError(f"The backup {backup} is damaged: it lacks {min(lacking)[:80]!r}.")
         settings = load_settings(folder / CONFIG, folder / CALIBRATION, "optional")
-        settings.rig()
+        _check_startable(settings, config, backup)
         files = {
-            target: read_bytes(source, "file") if source.exists() else None
-            for target, source in zip(beside(calibration), beside(folder / CALIBRATION), strict=True)
+            target: New(read_bytes(source, "file") if source.exists() else None, contents)
+            for target, source, contents in zip(
+                beside(calibration), beside(folder / CALIBRATION), COMPANIONS, strict=True
+            )
         }
-        files |= _config_and_lenses(folder, config, files)
-    changed = replace_together(files, private=[config])
-    if not header.with_secrets and any("://" in (each.device or "") for each in settings.config.camera):
-        log.warning(
-            "This backup is from the page. Put each network camera's whole URL into %s again.", config
-        )
+        text = read_bytes(folder / CONFIG, "config")
+        document = tomlkit.parse(written := read_text(folder / CONFIG, "config"))
+        lenses = _lenses(document, folder, config, files)
+    stubs = [] if header.with_secrets else _complete_urls(document, _in_place(config))
+    text = text if (edited := tomlkit.dumps(document)) == written else edited.encode()
+    files |= {path: New(data, Contents.LENS) for path, data in lenses.items()}
+    files[config] = New(text, Contents.CONFIG, private_to=calibration.parent)  # the daemon owns that folder
+    for path in files:
+        make_parent(path)
+    changed = save_together(files)
+    for stub in stubs:
+        log.warning("This backup is from the page. In %s, replace %s by the whole URL.", config, stub)
     return changed
 
 
-def _config_and_lenses(folder: Path, config: Path, taken: Mapping[Path, object]) -> dict[Path, bytes]:
+def _check_startable(settings: Settings, config: Path, backup: Path) -> None:
+    """A table that works is not given files from which its daemon would not start."""
+    new, folder = settings.config, config.absolute().parent
+    try:
+        check_coherent(settings)
+        if any(camera.device for camera in (*new.camera, *_in_place(config).camera)):
+            check_cameras(new)
+        for spec in new.output.targets:
+            kind_of(output_beside(folder, spec)).check_place(made=folder)
+        if address := listening_address(new.daemon.web or ""):
+            check_own_host(address[0])
+        if new.detection.backend == "opencl" or new.detection.device:
+            choose_backend(settings.rig())
+    except (InputError, RunError) as error:
+        raise InputError(
+            f"No daemon could start from {backup} here, so nothing is restored. {error}\n"
+            f"To correct it: unpack it, edit its {CONFIG}, and zip it again."
+        ) from error
+
+
+def _in_place(config: Path) -> Config:
+    """One that is missing or broken is about to be replaced."""
+    try:
+        return load_config(config)
+    except InputError:
+        return Config()
+
+
+def _complete_urls(document: tomlkit.TOMLDocument, present: Config) -> list[str]:
+    """Give each stub of a URL the whole one that the table has for it. Return the stubs that are left."""
+    stubs, known = [], dict(enumerate(present.camera))
+    for index, camera in enumerate(document.get("camera", ())):
+        if "://" not in (stub := camera.get("device", "")):
+            continue
+        alike = [n for n, each in known.items() if each.shown_device == stub]
+        if alike:
+            best = max(alike, key=lambda n: (known[n].name == camera.get("name"), n == index))
+            camera["device"] = known[best].device
+        else:
+            stubs.append(str(stub))
+    return stubs
+
+
+def _lenses(
+    document: tomlkit.TOMLDocument, folder: Path, config: Path, taken: Collection[Path]
+) -> dict[Path, bytes]:
     """A backup may name any path for a lens. That name stays only where it can do no harm."""
-    document, files = tomlkit.parse(read_text(folder / CONFIG, "config")), dict[Path, bytes]()
-    text = read_bytes(folder / CONFIG, "config")
+    files = dict[Path, bytes]()
     for index, camera in enumerate(document.get("camera", ())):
         if not (name := camera.get("lens")):
             continue
@@ -64,9 +125,8 @@ def _config_and_lenses(folder: Path, config: Path, taken: Mapping[Path, object])
             suffix = found[1] if (found := PLAIN_LENS_NAME.fullmatch(Path(name).name)) else ".txt"
             path = config.with_name(f"{config.stem}.{lens_name(index)}{suffix}")
             camera["lens"] = path.name
-            text = tomlkit.dumps(document).encode()
         files[path] = lens
-    return files | {config: text}
+    return files
 
 
 def _holds(path: Path, data: bytes) -> bool:

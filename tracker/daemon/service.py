@@ -4,17 +4,16 @@ import contextlib
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Self
 
 from tracker.calibration.corrections import save_corrections
-from tracker.capture.live import LiveCameras, check_cameras, devices_of
+from tracker.capture.live import LiveCameras, check_cameras
 from tracker.config import Config
 from tracker.daemon import control, systemd
-from tracker.daemon.backup import make_backup
-from tracker.daemon.claims import Claims
+from tracker.daemon.backup import backup_in_use
 from tracker.daemon.crashes import CrashGuard
 from tracker.daemon.last_seconds import LastSeconds
 from tracker.daemon.report import make_report
@@ -28,9 +27,11 @@ from tracker.runtime.health import NO_OUTPUT, Health, closing_lines, health_line
 from tracker.runtime.installation import Installation
 from tracker.runtime.loop import Loop
 from tracker.settings import Settings
-from tracker.support import places
+from tracker.support import places, tables
+from tracker.support.claims import Claims
 from tracker.support.logs import LastFault
-from tracker.types import FrameSet
+from tracker.support.writing import is_device
+from tracker.types import FrameSet, Size
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,7 @@ class Daemon(Installation):
             note = places.state_folder() / f"opencl-crash{suffix}.txt"
             self._guard = stack.enter_context(contextlib.closing(CrashGuard(note)))
             settings.rig(len(settings.config.camera))
+            tables.remember(flags.config, flags.calibration)
             backend = self._guard.choose_backend(settings.rig())
             self.cameras = stack.enter_context(LiveCameras(settings.config, True, settings.calibrated_sizes))
             self._outputs = stack.enter_context(Outputs(self._outputs_of(settings), live=True))
@@ -97,11 +99,12 @@ class Daemon(Installation):
 
     def backup(self) -> bytes:
         """It is for the page, whose viewers may not know the cameras' passwords."""
-        assert self._flags.config and self._flags.calibration
-        return make_backup(self._flags.config, self._flags.calibration, with_secrets=False)
+        if not self.settings.calibration:
+            raise InputError("There is no calibration to back up yet. Calibrate first.")
+        return backup_in_use(self.settings, self._flags.config)
 
     def report(self) -> IO[bytes]:
-        return make_report(self.health(), self.settings, self._last)
+        return make_report(self.health(), self._last)
 
     def __enter__(self) -> Self:
         return self
@@ -110,14 +113,14 @@ class Daemon(Installation):
         systemd.notify("STOPPING=1")
         self._store_corrections()
         self._resources.__exit__(*failure)  # type: ignore[arg-type]
-        for line in closing_lines(self.loop, self.cameras.feeds) if self.loop.figures().frames else ():
+        for line in closing_lines(self.loop, self.feeds) if self.loop.figures().frames else ():
             log.info("%s", line)
 
     def _judged(self) -> Health:
         muted = UNCALIBRATED if not (self.settings.calibration or self._uncalibrated) else None
         unsent = None if self.settings.config.output.targets else NO_OUTPUT
         problems = [self._refusal, self._guard.problem, muted, unsent]
-        return health_of(self.loop, self.cameras.feeds, problems) | {
+        return health_of(self.loop, self.feeds, problems) | {
             "config": str(self._flags.config and self._flags.config.resolve()),
             "calibration": str(self._flags.calibration and self._flags.calibration.absolute()),
             "calibration_age_s": self.calibrated_at and max(round(time.time() - self.calibrated_at), 0),
@@ -131,7 +134,7 @@ class Daemon(Installation):
         settings = self._flags.load()
         check_cameras(settings.config)
         files = [
-            path for path in files_written(settings.config.output.targets) if path and not _is_device(path)
+            path for path in files_written(settings.config.output.targets) if path and not is_device(path)
         ]
         self._claims.take(filter(None, [self._flags.config, *files]))
         if not settings.config.output.targets:
@@ -155,12 +158,12 @@ class Daemon(Installation):
             if size:  # its buffers must fit
                 CameraDetector(rig.view(index, len(new.camera), size), rig.config, backend)
         self._outputs.use(self._outputs_of(settings))
-        if changed := self._only_changed_cameras(settings):
-            self.loop.retune(settings, changed)
-        else:
-            self.loop.use(settings, backend)
-        self.cameras.use(new, settings.calibrated_sizes)
+        self.loop.use(settings, backend)
+        self._set_cameras()
         self.calibrated_at = self._calibration_time()
+
+    def _sizes_to_hold(self) -> Sequence[Size]:
+        return self.settings.calibrated_sizes
 
     def _store_corrections(self) -> None:
         """No trouble with their file stops the daemon."""
@@ -170,18 +173,6 @@ class Daemon(Installation):
                 save_corrections(self._stored, self._flags.calibration)
             except InputError as error:
                 log.warning("The correction is in use, but is not stored. %s", error)
-
-    def _only_changed_cameras(self, settings: Settings) -> list[int]:
-        """Return the cameras that differ, if nothing else does."""
-        new, old = settings.config, self.settings.config
-        alike = new.model_dump(exclude={"camera"}) == old.model_dump(exclude={"camera"})
-        fits = [each.corrections for each in (settings, self.settings)]  # they name their calibration too
-        if not (alike and len(new.camera) == len(old.camera) and fits[0] == fits[1]):
-            return []
-        before, after = (
-            {index: joint for group, joint in devices_of(each) for index in group} for each in (old, new)
-        )
-        return [n for n, camera in enumerate(new.camera) if camera != old.camera[n] or before[n] != after[n]]
 
     def _outputs_of(self, settings: Settings) -> Config:
         allowed = settings.calibration or self._uncalibrated
@@ -218,8 +209,3 @@ class Daemon(Installation):
         self._last.save(folder)
         log.info("Saved the last seconds in %s.", folder)
         return {"folder": str(folder)}
-
-
-def _is_device(path: Path) -> bool:
-    """Several daemons may write to a terminal, a pipe or /dev/null."""
-    return path.is_relative_to("/dev") or (os.access(path, os.F_OK) and not path.is_file())

@@ -21,7 +21,7 @@ class CameraState(StrEnum):
 FaultKind = Literal[
     "source", "starting", "stalled", "damaged",
     "blinded", "dark", "dazzled", "covered",
-    "moved", "lost", "disagree", "swapped",
+    "shifted", "moved", "lost", "disagree", "swapped", "doubled",
     "unmarked", "cut off", "masked", "crowded", "other light",
 ]  # fmt: skip
 
@@ -32,6 +32,7 @@ class Fault(NamedTuple):
     kind: FaultKind
     text: str  # it names the camera, and the remedy
     amount: float = 0  # millimetres, or a share of the surface
+    silences: bool = False  # its touches would miss by more than half a fingertip
 
 
 # What the detector does with a camera's background, before its next frame.
@@ -56,6 +57,11 @@ class Condition(NamedTuple):
     def view_changed(self) -> bool:
         """Whether this picture's candidates are the scene itself."""
         return self.background == "discard"
+
+    @property
+    def is_silenced(self) -> bool:
+        """Whether it is so far off that nothing that it sees may be sent."""
+        return self.state is CameraState.MOVED and self.forgotten
 
 
 class Placement(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping as ByCamera
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, TypeVar
 
 from tracker.config import Config
 from tracker.errors import InputError
@@ -13,9 +13,11 @@ from tracker.geometry.mount import Mount
 from tracker.geometry.view import View
 from tracker.support.frames import full_size, misfit_text
 from tracker.support.words import counted
-from tracker.types import MAX_CAMERAS, Array, Size
+from tracker.types import MAX_CAMERAS, Array, FrameSet, Size
 
 USUAL_CAMERAS = 2
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Rig:
     config: Config
     mounts: Sequence[Mount] = ()
     corrections: ByCamera[int, Array] = field(default_factory=dict)  # of the cameras that have moved
+    inputs: tuple[int, ...] = ()  # on which each camera's frames come in, if the cables are swapped
 
     def check(self, count: int) -> None:
         """Say why it cannot have this many cameras, if so."""
@@ -51,6 +54,29 @@ class Rig:
         return replace(
             self, corrections=others if correction is NO_CORRECTION else others | {index: correction}
         )
+
+    def rewired(self, sources: Sequence[int]) -> Self:
+        """Give each camera the frames that this other one gets now."""
+        inputs = tuple(self.by_camera(range(len(sources)))[each] for each in sources)
+        return replace(self, inputs=() if list(inputs) == sorted(inputs) else inputs)
+
+    def by_camera(self, by_input: Sequence[T]) -> Sequence[T]:
+        return [by_input[each] for each in self.inputs] if len(by_input) == len(self.inputs) else by_input
+
+    def routed(self, frame_set: FrameSet) -> FrameSet:
+        """Return it in the order of the cameras."""
+        if not self.inputs:
+            return frame_set
+        lists = ("frames", "times", "dropped", "faults")
+        return frame_set._replace(**{name: self.by_camera(getattr(frame_set, name)) for name in lists})  # type: ignore[arg-type]
+
+    def config_by_input(self) -> Config:
+        """Return one in which each device has the settings of the camera that is on it."""
+        cameras = list(self.config.camera)
+        for camera, source in enumerate(self.inputs if len(cameras) == len(self.inputs) else ()):
+            place = {"device": self.config.camera[source].device, "name": self.config.camera_name(camera)}
+            cameras[source] = self.config.camera[camera].model_copy(update=place)
+        return self.config.model_copy(update={"camera": cameras})
 
     def mapping(self, index: int) -> Mapping:
         """Return a calibrated camera's mapping, as it is now."""

@@ -27,7 +27,7 @@ class PrintFollower:
     """Only those with a marker are objects."""
 
     def __init__(self, settings: Markers | None, rectifiers: Rectifiers, next_id: int) -> None:
-        self._size_mm, self._rectifiers, self.next_id = settings and settings.size_mm, rectifiers, next_id
+        self.size_mm, self._rectifiers, self.next_id = settings and settings.size_mm, rectifiers, next_id
         self.prints: list[Print] = []
         self._ended: list[ObjectTrack] = []
         self._has_warned = False
@@ -44,7 +44,8 @@ class PrintFollower:
         for lost in fitter.fit(attempts):
             self._recover(lost, fitter, pictures)
         for each in [each for each in self.prints if now - each.t > LOST_S]:
-            self._end(each, cancelled=conditions[each.camera].state in UNSEEING)
+            last = conditions[each.camera]
+            self._end(each, cancelled=last.state in UNSEEING or last.is_silenced)
 
     def admit(self, found: Iterable[Print], pictures: Mapping[int, Picture], now: float) -> bool:
         """Take in what a search found, if it bears a closer look. Return whether any was not known."""
@@ -115,11 +116,11 @@ class PrintFollower:
             self._ended.append(ObjectTrack(one.id, one.marker, "up", *one.pose, one.t, cancelled))
 
     def _check_size(self, new: Print) -> None:
-        if new.marker is not None and new.size_mm != self._size_mm and not self._has_warned:
+        if new.marker is not None and new.size_mm != self.size_mm and not self._has_warned:
             self._has_warned = True
             log.warning(
                 "Tag %d measures %.0f mm, and markers.size_mm is %g. Correct that, or print it at 100 %%.",
-                *(new.marker, new.size_mm, self._size_mm),
+                *(new.marker, new.size_mm, self.size_mm),
             )
 
 

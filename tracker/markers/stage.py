@@ -26,11 +26,8 @@ class Tags:
     """Call `follow` first for each frame set. Its pictures must last until `search` is done."""
 
     def __init__(self, config: Config, next_id: int) -> None:
-        self._settings, self._finger_mm, self._rectifiers = (
-            config.markers,
-            config.detection.finger_mm,
-            Rectifiers(),
-        )
+        self._settings, self._finger_mm = config.markers, config.detection.finger_mm
+        self._rectifiers = Rectifiers()
         self._finder = Finder(config.markers, self._rectifiers)
         self.follower = PrintFollower(config.markers, self._rectifiers, next_id)
         self._lookouts: dict[int, Lookout] = {}
@@ -38,11 +35,21 @@ class Tags:
         self._withheld: set[int] = set()  # the ids of touches that are part of a print
         self._now = self._verified_at = 0.0
 
+    def retune(self, config: Config) -> None:
+        """Only another kind of tag ends the objects."""
+        self._finger_mm = config.detection.finger_mm
+        if config.markers != self._settings:
+            self._settings, self._finder = config.markers, Finder(config.markers, self._rectifiers)
+            self.follower.cancel_all()
+            self.follower.size_mm = config.markers and config.markers.size_mm
+            self._lookouts.clear()
+
     def follow(self, decoded: Decoded, conditions: Sequence[Condition]) -> None:
-        self._pictures, self._now = decoded.pictures, decoded.now
+        self._pictures = {n: each for n, each in decoded.pictures.items() if not conditions[n].is_silenced}
+        self._now = decoded.now
         self._rectifiers.keep_up_with(decoded.pictures)
         if self.follower.prints:
-            self.follower.follow(decoded.pictures, conditions, decoded.now)
+            self.follower.follow(self._pictures, conditions, decoded.now)
 
     def screen(self, tracks: list[Track], observations: Sequence[Observation]) -> list[Track]:
         """A touch that lands on a print is withheld, and one that turns out to be on one is cancelled."""
@@ -108,6 +115,7 @@ class Tags:
     ) -> None:
         place_mm = track.position_mm
         seen = [(each.camera, contact) for each in observations for contact in each.contacts]
+        seen = [each for each in seen if each[0] in self._pictures]
         if (
             not seen
             or self._is_covered(place_mm)

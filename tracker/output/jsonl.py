@@ -5,6 +5,7 @@ import errno
 import itertools
 import json
 import logging
+import os
 import queue
 import threading
 import time
@@ -14,9 +15,12 @@ from io import FileIO
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from tracker.errors import InputError
 from tracker.output.contract import Output, Update
-from tracker.support.files import check_writable
+from tracker.support.claims import is_claimed
 from tracker.support.lines import append_lines
+from tracker.support.saving import check_replaceable, make_way, refuse_other_contents
+from tracker.support.writing import file_behind, is_device
 from tracker.types import TaggedObject, Touch
 
 log = logging.getLogger(__name__)
@@ -25,7 +29,7 @@ MOST_WAITING = 4096  # lines. Beyond this, those with only moves are dropped
 MOST_KEPT = 100_000  # and beyond this, about 100 MB, the reader is given up
 
 T = TypeVar("T", Touch, TaggedObject)
-Earlier = Literal["replace", "continue", "set aside"]  # what becomes of the lines that the file already has
+Earlier = Literal["keep", "continue", "date"]  # what becomes of the lines that the file already has
 
 
 def json_record(update: Update) -> str:
@@ -64,11 +68,24 @@ def _ended(some: Sequence[T]) -> list[T]:
     return [each if each.state == "up" else each._replace(state="up", cancelled=True) for each in known]
 
 
+def _check(path: Path, earlier: Earlier) -> None:
+    refuse_other_contents(file_behind(path))
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(
+            f"Cannot write {path}: it is read-only, or its folder is missing. Choose another place."
+        )
+    if earlier == "keep":
+        if is_claimed(path):
+            raise InputError(f"A twintouch daemon is writing {path}. Name another file.")
+        if path.exists() and path.stat().st_size:
+            check_replaceable(path)
+
+
 def _set_aside(path: Path) -> None:
     """Name it by the time of its last line, so that each file is one run. Failing that, it is added to."""
     with contextlib.suppress(OSError):
         file, before = path.resolve(), path.stat()
-        if file.is_file() and before.st_size and not path.is_relative_to("/dev"):
+        if file.is_file() and before.st_size:
             stem = f"{file.stem}-{datetime.fromtimestamp(before.st_mtime):%Y%m%d-%H%M%S}"
             names = (file.with_stem(f"{stem}-{n}" if n else stem) for n in itertools.count())
             file.rename(next(each for each in names if not each.exists()))
@@ -82,8 +99,8 @@ class JsonLines(Output):
         """A lossless output waits for its reader. Any other drops moves when the reader is far behind."""
         self.name, self._path, self._lossless, self._earlier = name, path, lossless, earlier
         self._stopped = False
-        if self._path:
-            check_writable(self._path)
+        if path and not is_device(path):
+            _check(path, earlier)
         self._updates: queue.SimpleQueue[Update | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._serve, name=self.name, daemon=True)
         self._thread.start()
@@ -125,10 +142,9 @@ class JsonLines(Output):
         update = self._updates.get()  # so a run that fails before its first frame harms no file
         try:
             if update:
-                if self._path and self._earlier == "set aside":
-                    _set_aside(self._path)
-                mode = "w" if self._earlier == "replace" else "a"
-                with FileIO(self._path or 1, mode, closefd=bool(self._path)) as file:
+                if self._path and self._earlier != "continue" and not is_device(self._path):
+                    (make_way if self._earlier == "keep" else _set_aside)(self._path)
+                with FileIO(self._path or 1, "a", closefd=bool(self._path)) as file:
                     while update:
                         if self._lossless or not (self._stopped and self.problem) or _has_news(update):
                             append_lines(file, json_record(update) + "\n")
@@ -137,3 +153,5 @@ class JsonLines(Output):
                         update = self._updates.get()
         except OSError as error:
             self.problem, self.error = f"Cannot write {self.name}: {error.strerror}.", error
+        except InputError as error:
+            self.problem, self.error = str(error), OSError(errno.EACCES)

@@ -1,5 +1,6 @@
 """The kinds of output. A new one is a class here, and an entry in KINDS."""
 
+import os
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -18,7 +19,8 @@ from tracker.output.uinput import Events, UinputLink, uinput_lack
 from tracker.output.usb import hid
 from tracker.output.usb.function import UsbLink
 from tracker.output.usb.gadget import Gadget
-from tracker.support.addresses import listening_address
+from tracker.support.addresses import listening_address, may_hold_secret, without_secrets
+from tracker.support.network import check_own_host
 
 
 class Run(NamedTuple):
@@ -56,6 +58,11 @@ class Kind(ABC):
     def lack(self, root: Path) -> str | None:
         """What the machine whose files are under `root` lacks for it, with the remedy."""
         return None
+
+    def check_place(self, made: Path) -> None:
+        """Refuse a place that is not on this machine. The folder `made` will be."""
+        if self.file and self.file.parent != made and not self.file.parent.is_dir():
+            raise InputError(f"There is no folder {self.file.parent} for the output {self.spec}.")
 
     def settings(self, config: Config) -> object:
         """What it takes from the config. When that changes, it is opened anew."""
@@ -144,8 +151,8 @@ class JsonLinesKind(Kind):
         return None if self.target == "-" else Path(self.target)
 
     def open(self, run: Run) -> Output:
-        # A replay can make its lines again, and the daemon cannot.
-        earlier: Earlier = "continue" if run.resumed else "set aside" if run.live else "replace"
+        # A replay can make its lines again. The daemon cannot, so all its runs stay.
+        earlier: Earlier = "continue" if run.resumed else "date" if run.live else "keep"
         return JsonLines(self.spec, self.file, lossless=not run.paced, earlier=earlier)
 
 
@@ -158,6 +165,9 @@ class NetworkKind(Kind):
 
     def is_valid(self) -> bool:
         return bool(self.address[1])
+
+    def check_place(self, made: Path) -> None:
+        check_own_host(self.address[0])
 
     def settings(self, config: Config) -> object:
         return config.display, config.output.tuio_blobs, config.output.origins
@@ -186,6 +196,9 @@ class TuioKind(NetworkKind):
 
     def is_valid(self) -> bool:
         return super().is_valid() and bool(self.target.rpartition(":")[0])
+
+    def check_place(self, made: Path) -> None:
+        """Its host is another machine, and is waited for."""
 
     def open(self, run: Run) -> Output:
         dialect = Tuio(run.config.display if run.config.output.tuio_blobs else None, datagrams=True)
@@ -231,9 +244,15 @@ FORMS = " or ".join(", ".join(kind.form for kind in KINDS.values()).rsplit(", ",
 
 def kind_of(spec: str) -> Kind:
     kind = KINDS.get(spec.partition(":")[0])
-    if kind and (named := kind(spec)).is_valid():
+    if kind and (named := kind(spec)).is_valid() and not may_hold_secret(spec):
         return named
-    raise InputError(f'"{spec}" is not an output. Use {FORMS}.')
+    raise InputError(f'"{without_secrets(spec)}" is not an output. Use {FORMS}.')
+
+
+def output_beside(folder: Path, spec: str) -> str:
+    """Return an output of a config in this folder, with its file's path as from anywhere."""
+    file = kind_of(spec).file
+    return f"jsonl:{folder / os.path.expanduser(file)}" if file else spec  # noqa: PTH111 - it never raises
 
 
 def needs_pace(specs: list[str]) -> bool:

@@ -9,7 +9,7 @@ from tracker.config import Config
 from tracker.errors import InputError, RunError
 from tracker.output.contract import Output, Update
 from tracker.output.kinds import Run, kind_of
-from tracker.output.region import Cropper, on_display
+from tracker.output.region import Cropper
 
 log = logging.getLogger(__name__)
 
@@ -53,9 +53,7 @@ class Outputs:
             time.sleep(POLL_S)
 
     def send(self, update: Update) -> None:
-        region = self._config.output.region
-        objects = update.objects and on_display(update.objects, region)
-        update = update._replace(touches=self._cropper.crop(update.touches, region), objects=objects)
+        update = self._cropper.shown(update, self._config.output.region)
         for output in self.all:
             output.send(update)
         for output in self.all:

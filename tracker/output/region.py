@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.config import WHOLE, Region
+from tracker.output.contract import Update
 from tracker.types import TaggedObject, Touch
 
 
@@ -11,6 +12,10 @@ class Cropper:
 
     def __init__(self) -> None:
         self._outside: set[int] = set()
+
+    def shown(self, update: Update, region: Region) -> Update:
+        objects = update.objects and _on_display(update.objects, region)
+        return update._replace(touches=self.crop(update.touches, region), objects=objects)
 
     def crop(self, touches: Sequence[Touch], region: Region) -> Sequence[Touch]:
         """A touch that lands outside is never sent, and one that slides out is held at the edge."""
@@ -28,7 +33,7 @@ class Cropper:
         return kept
 
 
-def on_display(objects: Sequence[TaggedObject], region: Region) -> list[TaggedObject]:
+def _on_display(objects: Sequence[TaggedObject], region: Region) -> list[TaggedObject]:
     """One that lies beside the display is beyond 0 or 1: it may be slid onto it at any time."""
     left, top, right, bottom = region
     return [

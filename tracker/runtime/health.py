@@ -9,6 +9,7 @@ from typing import Any
 from tracker.calibration.adjustments import override_text
 from tracker.capture.feed import Feed
 from tracker.capture.liveliness import is_slow
+from tracker.condition.faults import cable_news
 from tracker.data.conditions import CameraState, Condition, Placement
 from tracker.runtime.loop import Loop
 from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
@@ -39,6 +40,7 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
     return {
         "degraded": any(problems),
         "problems": [problem for problem in dict.fromkeys(problems) if problem],
+        "cables": cable_news(now.judgement.rig),
         "silent": bool(silence),
         "name": now.config.daemon.name or socket.gethostname(),
         "version": VERSION,
@@ -108,6 +110,7 @@ def health_lines(health: Health) -> list[str]:
         f"Tracking on {health['device']}: {health['fps']} updates a second, "
         f"{describe(health['latency_ms']['tracking'])}.",
         _use(health),
+        *filter(None, [health["cables"]]),
         *(
             f'Camera "{each["name"]}": {each["state"]}, {each["fps"]} fps, {each["dropped"]} dropped, '
             f"{each['damaged']} damaged.{_place(each)}"

@@ -12,10 +12,12 @@ from tracker.capture.feed import Feed
 from tracker.capture.live import LiveCameras, devices_of
 from tracker.data.conditions import CameraState
 from tracker.errors import InputError
+from tracker.geometry.rig import Rig
 from tracker.runtime.health import NO_OUTPUT, Health, health_of
 from tracker.runtime.loop import Loop
 from tracker.settings import Settings
-from tracker.support.files import write_atomically
+from tracker.support.writing import write_atomically
+from tracker.types import Size
 
 Ranges = Mapping[str, tuple[float, float]]
 
@@ -29,7 +31,8 @@ class Installation:
 
     def __init__(self, loop: Loop, calibration_path: Path | None, cameras: LiveCameras | None = None) -> None:
         self.loop, self._path, self._cameras = loop, calibration_path, cameras
-        self.calibrated_at = self._calibration_time()
+        self.calibrated_at, self._inputs = self._calibration_time(), self._rig.inputs
+        loop.subscribe(self._follow_cables)
 
     @property
     def settings(self) -> Settings:
@@ -37,7 +40,12 @@ class Installation:
 
     @property
     def feeds(self) -> Sequence[Feed]:
-        return self._cameras.feeds if self._cameras else ()
+        """By camera, whatever input each is on."""
+        return self._rig.by_camera(self._cameras.feeds) if self._cameras else ()
+
+    @property
+    def _rig(self) -> Rig:
+        return self.loop.snapshot.judgement.rig
 
     def ranges(self, camera: int) -> Ranges:
         """Return the limits of each control that this camera has."""
@@ -115,5 +123,17 @@ class Installation:
 
     def _apply(self, settings: Settings) -> None:
         self.loop.use(settings)
+        self._set_cameras()
+
+    def _follow_cables(self, *_: object) -> None:
+        if self._rig.inputs != self._inputs:
+            self._set_cameras()
+
+    def _set_cameras(self) -> None:
+        self._inputs = self._rig.inputs
         if self._cameras:
-            self._cameras.use(settings.config, ())
+            self._cameras.use(self._rig.config_by_input(), self._sizes_to_hold())
+
+    def _sizes_to_hold(self) -> Sequence[Size]:
+        """A table that is being set up may change them."""
+        return ()

@@ -4,7 +4,7 @@ import logging
 import queue
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -131,20 +131,23 @@ class Loop:
         self._diversion = taker
 
     def use(self, settings: Settings, backend: Backend | None = None) -> None:
-        """Cancel the touches, and start afresh with these."""
-        self._finish()
-        start = self._pipeline.next_ids()
-        self._start(settings, backend or self._pipeline.detector.backend, start)
-
-    def retune(self, settings: Settings, cameras: Sequence[int]) -> None:
-        """Take settings in which only these cameras differ. Fingers that the others see stay down."""
-        rig = replace(settings.rig(), corrections=self._pipeline.rig.corrections)
-        self._pipeline.retune(rig, cameras)
-        self._settings, self._starts = settings, self._starts + 1
-        self._frames = {index: frame for index, frame in self._frames.items() if index not in cameras}
+        """Only what they change is disturbed. With another number of cameras, all starts afresh."""
+        pipeline, rig = self._pipeline, settings.rig()
+        backend = backend or pipeline.detector.backend
+        if len(rig.config.camera or rig.mounts) not in (0, pipeline.decoder.views.count):
+            self._finish()
+            self._start(settings, backend, pipeline.next_ids())
+            return
+        self._settings = settings
+        self._starts += not pipeline.retune(rig, backend)
+        self._drop_outdated_frames()
 
     def relearn(self) -> None:
-        self.use(self._settings)
+        """Cancel the touches, and take what the cameras see next as empty."""
+        self._finish()
+        self._pipeline.relearn()
+        self._starts += 1
+        self._drop_outdated_frames()
 
     def stills(self) -> dict[int, Still]:
         return take_stills(self._pipeline, self._frames, self._observations)
@@ -156,6 +159,10 @@ class Loop:
         self._pipeline, self._settings = Pipeline(settings.rig(), backend, start), settings
         self._frames, self._observations, self._starts = {}, {}, self._starts + 1
 
+    def _drop_outdated_frames(self) -> None:
+        conditions = self._pipeline.feedback.judgement.conditions
+        self._frames = {n: each for n, each in self._frames.items() if not conditions[n].view_changed}
+
     def _finish(self) -> None:
         touches, objects = self._pipeline.finish()
         if not self._diversion:
@@ -165,7 +172,7 @@ class Loop:
     def _step(self, frame_set: FrameSet) -> None:
         start, t = time.monotonic(), max(frame_set.times)
         if self._diversion:
-            self._diversion(frame_set)
+            self._diversion(self._pipeline.rig.routed(frame_set))
         rig = self._pipeline.rig
         trace = self._pipeline.process(frame_set)
         self._updated_at = tracked = time.monotonic()
@@ -175,7 +182,8 @@ class Loop:
             self._rate.tick()
             self._waiting.add(start - self._update.born)
             self._tracking.add(tracked - start)
-        self._keep(frame_set, trace)
+        self._keep(rig.routed(frame_set), trace)
+        self._starts += trace.judgement.rig.inputs != rig.inputs
         self._take_in(trace.judgement, realigned=trace.judgement.rig is not rig)
         for subscriber in self._subscribers:
             subscriber(frame_set, self._update)

@@ -20,7 +20,9 @@ from tracker.simulator.optics import LAYERS_MM
 from tracker.simulator.plain import DIFFUSE, FINGER_GREY, FTIR, plain_world
 from tracker.simulator.script import Script, TagStroke
 from tracker.simulator.sensor import Exposure
-from tracker.support.files import make_parent, write_atomically
+from tracker.support.contents import Contents
+from tracker.support.saving import save
+from tracker.support.writing import make_parent
 from tracker.types import Array, Size
 
 EXPOSURE_S = 0.004
@@ -97,8 +99,8 @@ class Simulator(Script):
         """Write a config and an exact calibration for this table, and return their paths."""
         config, calibration = Path(folder, "config.toml"), Path(folder, "calibration.json")
         make_parent(config)
-        write_atomically(config, config_text(self).encode())
-        write_atomically(calibration, exact_calibration(self).to_json())
+        save(config, config_text(self).encode(), Contents.CONFIG)
+        save(calibration, exact_calibration(self).to_json(), Contents.CALIBRATION)
         return config, calibration
 
     def _body(self, t: float) -> Body:

@@ -1,4 +1,4 @@
-"""Opening a zip file that anyone may have made. Its names only ever choose among ours."""
+"""Zip files. Anyone may have made one, so its names only ever choose among ours."""
 
 import contextlib
 import re
@@ -8,12 +8,24 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from tracker.errors import InputError
+from tracker.support.writing import Files
 
 MOST_FILES = 300_000  # ten minutes of seven cameras
 ROOM_BYTES, MOST_GROWTH = 64_000_000, 20  # unpacked, it may have these and so many times its own size
 METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED  # the others are not unpacked piece by piece
+PICTURES = ".png", ".jpg"  # they are compressed already
+
+
+def pack(files: Files, into: IO[bytes]) -> IO[bytes]:
+    """Return the archive, ready to be read."""
+    with zipfile.ZipFile(into, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files:
+            archive.writestr(name, data, zipfile.ZIP_STORED if name.endswith(PICTURES) else None)
+    into.seek(0)
+    return into
 
 
 @contextlib.contextmanager

@@ -1,12 +1,10 @@
-"""Reading the user's files with clear errors, and writing ours without risk."""
+"""Reading the user's files, with clear errors."""
 
 import contextlib
 import difflib
-import glob
 import io
 import json
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -77,95 +75,6 @@ def read_versioned(path: Path, model: type[M], what: str, remedy: str) -> M:
         raise InputError(f"The {what} {path} is damaged ({error}). {remedy}") from error
     except ValidationError as error:
         raise InputError(f"The {what} {path} is damaged ({complaints(error, model)[0]}). {remedy}") from error
-
-
-def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """After a crash or a full disk, `path` is whole, the old file or the new, and nothing lies beside it."""
-    target = _replaced_by_writing(path)
-    partial = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        _sweep_beside(target)
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            _write_whole(folder, partial.name, data, mode)
-            partial.replace(target)
-            os.fsync(folder)  # or a power cut could undo the renaming
-        finally:
-            os.close(folder)
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            partial.unlink()
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-
-
-def _write_whole(folder: int, name: str, data: bytes, mode: int) -> None:
-    """The file gets its name only when it is whole, so a kill meanwhile leaves nothing."""
-    try:
-        descriptor = os.open(".", os.O_TMPFILE | os.O_WRONLY, mode, dir_fd=folder)
-    except OSError:  # FAT and NFS have no nameless files
-        descriptor = os.open(name, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode, dir_fd=folder)
-    with os.fdopen(descriptor, "wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(descriptor)
-        if not os.access(name, os.F_OK, dir_fd=folder):
-            os.link(f"/proc/self/fd/{descriptor}", name, dst_dir_fd=folder)
-
-
-def _sweep_beside(target: Path) -> None:
-    """Remove what killed saves have left. A service has the same process id at many a boot."""
-    for partial in target.parent.glob(f".{glob.escape(target.name)}.[0-9]*"):
-        pid = partial.name.removeprefix(f".{target.name}.")
-        if pid.isdecimal() and (int(pid) == os.getpid() or not Path("/proc", pid).exists()):
-            partial.unlink(missing_ok=True)
-
-
-def check_replaceable(path: Path) -> None:
-    """Fail before long work. For `write_atomically`, only the folder need be ours."""
-    if not os.access(_replaced_by_writing(path).parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: its folder is read-only or missing. Choose another place.")
-
-
-def _replaced_by_writing(path: Path) -> Path:
-    """Return the file behind any link, so that the link stays."""
-    if os.access(path, os.F_OK) and not path.is_file():
-        raise InputError(f"Cannot write {path}: it is a folder or a device. Name a file.")
-    return Path(os.path.realpath(path))
-
-
-def refuse_overwriting(written: Iterable[Path | None], read: Iterable[Path | None]) -> None:
-    inputs = [path for path in read if path and os.access(path, os.F_OK)]
-    for path in written:
-        if path and os.access(path, os.F_OK) and path.is_file():
-            for place in (path, *path.resolve().parents):
-                if any(map(place.samefile, inputs)):
-                    raise InputError(
-                        f"{place} is an input of this command, so {path} is kept. Write elsewhere."
-                    )
-
-
-def make_parent(path: Path) -> None:
-    with contextlib.suppress(OSError):  # writing will say what is wrong
-        path.parent.mkdir(parents=True, exist_ok=True)
-
-
-def make_empty_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise InputError(f"The folder {folder} is not empty. Name a new one.")
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}. Name another.") from error
-
-
-def check_writable(path: Path) -> None:
-    """Fail before long work whose result would have nowhere to go."""
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise InputError(
-            f"Cannot write {path}: it is read-only, or its folder is missing. Choose another place."
-        )
 
 
 def complaints(error: ValidationError, model: type[BaseModel]) -> list[str]:

@@ -4,11 +4,14 @@ import asyncio
 import contextlib
 import ipaddress
 import logging
+import socket
 import threading
 from collections.abc import Coroutine
 from typing import Any
 
 import ifaddr
+
+from tracker.errors import InputError
 
 # For aiohttp, which would log a traceback for each bad request.
 STRANGERS = logging.Logger("strangers", logging.CRITICAL)
@@ -19,6 +22,14 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def check_own_host(host: str) -> None:
+    try:
+        family, *_, address = socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)[0]
+        socket.create_server(address[:2], family=family).close()
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"{host} is no address of this machine, so nothing can be served there.") from error
 
 
 def own_address() -> str:

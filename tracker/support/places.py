@@ -21,7 +21,7 @@ def find_config() -> Path | None:
 
 def calibration_for(config: Path | None) -> Path:
     """Return where the calibration that goes with this config is, or will be."""
-    if config == SERVICE_CONFIG:
+    if config and config.resolve() == SERVICE_CONFIG.resolve():
         return SERVICE_CALIBRATION
     return platformdirs.user_data_path(NAME) / "calibration.json"
 
@@ -32,10 +32,6 @@ def state_folder() -> Path:
 
 def cache_folder() -> Path:
     return platformdirs.user_cache_path(NAME)
-
-
-def token_file() -> Path:
-    return state_folder() / "page-token"
 
 
 def last_targets() -> Path:

@@ -14,6 +14,7 @@ from tracker.errors import InputError, RunError
 from tracker.support.network import STRANGERS, EventThread
 from tracker.web.access import Access
 from tracker.web.metrics import CONTENT_TYPE, metrics_text
+from tracker.web.port import Port
 from tracker.web.service import Service
 
 MOST_VIEWERS = 8  # each costs the tracker time
@@ -34,8 +35,8 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 class Server:
     """Serves the page's files and its socket."""
 
-    def __init__(self, address: str, service: Service) -> None:
-        self.access, self._service = Access(address), service
+    def __init__(self, access: Access, service: Service) -> None:
+        self.access, self._service = access, service
         self._files = {file.name: file.read_bytes() for file in (files("tracker.web") / "page").iterdir()}
         self._viewers: set[web.WebSocketResponse] = set()
         self._packing = asyncio.Lock()
@@ -64,11 +65,14 @@ class Server:
         app.add_routes([web.get("/socket", self._converse), web.get("/{name:.*}", self._send_file)])
         self._runner = web.AppRunner(app, access_log=None, logger=STRANGERS)
         await self._runner.setup()
-        await web.TCPSite(self._runner, self.access.host, self.access.port).start()
-        self.access.port = self._runner.addresses[0][1]
+        access = self.access
+        tls = access.certificate.context if access.certificate else None
+        assert self._runner.server
+        self._port = Port(access.host, access.port, self._runner.server, tls)
+        access.port = self._port.number
 
     async def _stop(self) -> None:
-        await asyncio.gather(*(site.stop() for site in self._runner.sites))
+        await self._port.close()
         await asyncio.gather(*(viewer.close() for viewer in self._viewers))
         await self._runner.cleanup()
 
@@ -102,7 +106,7 @@ class Server:
             raise web.HTTPNotFound
         kind = TYPES[name.rpartition(".")[2]]
         response = web.Response(body=self._files[name], content_type=kind, charset="utf-8", headers=HEADERS)
-        self.access.remember(response)
+        self.access.remember(request, response)
         return response
 
     async def _converse(self, request: web.Request) -> web.StreamResponse:

@@ -13,7 +13,8 @@ from typing import Any
 import platformdirs
 import yaml
 
-from tracker.support.files import make_parent, read_text, write_atomically
+from tracker.support.files import read_text
+from tracker.support.writing import make_parent, write_atomically
 
 SEARCH_PATH = "LIBCAMERA_IPA_CONFIG_PATH"
 INSTALLED = ("/etc/libcamera/ipa", "/usr/local/share/libcamera/ipa", "/usr/share/libcamera/ipa")

@@ -26,7 +26,8 @@ from tracker.errors import InputError
 from tracker.geometry.rig import Rig
 from tracker.geometry.view import shrinking_of
 from tracker.support import places
-from tracker.support.files import make_parent, read_text, write_atomically
+from tracker.support.files import read_text
+from tracker.support.writing import make_parent, write_atomically
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracker.errors import InputError
 from tracker.support import places
-from tracker.support.files import make_parent, write_atomically
+from tracker.support.writing import make_parent, write_atomically
 
 NEWS_S = 24 * 3600  # after that, nobody is waiting to hear of the pass
 

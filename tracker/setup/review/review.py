@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypedDict
 
-from tracker.condition.states import BLINDING, MISPLACING
+from tracker.condition.faults import MISPLACING
+from tracker.condition.states import BLINDING
 from tracker.data.conditions import CameraState
 from tracker.preview.stills import Still
 from tracker.runtime.health import Health

@@ -16,7 +16,7 @@ from tracker.setup.steps import SetupSteps
 from tracker.simulator.gestures import GESTURES, error_mm, palm, pucks, touch_targets
 from tracker.simulator.script import EMPTY_S, Script, Stroke
 from tracker.simulator.table import Simulator, config_text
-from tracker.support.files import write_atomically
+from tracker.support.writing import write_atomically
 from tracker.tools.demo.table import DemoTable
 from tracker.tools.pictures.targets import targets_png
 from tracker.types import FrameSet

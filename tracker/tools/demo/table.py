@@ -11,7 +11,7 @@ from tracker.runtime.installation import Installation, Ranges
 from tracker.simulator.room import Reflections
 from tracker.simulator.sensor import Exposure
 from tracker.simulator.table import EXPOSURE_S, Simulator, config_text
-from tracker.support.files import make_parent, write_atomically
+from tracker.support.writing import make_parent, write_atomically
 from tracker.types import Array
 
 GAIN_STEPS = 32  # for each doubling

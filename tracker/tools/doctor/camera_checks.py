@@ -8,7 +8,7 @@ import numpy as np
 from tracker.capture.cameras.ribbon import NO_LIBRARY, ribbon_cameras
 from tracker.capture.liveliness import is_slow, slow_text
 from tracker.capture.parts import check_depth
-from tracker.condition.faults import realignments
+from tracker.condition.faults import cable_news, realignments
 from tracker.config import WHOLE, Camera
 from tracker.daemon.control import refuse_held
 from tracker.detect.binarize.native import without_opencl
@@ -72,7 +72,9 @@ def _judged(settings: Settings, frames: dict[int, Frame]) -> Iterator[Finding]:
     now = pipeline.feedback.judgement
     texts = (fault.text for each in now.conditions for fault in each.faults if fault.kind != "starting")
     yield from (Finding("Camera", "problem", text) for text in dict.fromkeys(texts))
-    yield from (Finding("Camera", "warning", text) for text in realignments({}, now))
+    yield from (
+        Finding("Camera", "warning", text) for text in [cable_news(now.rig), *realignments({}, now)] if text
+    )
 
 
 def _identity(camera: Camera) -> object:

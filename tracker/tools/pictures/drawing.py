@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tracker.errors import InputError
-from tracker.support.files import check_writable
+from tracker.support.saving import check_replaceable
 from tracker.types import Array, Size
 
 Colour = tuple[int, int, int]
@@ -48,7 +48,7 @@ def label(
 def check_png(path: Path) -> None:
     if path.suffix.lower() != ".png":
         raise InputError(f"Cannot write the picture {path}. End its name in .png.")
-    check_writable(path)
+    check_replaceable(path)
 
 
 def png(picture: Array) -> bytes:

@@ -15,7 +15,7 @@ from tracker.markers.prints import corners
 from tracker.output.contract import Update
 from tracker.preview.stills import Still
 from tracker.runtime.loop import Loop
-from tracker.support.files import check_writable
+from tracker.support.saving import check_replaceable
 from tracker.tools.pictures.drawing import BAD, DIM, FAIR, GOOD, INK, TOUCHES, canvas, circle, label, line
 from tracker.tools.pictures.surface import joined
 from tracker.types import Array, FrameSet, Size
@@ -122,6 +122,6 @@ def annotating(loop: Loop, path: Path | None, fps: float, scale: float) -> Itera
                 stack.enter_context(contextlib.closing(VideoFile(path, fps))),
                 Overview(loop, scale),
             )
-            check_writable(path)
+            check_replaceable(path)
             loop.subscribe(lambda *_: video.write(overview.draw()))
         yield

@@ -1,14 +1,21 @@
 """Sheets of tags to print, as SVG in millimetres."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from tracker.markers.family import Family
+from tracker.support.files import read_bytes
 
 PAGE_MM = 210, 279  # what both A4 and US Letter hold
 MARGIN_MM, GAP_MM, LABEL_MM, FOOT_MM = 10, 3, 6, 18
 RULER_MM = 100
+ADVICE = "Cut along the grey lines."  # on every page, of any release
+
+
+def is_sheet(path: Path) -> bool:
+    return path.is_file() and ADVICE.encode() in read_bytes(path, "page")
 
 
 class Sheets:
@@ -52,6 +59,6 @@ class Sheets:
             f'<g transform="translate({MARGIN_MM} {self.page_mm[1] - MARGIN_MM - 10})">'
             f'<path d="M0 0h{RULER_MM}{ticks}" stroke="black" stroke-width="0.25"/>'
             f'<text y="4.5">This line must be {RULER_MM} mm long. If it is not, print at 100 %.</text>'
-            f'<text y="9">Family {self._family.name}, size {self._size_mm:g} mm. Cut along the grey lines. '
+            f'<text y="9">Family {self._family.name}, size {self._size_mm:g} mm. {ADVICE} '
             "The arrow marks the top edge.</text></g>"
         )

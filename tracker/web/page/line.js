@@ -35,7 +35,7 @@ export function command(question, key) {
 }
 
 export function converse(nextQuestion, show) {
-  const own = (socket = new WebSocket(`ws://${location.host}/socket`));
+  const own = (socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket`));
   let asked, deadline, hasAnswered;
 
   function ask() {

@@ -9,7 +9,20 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tracker.errors import InputError
-from tracker.support.files import make_parent
+from tracker.support.writing import make_parent
+
+
+def is_claimed(path: Path) -> bool:
+    """Ask without taking it, so that a daemon that starts just now is not refused."""
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as probe:
+        return probe.connect_ex(_name_of(path)) == 0
+
+
+def _name_of(path: Path) -> str:
+    """Two containers may share their network and a path, so a folder is known by its inode."""
+    path = Path(os.path.realpath(path))
+    folder = path.parent.stat()[1:3] if os.access(path.parent, os.F_OK) else path.parent
+    return "\0twintouch-" + hashlib.sha256(repr((folder, path.name)).encode()).hexdigest()
 
 
 class Claims:
@@ -37,12 +50,8 @@ class Claims:
             self._held.popitem()[1].close()
 
     def _try(self, path: Path) -> bool:
-        """Two containers may share their network and a path, so a folder is known by its inode."""
-        path = Path(os.path.realpath(path))
-        folder = path.parent.stat()[1:3] if os.access(path.parent, os.F_OK) else path.parent
-        name = "\0twintouch-" + hashlib.sha256(repr((folder, path.name)).encode()).hexdigest()
-        if name not in self._held:
-            claim = socket.socket(socket.AF_UNIX)
+        if (name := _name_of(path)) not in self._held:
+            claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
             try:
                 claim.bind(name)
             except OSError as error:
