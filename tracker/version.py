@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-RELEASE = "0.2.0"
+RELEASE = "0.3.0"
 STAMP = Path(__file__).with_name("commit.txt")  # a build leaves it, since what is installed has no git
 
 

@@ -49,8 +49,12 @@ def knocks(rigs: int = 150, first: int = FIRST_UNSEEN) -> None:
         errors = [(one.before_mm, one.after_mm) for one in results if one.outcome == outcome]
         before_mm, after_mm = np.max([(0, 0), *errors], axis=0)
         print(f"| {outcome.capitalize()} | {len(errors)} | {before_mm:.1f} | {after_mm:.1f} |")
-    corrections, alarms = np.sum([one[-2:] for one in results], axis=0)
-    print(f"Cameras that had not moved were corrected on {corrections} rigs, and reported on {alarms}.")
+    counts = np.sum([one[-3:] for one in results], axis=0)
+    print(
+        "Cameras that had not moved were corrected on {} rigs, reported on {}, silenced on {}.".format(
+            *counts
+        )
+    )
 
 
 @app.command("tags")
