@@ -4,14 +4,14 @@ import functools
 
 import pytest
 
-from training.__main__ import FIRST_UNSEEN
 from training.accuracy.faults import counted, share_within
 from training.judging import judge
+from training.seeds import GATE
 from training.workers import each
 
 RIGS, SECONDS = 96, 8
 
-# From `python -m training judge --rigs 96`. Commit the new figures with a change that betters them.
+# From `python -m training judge --rigs 96 --first 1000000`. Commit new figures that are better.
 FAULTS = {"miss": 44, "ghost": 116, "break": 83}
 WITHIN_A_FRAME = 0.936
 
@@ -22,7 +22,7 @@ SHARE, SPARE = 0.05, 2
 @pytest.mark.slow
 @pytest.mark.gate
 def test_faults_and_delay_are_as_committed():
-    verdicts = each(functools.partial(judge, seconds=SECONDS), range(FIRST_UNSEEN, FIRST_UNSEEN + RIGS))
+    verdicts = each(functools.partial(judge, seconds=SECONDS), range(GATE, GATE + RIGS))
 
     assert sum(one.touches for one in verdicts) > 1200
     assert counted(verdicts) == pytest.approx(FAULTS, rel=SHARE, abs=SPARE)

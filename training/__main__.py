@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Annotated, get_args
 
+from training.seeds import REPORTED
+
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a process of its own
 
 import numpy as np
@@ -20,7 +22,6 @@ from training.workers import each
 
 # Rigs are named by their seeds. Those from 500,000 served to choose settings by hand.
 TRAINING_RIGS = 3400
-FIRST_UNSEEN = 1_000_000
 
 app = typer.Typer(add_completion=False)
 
@@ -34,14 +35,14 @@ def fit(rigs: int = TRAINING_RIGS, out: Path | None = None) -> None:
 
 
 @app.command()
-def judge(rigs: int = 240, seconds: float = 8, first: int = FIRST_UNSEEN) -> None:
+def judge(rigs: int = 240, seconds: float = 8, first: int = REPORTED) -> None:
     """Track hands on rigs that nothing was fitted to, and print the faults for each thousand touches."""
     verdicts = each(functools.partial(judging.judge, seconds=seconds), range(first, first + rigs))
     print(*faults.report(verdicts), sep="\n")
 
 
 @app.command()
-def knocks(rigs: int = 150, first: int = FIRST_UNSEEN) -> None:
+def knocks(rigs: int = 150, first: int = REPORTED) -> None:
     """Knock a camera on rigs that nothing was fitted to, and print what became of it five seconds later."""
     results = each(knock, range(first, first + rigs))
     print("| Outcome | Knocks | Worst error before, mm | After |\n|---|--:|--:|--:|")
@@ -58,14 +59,14 @@ def knocks(rigs: int = 150, first: int = FIRST_UNSEEN) -> None:
 
 
 @app.command("tags")
-def tagged_objects(rigs: int = 100, first: int = FIRST_UNSEEN) -> None:
+def tagged_objects(rigs: int = 100, first: int = REPORTED) -> None:
     """Follow tags on diffuse rigs that nothing was chosen on, and print how well."""
     seeds = list(itertools.islice(tags.diffuse_seeds(first), rigs))
     print(*tags.report(each(tags.judge, seeds)), sep="\n")
 
 
 @app.command("leftovers")
-def left_over(rigs: int = 100, first: int = FIRST_UNSEEN) -> None:
+def left_over(rigs: int = 100, first: int = REPORTED) -> None:
     """Clear tables that started with things and a hand on them, and print what touches stay behind."""
     seeds = list(itertools.islice(tags.diffuse_seeds(first), rigs))
     print(*leftovers.report(each(leftovers.judge, seeds)), sep="\n")

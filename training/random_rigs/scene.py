@@ -88,9 +88,9 @@ class RandomScene:
         tip = abs(grey) * (
             diffuser.contact + 0.25 * diffuser.body * (diffuser.haze_mm < 3)
         )  # about how far a fingertip stands out
-        self._room = RandomRoom(random.fork(), canvas, empty, tip, self.disturbances, seconds)
+        self.room = RandomRoom(random.fork(), canvas, empty, tip, self.disturbances, seconds)
         finger_grey = (
-            grey * self._room.clear * np.exp(random.between(0, 0.2) * random.blotches(canvas.shape, 120))
+            grey * self.room.clear * np.exp(random.between(0, 0.2) * random.blotches(canvas.shape, 120))
         )
 
         pitch_mm, noise = (
@@ -111,7 +111,7 @@ class RandomScene:
             )
             for n in range(cameras)
         ]
-        self._world = World(optics, self._room, finger_grey, self.sensors)
+        self._world = World(optics, self.room, finger_grey, self.sensors)
         ids = itertools.count()
         self.movements: list[Movement] = list(self._movements(random, ids))
         for _ in range(round(random.between(0, 2.5) * seconds) * random.happens(0.6)):
@@ -172,7 +172,7 @@ class RandomScene:
                 body = body.joined(movement.body(t, self.exposure_s))
         lying = [each for each in self._tags if each.start <= t < each.end]
         body = body._replace(tags=tuple(each.exposed(t, self.exposure_s, *self._tag_light) for each in lying))
-        self._room.mark(body.pads, step_s)
+        self.room.mark(body.pads, step_s)
         frames = self._world.frames(body, t, [thing for thing in self.things if thing.shows(t)])
         for sleeve in self.sleeves:
             frames = [sleeve.over(*each, t) for each in zip(frames, self._places_mm, strict=True)]
