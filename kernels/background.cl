@@ -1,7 +1,7 @@
 // Learning the background. binarize/background.py decides when, and how fast.
 // `pace` is three numbers that each stage names, the number of holds, and then the holds.
 
-typedef struct { int x, y, level, light, absorb; } Hold;  // HOLD in binarize/contract.py
+typedef struct { int x, y, level, light, absorb; } Hold;  // HOLD in binarize/memory.py
 
 // For one run.
 typedef struct { short step[RUN], held[RUN], absorb[RUN]; } Lesson;

@@ -57,6 +57,12 @@ HELPER void find_peaks(const Camera *c) {
     }
 }
 
+// For people to look at.
+HELPER void draw_mask(const Camera *c) {
+    EACH_PIECE(i, MARGIN, MARGIN + c->height)
+        EACH_PIXEL(n, LANES) c->mask[i + n] = response_at(c, i + n) > c->thresholds[i + n];
+}
+
 // Packs all that the host reads: the number of peaks, the summed sizes of the probes' response and difference,
 // three grids of probes, and a candidate for each peak in reading order.
 HELPER void gather(const Camera *c, TEAM Workings *workings) {
@@ -80,6 +86,6 @@ HELPER void gather(const Camera *c, TEAM Workings *workings) {
         const int i = c->found[1 + slot];
         int rank = 0;
         for (int other = 0; other < count; other++) rank += c->found[1 + other] < i;
-        describe(c, i, workings, table + rank);
+        describe(c, i, workings, table + rank, c->features + rank * (FEATURES + 4));
     }
 }

@@ -2,16 +2,17 @@
 // The parts lie in one buffer, since each buffer that a kernel takes makes its launch slower.
 
 typedef struct {
-    int width, height, stride, reach, diagonal, left, top, outer_tap, samples;
+    int width, height, stride, reach, diagonal, left, top, outer_tap, samples, explains;
     int shrinking, small, smooth, earlier, difference, background, thresholds, anchors;  // where each part begins
-    int state, pace, found, packet, axes, ring;
+    int state, pace, found, packet, axes, ring, mask, features;
 } Plan;
 
 typedef struct {
-    int width, height, stride, reach, diagonal, left, top, outer_tap, samples;
-    __global uchar *shrinking, *small;
+    int width, height, stride, reach, diagonal, left, top, outer_tap, samples, explains;
+    __global uchar *shrinking, *small, *mask;
     __global short *smooth, *earlier, *difference, *background, *thresholds, *anchors, *ring;
     __global int *state, *pace, *found, *packet;
+    __global float *features;
     __global const float *axes, *weights;
 } Camera;
 
@@ -19,12 +20,12 @@ typedef struct {
 
 HELPER Camera camera_of(const Plan p, __global uchar *memory, __global const float *weights) {
     const Camera camera = {
-        p.width, p.height, p.stride, p.reach, p.diagonal, p.left, p.top, p.outer_tap, p.samples,
-        PART(uchar, shrinking), PART(uchar, small),
+        p.width, p.height, p.stride, p.reach, p.diagonal, p.left, p.top, p.outer_tap, p.samples, p.explains,
+        PART(uchar, shrinking), PART(uchar, small), PART(uchar, mask),
         PART(short, smooth), PART(short, earlier), PART(short, difference), PART(short, background),
         PART(short, thresholds), PART(short, anchors), PART(short, ring),
         PART(int, state), PART(int, pace), PART(int, found), PART(int, packet),
-        PART(float, axes), weights};
+        PART(float, features), PART(float, axes), weights};
     return camera;
 }
 

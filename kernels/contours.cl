@@ -1,17 +1,16 @@
-// From a peak to a scored candidate. detect/contours/ does the same in numpy, and names each feature.
+// From a peak to a scored candidate. No feature depends on which way the hand points.
 
 typedef struct {  // CANDIDATE in data/pictures.py
     float x, y, peak_x, peak_y, stretch_x, stretch_y;
     float spread, strength, height, rise, log_pressure, shape, fingertip, palm, end;
 } Candidate;
 
-#define ALIKE 0.5f
-#define SQUASH 4
+#define ALIKE 0.5f  // in contrasts, summed over the finger's rings: spokes that differ by far less show no finger
+#define SQUASH 4    // no feature passes this, so that one wild value cannot outvote the rest
 // Each row gives its figures. The rows are the fall of the light, the contour, the scenery and the arrival.
 enum { CONTOUR_ROW = SCENERY - 1, SCENERY_ROW, ARRIVAL_ROW = SCENERY_ROW + 3, FIGURED_ROWS = ARRIVAL_ROW + 2 };
 enum { TURNS = 5, FIGURES = 5 + TURNS, SINGLES = 12, FEATURES = FIGURES * FIGURED_ROWS + SINGLES };
-enum { SHAPE, FINGERTIP, PALM, END, LOG_PRESSURE, CENTRING, ALONG };  // the network's outputs
-enum { FIRST = 128, SECOND = 48, THIRD = 16 };                        // and its layers, the last one padded
+enum { SHAPE, FINGERTIP, PALM, END, LOG_PRESSURE, CENTRING, ALONG };  // OUTPUTS in detect/scorer.py
 
 // What a team shares.
 typedef struct {
@@ -19,7 +18,7 @@ typedef struct {
     float rows[FIGURED_ROWS][SPOKES];  // in contrasts, but for the contour
     float finger_light[SPOKES];
     float turned[TURNS][SPOKES];  // the share of each spoke in what lies at each turn from the finger
-    float features[FEATURES], first[FIRST], second[SECOND], outputs[THIRD];
+    float values[2][MOST_UNITS];  // the features, and then each layer of the network in turn
 } Workings;
 
 HELPER float contrast_of(TEAM const Readings *readings, float response) {
@@ -89,11 +88,11 @@ HELPER void put_figures(TEAM Workings *w, int row) {
         least_pair = smaller(least_pair, pair), most_pair = larger(most_pair, pair);
     }
     const float plain[] = {sum / (SPOKES / 2), least, most, least_pair, most_pair};
-    for (int n = 0; n < FIGURES - TURNS; n++) w->features[n * FIGURED_ROWS + row] = plain[n];
+    for (int n = 0; n < FIGURES - TURNS; n++) w->values[0][n * FIGURED_ROWS + row] = plain[n];
     for (int turn = 0; turn < TURNS; turn++) {
         float light = 0;
         EACH_SPOKE(spoke) light += values[spoke] * w->turned[turn][spoke];
-        w->features[(FIGURES - TURNS + turn) * FIGURED_ROWS + row] = light;
+        w->values[0][(FIGURES - TURNS + turn) * FIGURED_ROWS + row] = light;
     }
 }
 
@@ -126,42 +125,28 @@ HELPER void put_singles(const Camera *c, int i, float contrast, Point behind, TE
     const int x = i % c->stride - MARGIN, y = i / c->stride - MARGIN;
     const float border = smaller(smaller(x, c->width - 1 - x), smaller(y, c->height - 1 - y)) / finger_px;
     const float singles[SINGLES] = {
-        response / contrast,
-        length_of(behind),
-        length_of(outline_of(w->rows[CONTOUR_ROW], 1).middle),
-        (height - w->readings.rings[BEFORE][0]) / contrast,
-        height / contrast,
-        log(response / c->thresholds[i]),
+        response / contrast,                                     // flatness
+        length_of(behind),                                       // pointing
+        length_of(outline_of(w->rows[CONTOUR_ROW], 1).middle),   // lopsidedness
+        (height - w->readings.rings[BEFORE][0]) / contrast,      // rise
+        height / contrast,                                       // glow
+        log(response / c->thresholds[i]),                        // signal
         log(contrast / (16 * GREY)),
-        grey / (255 * GREY),
-        (c->small[i] * GREY - grey) / contrast,
+        grey / (255 * GREY),                                     // headroom
+        (c->small[i] * GREY - grey) / contrast,                  // grain: whether one pixel made the peak
         log(finger_px / 5),
         c->reach / finger_px,
         smaller(border, 2.0f)};
-    for (int n = 0; n < SINGLES; n++) w->features[FEATURES - SINGLES + n] = singles[n];
+    for (int n = 0; n < SINGLES; n++) w->values[0][FEATURES - SINGLES + n] = singles[n];
+    w->values[0][FEATURES] = 0;  // inputs are taken in pairs
 }
 
-// One layer of the network. `weights` has a row for each input, then the biases. Returns the next layer's.
-HELPER __global const float *layer(TEAM const float *in, int inputs, TEAM float *out, int outputs,
-                                   __global const float *weights, float lowest) {
-    const int units = CPU_SHAPE ? outputs : 2;  // that a member sums side by side
-    for (int first = MEMBER * units; first < outputs; first += MEMBERS * units) {
-        float sums[CPU_SHAPE ? FIRST : 2];
-        __global const float *row = weights + first;
-        EACH_FLOAT(n, units) sums[n] = row[inputs * outputs + n];
-        for (int input = 0; input < inputs; input += 2, row += 2 * outputs) {
-            const float one = in[input], next = in[input + 1];
-            EACH_FLOAT(n, units) sums[n] += one * row[n] + next * row[outputs + n];
-        }
-        EACH_FLOAT(n, units) out[first + n] = larger(sums[n], lowest);
-    }
-    meet();
-    return weights + (inputs + 1) * outputs;
-}
-
-HELPER Candidate candidate_of(const Camera *c, int i, Point centre, Point behind, TEAM const Workings *w) {
+// A thumb peaks along its rim, and is the whole of its contour. A tip that is joined to a finger or a neighbour
+// is only the part that is symmetric about its peak. `centring` goes from that to all.
+HELPER Candidate candidate_of(const Camera *c, int i, Point centre, Point behind, TEAM const Workings *w,
+                              TEAM const float *outputs) {
     __global const float *axes = c->axes + 4 * i;
-    TEAM const float *outputs = w->outputs, *contour = w->rows[CONTOUR_ROW];
+    TEAM const float *contour = w->rows[CONTOUR_ROW];
     const float centring = 1 / (1 + exp(-outputs[CENTRING])), strength = (float)response_at(c, i) / GREY;
     const Outline outline = outline_of(contour, centring);
     const Point lopsided = outline_of(contour, 1).middle, peak = {c->left + centre.x, c->top + centre.y};
@@ -176,8 +161,15 @@ HELPER Candidate candidate_of(const Camera *c, int i, Point centre, Point behind
     return candidate;
 }
 
+// For fitting: the features, and the two ways in which the network can move a centre, in fingertip widths.
+HELPER void show_features(TEAM const Workings *w, Point behind, __global float *shown) {
+    const Point lopsided = outline_of(w->rows[CONTOUR_ROW], 1).middle;
+    for (int n = 0; n < FEATURES; n++) *shown++ = w->values[0][n];
+    shown[0] = lopsided.x, shown[1] = lopsided.y, shown[2] = behind.x, shown[3] = behind.y;
+}
+
 // The whole team calls it. `i` is the peak's offset in the planes.
-HELPER void describe(const Camera *c, int i, TEAM Workings *w, __global Candidate *answer) {
+HELPER void describe(const Camera *c, int i, TEAM Workings *w, __global Candidate *answer, __global float *shown) {
     const Point centre = centroid_of_response(c, i, &w->readings);
     read_rings(c, centre, c->axes + 4 * i, &w->readings);
     const float contrast = contrast_of(&w->readings, response_at(c, i));
@@ -186,11 +178,10 @@ HELPER void describe(const Camera *c, int i, TEAM Workings *w, __global Candidat
     for (int row = MEMBER; row < FIGURED_ROWS; row += MEMBERS) put_figures(w, row);
     if (MEMBER == MEMBERS - 1) put_singles(c, i, contrast, behind, w);
     meet();
-    EACH_MEMBER(n, FEATURES) w->features[n] /= 1 + size_of(w->features[n]) / SQUASH;
+    EACH_MEMBER(n, FEATURES) w->values[0][n] /= 1 + size_of(w->values[0][n]) / SQUASH;
     meet();
-    __global const float *weights = layer(w->features, FEATURES, w->first, FIRST, c->weights, 0);
-    weights = layer(w->first, FIRST, w->second, SECOND, weights, 0);
-    layer(w->second, SECOND, w->outputs, THIRD, weights, -MAXFLOAT);
-    if (MEMBER == 0) *answer = candidate_of(c, i, centre, behind, w);
+    if (c->explains && MEMBER == 0) show_features(w, behind, shown);
+    TEAM const float *outputs = run_network(c->weights, w->values);
+    if (MEMBER == 0) *answer = candidate_of(c, i, centre, behind, w, outputs);
     meet();
 }

@@ -21,7 +21,7 @@ typedef unsigned int uint;
 
 // One build serves every x86-64: the loader picks the clone. ARM's vectors need no choice.
 #if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12
-#define EXPORTED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define EXPORTED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define EXPORTED
 #endif
@@ -38,9 +38,12 @@ typedef unsigned int uint;
 #include "camera.cl"
 #include "shrink.cl"
 #include "rings.cl"
+#include "network.cl"
 #include "contours.cl"
 #include "binarize.cl"
 #include "background.cl"
 #include "stages.cl"
 #include "helpers.c"
 #include "recurrence.c"
+
+const int feature_count = FEATURES;

@@ -1,4 +1,4 @@
-// One step of the network in touches/recurrence.py. numpy's BLAS would keep a second core spinning for it.
+// One step of the network in touches/recurrence.py. A row whose first cue is 0 keeps its memory, and has no outputs.
 
 HELPER void multiply(const float *in, int inputs, const float *weights, float *out, int outputs) {
     EACH_FLOAT(n, outputs) out[n] = 0;

@@ -1,4 +1,4 @@
-// Reading the light around a peak. The numbers are those of detect/contours/rings.py.
+// Reading the light around a peak: rings of spokes, laid out on the surface in fingertip widths.
 
 // A team works on one candidate. On a GPU it is a work group; on a CPU it is the one item.
 #if CPU_SHAPE
@@ -28,6 +28,7 @@ __constant float SINES[SPOKES] = {
     0, -0.38268343f, -0.70710678f, -0.92387953f, -1, -0.92387953f, -0.70710678f, -0.38268343f};
 
 // The rings that are read: of the difference, of the background, and of the last frame's difference.
+// They lie close together across a fingertip's edge, and then reach past a thumb to the finger's first two joints.
 enum { LIGHT = 0, SCENERY = 12, BEFORE = 16, READ_RINGS = 19, READINGS = READ_RINGS * SPOKES };
 __constant float RADII[READ_RINGS] = {
     0, 0.2f, 0.4f, 0.6f, 0.8f, 1.05f, 1.35f, 1.7f, 2.1f, 2.7f, 3.6f, 4.8f,
@@ -35,7 +36,7 @@ __constant float RADII[READ_RINGS] = {
     0, 0.6f, 1.7f};
 enum { NEAR_RINGS = 7, FIRST_FINGER_RING = 4, LAST_FINGER_RING = 8, NEAR_ARRIVAL_RING = 3, FAR_ARRIVAL_RING = 7 };
 
-#define SKIRT 0.4f  // as in detect/contours/features.py
+#define SKIRT 0.4f  // of a peak's height: the response below this has no say in its centre
 #define MOST_REACH 24  // as in binarize/layout.py
 
 typedef struct { float x, y; } Point;
@@ -81,7 +82,7 @@ HELPER void fetch(const Camera *c, int first_ring, int end_ring, __global const 
     }
 }
 
-// `axes` is a fingertip's width along the surface's x and y. It rounds to whole numbers, as cv2.remap does.
+// `axes` is a fingertip's width along the surface's x and y.
 // Only the fetching cannot be done side by side. A vector that is loaded just after its lanes were stored stalls,
 // so each pass goes over all the rings.
 HELPER void read_rings(const Camera *c, Point centre, __global const float *axes, TEAM Readings *r) {

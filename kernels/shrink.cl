@@ -1,4 +1,4 @@
-// From a frame to its small, padded plane, in one pass. binarize/shrinker.py does the same with OpenCV.
+// From a frame to its small, padded plane, in one pass.
 // It reads the frame where it lies, so it runs only in the host's memory. Other devices are sent the small plane.
 
 #if READS_FRAMES

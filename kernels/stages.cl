@@ -16,6 +16,7 @@ STAGE(subtract, subtract(c))
 STAGE(find_peaks, find_peaks(c))
 STAGE(gather, TEAM Workings workings; gather(c, &workings))
 #endif
+STAGE(draw_mask, draw_mask(c))
 STAGE(blend, blend(c))
 STAGE(fill_ring, fill_ring(c))
 STAGE(store, store(c))

@@ -9,8 +9,8 @@ export OPENBLAS_NUM_THREADS=1 # as `twintouch` sets it, or one test's idle threa
 state() (
     cd "$root" || exit
     cat pyproject.toml setup.py kernels/*.c*
-    for types in tracker/*/*.pxd tracker/*/*/*.pxd; do cat "$types" "${types%.pxd}.py"; done
-    echo tracker/*/*.so tracker/*/*/*.so tracker/compiled.* "$(command -v gcc)" /usr/include/python3*/Python.h
+    for types in tracker/*/*.pxd; do cat "$types" "${types%.pxd}.py"; done
+    echo tracker/*/*.so tracker/*.stamp "$(command -v gcc)" /usr/include/python3*/Python.h
 )
 
 # provide [EXTRA...]: install twintouch, with these extras of pyproject.toml.

@@ -1,7 +1,6 @@
 """The compiled modules against their sources."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -29,21 +28,17 @@ print(json.dumps([compiled.in_use(), rows]))
 """
 
 
-def can_compile():
-    compiler = os.environ.get("CC", sysconfig.get_config_var("CC")).split()[0]
-    return shutil.which(compiler) and Path(sysconfig.get_path("include"), "Python.h").exists()
-
-
 def play(folder):
     command = [sys.executable, "-c", PLAY, folder, Path(__file__).parent]
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-# With a compiler at hand, an uncompiled install means that a .pxd file no longer fits its module.
-@pytest.mark.skipif(not can_compile(), reason="there is no C compiler, or Python has no headers")
+# With the headers at hand, an uncompiled install means that a .pxd file no longer fits its module.
+@pytest.mark.skipif(not Path(sysconfig.get_path("include"), "Python.h").exists(), reason="no Python.h")
 def test_an_edited_source_runs_as_it_is_and_gives_the_same_touches(tmp_path):
     package = Path(touches.__file__).parents[1]
     shutil.copytree(package, tmp_path / "tracker")
+    shutil.copytree(package.with_name("kernels"), tmp_path / "kernels")
     with (tmp_path / "tracker/touches/motion.py").open("a") as source:
         source.write("# edited\n")
 

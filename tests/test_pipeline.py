@@ -44,7 +44,7 @@ def test_grey_bgr_and_borrowed_frames_give_the_same_touches(table, tmp_path):
             assert reusing.process(list(buffers), [t, t]) == touches
             seen += len(touches)
 
-    assert seen and coloured.device_name == "OpenCV"
+    assert seen and coloured.device_name == "CPU"
 
 
 def test_what_was_set_on_the_page_counts(tmp_path):

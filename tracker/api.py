@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from tracker.detect.binarize.choice import choose_backend
+from tracker.backends.choice import choose_backend
 from tracker.pipeline import Pipeline
 from tracker.settings import load_settings
 from tracker.support.clock import one_for_each
@@ -47,7 +47,6 @@ class Tracker:
         """Track one frame from each camera, None for nothing new, at one time in seconds or one for each."""
         trace = self._pipeline.process(FrameSet(frames, one_for_each(t, len(frames))))
         self._objects = trace.objects
-        self._pipeline.search()
         return trace.touches
 
     def finish(self) -> list[Touch]:

@@ -1,16 +1,19 @@
 """The way of a frame: decode, detect, judge the cameras, locate, follow the fingers and the tags, smooth."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Self
 
 from tracker.capture.decoder import Decoder
 from tracker.condition.judge import Judge
 from tracker.data.conditions import Judgement
 from tracker.data.feedback import Checkpoint, Feedback
-from tracker.data.fingers import Observation, Track
-from tracker.data.pictures import Detection
-from tracker.detect.binarize.contract import Backend
+from tracker.data.fingers import Observation, Track, Verdict
+from tracker.data.objects import ObjectTrack
+from tracker.data.pictures import Decoded, Detection
+from tracker.detect.binarize.binarizer import Backend
 from tracker.detect.detector import Detector
+from tracker.detect.scorer import Scorer, trained_scorer
 from tracker.geometry.changes import changes, continuing
 from tracker.geometry.rig import Rig
 from tracker.markers.stage import Tags
@@ -19,48 +22,64 @@ from tracker.touches.follower import Follower
 from tracker.touches.ids import Ids
 from tracker.touches.locator import Locator
 from tracker.touches.objects import ObjectSmoother
-from tracker.touches.recurrence import trained_recurrence
+from tracker.touches.recurrence import Recurrence, trained_recurrence
 from tracker.touches.smoother import Smoother
 from tracker.types import FrameSet, TaggedObject, Touch
 
 AFRESH = Checkpoint()
-TUNING = (
-    "background",
-    "tracking",
-    "markers",
-    "output",
-)  # the tables that shape what is sent, beside the cameras
+# The tables that shape what is sent, beside the cameras.
+TUNING = ("background", "tracking", "markers", "output")
 
 
 class Trace(NamedTuple):
     """What each stage made of one frame set."""
 
-    damaged: Sequence[int]  # the cameras whose JPEG was not whole
+    decoded: Decoded
     detections: Mapping[int, Detection]
     judgement: Judgement
     observations: Sequence[Observation]
     tracks: Sequence[Track]
+    verdicts: Mapping[int, list[Verdict]]  # by camera: what became of each contact, and why
     touches: list[Touch]
     objects: list[TaggedObject] | None  # with no `[markers]`
+
+
+class Weights(NamedTuple):
+    """The two networks."""
+
+    scorer: Scorer
+    recurrence: Recurrence
+
+    @classmethod
+    def shipped(cls) -> Self:
+        return cls(trained_scorer(), trained_recurrence())
+
+    def by_shape(self) -> Self:
+        """Assume nothing of a finger's brightness: calibration is there to measure it."""
+        return self._replace(scorer=replace(self.scorer, brightness=None))
 
 
 class Pipeline:
     """Turns frames into touches. It does no I/O and reads no clock: the same frames give the same touches."""
 
     def __init__(
-        self, rig: Rig, backend: Backend, start: Checkpoint = AFRESH, by_shape: bool = False
+        self,
+        rig: Rig,
+        backend: Backend,
+        start: Checkpoint = AFRESH,
+        weights: Weights | None = None,
+        explains: bool = False,
     ) -> None:
-        """`by_shape` assumes nothing of a finger's brightness: calibration is there to measure it."""
-        brightness = None if by_shape else backend.scorer.brightness
+        """If it `explains`, its traces hold all that the networks were given. That is for fitting them."""
+        config, (scorer, recurrence) = rig.config, weights or Weights.shipped()
         self._ids = Ids(start.next_id, start.down_mm)
         self.decoder = Decoder(rig)
-        self.detector = Detector(rig.config, backend, start.learnt)
+        self.detector = Detector(config, backend, scorer, start.learnt, explains)
         self.judge = Judge(rig)
-        self.tags = Tags(rig.config, start.next_object_id)
-        self.locator = Locator(rig.config, brightness, start.usual_fingers)
-        self.follower = Follower(rig.config, self._ids, Evidence(trained_recurrence()))
-        self.smoother = Smoother(rig.config)
-        self._object_smoother = ObjectSmoother(rig.config)
+        self.locator = Locator(config, scorer.brightness, start.usual_fingers)
+        self.follower = Follower(config, self._ids, Evidence(recurrence, explains))
+        self.tags = Tags(config, start.next_object_id)
+        self.smoother, self._object_smoother = Smoother(config), ObjectSmoother(config)
         self.feedback = Feedback(self.judge.opening())
 
     def process(self, frame_set: FrameSet) -> Trace:
@@ -69,16 +88,13 @@ class Pipeline:
         detections = self.detector.detect(decoded, self.feedback)
         judgement = self.judge.judge(decoded, detections, self.feedback)
         observations = self.locator.locate(decoded, detections, judgement.conditions)
-        tracks, keep_out = self.follower.follow(decoded, observations, judgement.conditions)
-        self.tags.follow(decoded, judgement.conditions)
-        tracks = self.tags.screen(tracks, observations)
-        touches = self.smoother.smooth(tracks)
-        self.feedback = Feedback(judgement, self.tags.keep_out(keep_out), observations, tracks)
-        return Trace(decoded.damaged, detections, judgement, observations, tracks, touches, self._objects())
-
-    def search(self) -> None:
-        """Look for new tags in the last frames. Call it once their touches are on their way."""
-        self.tags.search(self.feedback.tracks)
+        fingers = self.follower.follow(decoded, observations, judgement.conditions)
+        (tracks, verdicts, keep_out), objects = self.tags.follow(
+            decoded, judgement.conditions, observations, fingers
+        )
+        smoothed = self.smoother.smooth(tracks), self._smoothed(objects)
+        self.feedback = Feedback(judgement, keep_out, observations, tracks)
+        return Trace(decoded, detections, judgement, observations, tracks, verdicts, *smoothed)
 
     @property
     def rig(self) -> Rig:
@@ -111,12 +127,11 @@ class Pipeline:
     def finish(self) -> tuple[list[Touch], list[TaggedObject] | None]:
         """Cancel every touch and object that is still down."""
         self.follower.forget()
-        self.tags.cancel_all()
-        return self.smoother.cancel_all(), self._objects()
+        return self.smoother.cancel_all(), self._smoothed(self.tags.cancel_all())
 
     def next_ids(self) -> Checkpoint:
         """Return a fresh start that repeats no id."""
-        return Checkpoint(next_id=self._ids.next, next_object_id=self.tags.follower.next_id)
+        return Checkpoint(next_id=self._ids.next, next_object_id=self.tags.next_id)
 
     def checkpoint(self) -> Checkpoint:
         return self.next_ids()._replace(
@@ -125,6 +140,6 @@ class Pipeline:
             down_mm=self.follower.down_mm(),
         )
 
-    def _objects(self) -> list[TaggedObject] | None:
-        tracks = self.tags.follower.tracks()  # with no `[markers]`, only the ends of those before a reload
+    def _smoothed(self, tracks: list[ObjectTrack]) -> list[TaggedObject] | None:
+        """With no `[markers]`, there are only the ends of those from before a reload."""
         return self._object_smoother.smooth(tracks) if tracks or self.rig.config.markers else None

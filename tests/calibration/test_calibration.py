@@ -13,7 +13,7 @@ from tracker.calibration.saver import Saver
 from tracker.calibration.solve import Solver
 from tracker.calibration.targets import Grid
 from tracker.config import Config
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import InputError
 from tracker.pipeline import Pipeline
 from tracker.setup.guide.session import calibrate_recorded
@@ -36,7 +36,7 @@ def calibrate(change=lambda targets: targets, spoil=lambda frames: frames, **opt
         table.tap(target, seconds=0.35)
     frame_sets = (FrameSet(spoil(frames), [t] * len(frames)) for frames, t in table.shots())
     return calibrate_recorded(
-        frame_sets, whole_pass(config, GRID, options.get("cameras", 2)), without_opencl()
+        frame_sets, whole_pass(config, GRID, options.get("cameras", 2)), NativeBackend()
     )
 
 
@@ -115,7 +115,7 @@ def test_a_round_table_calibrates_and_replaces_a_file(tmp_path, good, grid, came
     for target in touched:
         table.tap(target, seconds=0.35)
     frame_sets = (FrameSet(frames, [t] * cameras) for frames, t in table.shots())
-    result = calibrate_recorded(frame_sets, whole_pass(config, grid, cameras), without_opencl())
+    result = calibrate_recorded(frame_sets, whole_pass(config, grid, cameras), NativeBackend())
     keep(good, path := tmp_path / "calibration.json")
     keep(result, path)
     table = Simulator(300, 300, cameras=cameras, size=(240, 240))
@@ -162,7 +162,7 @@ def test_a_part_that_no_camera_sees_is_reported_and_replaces_no_file(tmp_path, g
     for target in grid.targets_mm(config.surface):
         table.tap(target, seconds=0.35)
     frame_sets = (FrameSet([each[55:] for each in frames], [t, t]) for frames, t in table.shots())
-    result = calibrate_recorded(frame_sets, whole_pass(config, grid, 2), without_opencl())
+    result = calibrate_recorded(frame_sets, whole_pass(config, grid, 2), NativeBackend())
 
     with pytest.raises(InputError, match="does not cover the whole surface"):
         keep(result, path)
@@ -196,7 +196,7 @@ def test_the_empty_views_tell_swapped_cables(good):
     left, right = table.frames(0)
 
     def inputs(*frames):
-        pipeline = Pipeline(rig_of(Config(), good.calibration), without_opencl())
+        pipeline = Pipeline(rig_of(Config(), good.calibration), NativeBackend())
         for n in range(20):
             pipeline.process(FrameSet(frames, [n / 20] * 2))
         return pipeline.rig.inputs

@@ -12,7 +12,7 @@ from tracker.calibration.lens_file import LensFile, load_lens
 from tracker.calibration.plan import whole_pass
 from tracker.calibration.targets import Grid
 from tracker.config import Config
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import InputError
 from tracker.setup.guide.session import calibrate_recorded
 from tracker.simulator.fisheye import BEND
@@ -89,7 +89,7 @@ def test_with_a_known_lens_six_targets_are_enough(tmp_path):
     def calibrate(**camera):
         config = Config(surface={"width_mm": 470, "height_mm": 265}, camera=[camera])
         frame_sets = (FrameSet(frames, [t]) for frames, t in table.shots())
-        return calibrate_recorded(frame_sets, whole_pass(config, grid, 1), without_opencl()).calibration
+        return calibrate_recorded(frame_sets, whole_pass(config, grid, 1), NativeBackend()).calibration
 
     with pytest.raises(InputError, match=r"saw 6 targets. It needs 10"):
         calibrate()
@@ -132,6 +132,6 @@ def test_calibration_blames_a_lens_file_that_the_touches_belie(tmp_path):
     )
     frame_sets = (FrameSet(frames, [t]) for frames, t in table.shots())
 
-    (fault,) = calibrate_recorded(frame_sets, whole_pass(config, grid, 1), without_opencl()).faults
+    (fault,) = calibrate_recorded(frame_sets, whole_pass(config, grid, 1), NativeBackend()).faults
 
     assert "fit well only without" in fault and "wrong.json" in fault

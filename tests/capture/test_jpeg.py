@@ -72,7 +72,7 @@ def test_a_damaged_one_is_nothing_new(decoder, harm, options):
         for each in (DAMAGED[harm](data), data, DAMAGED[harm](data))
     ]
 
-    assert first.damaged == last.damaged == [0]
+    assert first.decoded.damaged == last.decoded.damaged == [0]
     assert [each.camera for each in last.observations] == [1]
 
 

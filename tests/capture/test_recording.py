@@ -9,7 +9,7 @@ from support.tables import calibration_of, config_for, small_table
 from tracker.capture.recording import Recorder, Recording
 from tracker.config import Config
 from tracker.daemon.last_seconds import LastSeconds
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import RunError
 from tracker.output.outputs import Outputs
 from tracker.pipeline import Pipeline
@@ -76,7 +76,7 @@ def kept(table, folder, backend=None, calibrated=True, **settings):
     """Track the table, and save its last seconds."""
     settings["surface"] = {"width_mm": table.width_mm, "height_mm": table.height_mm}
     config, calibration = config_for(table, **settings), calibration_of(table) if calibrated else None
-    loop = Loop(Settings(config, calibration), backend or without_opencl(), Outputs(Config()))
+    loop = Loop(Settings(config, calibration), backend or NativeBackend(), Outputs(Config()))
     last = LastSeconds(loop)
     loop.take(FrameSet(frames, [t, t]) for frames, t in table.shots())
     last.save(folder)

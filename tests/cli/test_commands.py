@@ -25,7 +25,7 @@ def test_without_a_driver_auto_says_why_and_opencl_refuses(film, tmp_path):
     (tmp_path / "pyopencl.py").write_text("raise ImportError('no such library')")
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
 
-    assert "Using OpenCV, since OpenCL does not work" in twintouch("replay", *film.words, env=env).stderr
+    assert "Using the CPU, since OpenCL does not work" in twintouch("replay", *film.words, env=env).stderr
     assert (
         "no such library" in twintouch("replay", *film.words, "--backend", "opencl", env=env, status=2).stderr
     )
@@ -77,9 +77,9 @@ def test_bench_reports_each_back_end_and_names_one(opencl):
     report = json.loads(done.stdout)
     speeds = {each["backend"]: each for each in report["results"] if each["trial"] == "speed"}
 
-    assert report["use"] in speeds and speeds["OpenCV"]["touches"] == speeds[opencl.name]["touches"] == 10
+    assert report["use"] in speeds and speeds["CPU"]["touches"] == speeds[opencl.name]["touches"] == 10
     assert "all_stages" in speeds[opencl.name]["device_ms"]
-    assert set(speeds["OpenCV"]["delay_ms"]) == {
+    assert set(speeds["CPU"]["delay_ms"]) == {
         "serial",
         "penmount",
         "jsonl",
@@ -95,7 +95,7 @@ def test_bench_reports_each_back_end_and_names_one(opencl):
 
 @pytest.mark.slow
 def test_bench_takes_recordings(film):
-    assert "Use OpenCV" in twintouch("bench", *film.words, "--frames", 20, "--backend", "opencv").stdout
+    assert "Use CPU" in twintouch("bench", *film.words, "--frames", 20, "--backend", "opencv").stdout
 
 
 @pytest.mark.parametrize("words", [[], ["bench"]])

@@ -149,7 +149,7 @@ def test_a_camera_that_is_off_by_half_a_fingertip_sends_no_touch(table, shift, d
     assert ("no touch is sent" in verdict.faults[0][0].text) == (sent == 1)
 
 
-@pytest.mark.parametrize("tap_t", [3.3, 3.6])
+@pytest.mark.parametrize("tap_t", [3.3, 3.5, 3.6, 3.7, 3.8])
 def test_no_tap_clicks_far_off_while_a_hard_knock_is_being_judged(table, tap_t):
     """The look at 3 s sees it, and the correction takes two more."""
     table.tap((100, 130), t=tap_t, seconds=0.25)

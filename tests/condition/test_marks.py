@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tracker.config import Config
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.preview.stills import take_stills
@@ -24,14 +24,14 @@ from tracker.types import FrameSet
 )
 def test_the_bare_corners_of_the_upright_picture(tapes_px, camera, corners):
     config = Config(surface={"width_mm": 470, "height_mm": 350}, camera=[camera])
-    pipeline, random = Pipeline(Rig(config), without_opencl()), np.random.default_rng(1)
+    pipeline, random = Pipeline(Rig(config), NativeBackend()), np.random.default_rng(1)
     for n in range(20):
         frame = random.normal(30, 2, (240, 320)).astype(np.uint8)
         for x, y in tapes_px:
             frame[y - 4 : y + 4, x - 4 : x + 4] += 60
-        seen = pipeline.process(FrameSet([frame], [n / 10])).observations
+        trace = pipeline.process(FrameSet([frame], [n / 10]))
 
-    still = take_stills(pipeline, {0: frame}, dict(enumerate(seen)))[0]
+    still = take_stills(pipeline, {0: frame}, {0: trace})[0]
 
     assert list(corners_to_mark(still)) == corners
     (condition,) = pipeline.feedback.judgement.conditions

@@ -14,7 +14,7 @@ from support.tables import calibration_of, config_for, knocked, small_table
 from tracker.condition.stall import Cadence
 from tracker.config import Camera, Config
 from tracker.data.conditions import CameraState
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.output.outputs import Outputs
 from tracker.runtime.health import health_of
 from tracker.runtime.loop import Loop
@@ -53,7 +53,7 @@ class Rig:
         cv2.setRNGSeed(1)
         table, self.fps, self.n, self.down = small_table(), fps, 0, set()
         config = config_for(table)
-        self.loop = Loop(Settings(config, calibration_of(table)), without_opencl(), Outputs(config))
+        self.loop = Loop(Settings(config, calibration_of(table)), NativeBackend(), Outputs(config))
 
     def play(self, seconds, finger="none", first="well", second="well"):
         for _ in range(max(round(seconds * self.fps), 1)):

@@ -8,11 +8,11 @@ import pytest
 from support.commands import eventually, twintouch
 from support.kiosk import LEFT, RIGHT
 
+from tracker.backends import choice, devices
 from tracker.capture.feed import START_S
 from tracker.config import Config
 from tracker.daemon.control import ask
 from tracker.daemon.crashes import CrashGuard
-from tracker.detect.binarize import choice, devices
 from tracker.geometry.rig import Rig
 
 pytestmark = pytest.mark.slow
@@ -121,9 +121,9 @@ def test_after_a_device_error_it_goes_on_with_opencv(kiosk, opencl):
         kiosk.request(opencl="error")
         kiosk.board_has()
         assert kiosk.endings() == ["cancel"] * 2
-        daemon.logs("tracking goes on with OpenCV")
+        daemon.logs("tracking goes on with the CPU")
 
-        assert "Tracking on OpenCV" in twintouch("status", status=1).stdout
+        assert "Tracking on CPU" in twintouch("status", status=1).stdout
         kiosk.touch((100, 200))
         kiosk.board_has((100, 200))
 
@@ -169,7 +169,7 @@ def test_a_driver_that_hung_its_trial_is_not_tried_again(tmp_path, monkeypatch):
     problems = []
     for _ in range(2):
         with contextlib.closing(CrashGuard(tmp_path / "note")) as guard:
-            assert guard.choose_backend(Rig(Config())).name == "OpenCV"
+            assert guard.choose_backend(Rig(Config())).name == "CPU"
             problems.append(guard.problem)
 
     assert not problems[0] and "An earlier run hung" in problems[1]

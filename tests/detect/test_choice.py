@@ -1,9 +1,9 @@
 import pytest
 
+from tracker.backends import choice, devices
+from tracker.backends.choice import choose_backend, layouts_of, timings_file, timings_for
+from tracker.backends.devices import Device
 from tracker.config import Config
-from tracker.detect.binarize import choice, devices
-from tracker.detect.binarize.choice import choose_backend, layouts_of, timings_file, timings_for
-from tracker.detect.binarize.devices import Device
 from tracker.geometry.rig import Rig
 
 CPU, GPU = Device(0, "PoCL", False), Device(1, "Mali", True)
@@ -31,9 +31,7 @@ def machine(monkeypatch, tmp_path):
     return shares, races
 
 
-@pytest.mark.parametrize(
-    ("cpu", "gpu", "name"), [(1.3, 0.5, "Mali"), (0.6, 2, "PoCL"), (0.95, 1.1, "OpenCV")]
-)
+@pytest.mark.parametrize(("cpu", "gpu", "name"), [(1.3, 0.5, "Mali"), (0.6, 2, "PoCL"), (0.95, 1.1, "CPU")])
 def test_auto_takes_a_device_only_if_it_is_clearly_quicker(machine, cpu, gpu, name):
     machine[0].update({CPU: cpu, GPU: gpu})
 
@@ -46,7 +44,7 @@ def test_the_answer_is_kept_until_the_sizes_or_the_devices_change(machine):
         choose_backend(rig_with(size))
     del shares[GPU]
 
-    assert choose_backend(rig_with()).name == "OpenCV"
+    assert choose_backend(rig_with()).name == "CPU"
     assert [size for device, size in races if device == CPU] == [(640, 480), (1280, 720), (640, 480)]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tracker.detect.binarize import devices
-from tracker.detect.binarize.devices import Device, TrialFailed, proven
+from tracker.backends import devices
+from tracker.backends.devices import Device, TrialFailed, proven
 
 WHEEL, OTHER = Device(0, "pip's PoCL", False, from_pip=True), Device(1, "Debian's PoCL", False)
 PATCHED = WHEEL._replace(patched=True)

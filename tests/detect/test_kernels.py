@@ -1,4 +1,4 @@
-"""The kernels against the OpenCV back end. The system tests run this file under Oclgrind too."""
+"""The kernels on OpenCL against the same on the processor. The system tests run these under Oclgrind."""
 
 from dataclasses import replace
 
@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from support.tables import binarizer_for
 
-from tracker.detect.binarize.contract import FULL_RATE, HOLD
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.memory import FULL_RATE, HOLD
+from tracker.detect.binarize.native import NativeBackend
 
 AWKWARD = [
     Layout.plan((1, 1), 1, 3),
@@ -24,7 +24,7 @@ AWKWARD = [
 
 
 def pair_of(backend, layout, ring=0, threshold_grey=4):
-    return [binarizer_for(each, layout, ring, threshold_grey) for each in (backend, OpenCVBackend())]
+    return [binarizer_for(each, layout, ring, threshold_grey) for each in (backend, NativeBackend())]
 
 
 def noise(layout, seed):
@@ -52,8 +52,8 @@ def show(both, frame):
 
 
 @pytest.mark.parametrize("layout", AWKWARD, ids=lambda layout: str(layout.frame_size))
-def test_masks_candidates_and_backgrounds_agree(kernels, layout):
-    both, lit = pair_of(kernels, layout), 0
+def test_masks_candidates_and_backgrounds_agree(shaped, layout):
+    both, lit = pair_of(shaped, layout), 0
     lessons = [
         (corners(layout)[:0], FULL_RATE, 1 << 30, NEVER),
         (corners(layout), FULL_RATE // 3, 40 * FULL_RATE, 3 * GREY),
@@ -72,8 +72,8 @@ def test_masks_candidates_and_backgrounds_agree(kernels, layout):
 
 @pytest.mark.parametrize("steps", [0, 8])
 @pytest.mark.parametrize("layout", AWKWARD[1:4:2], ids=lambda layout: str(layout.frame_size))
-def test_rings_agree_to_a_grey_level(kernels, layout, steps):
-    both = pair_of(kernels, layout, ring=3)
+def test_rings_agree_to_a_grey_level(shaped, layout, steps):
+    both = pair_of(shaped, layout, ring=3)
     for each in both:
         each.fill_ring()
         for slot in (0, 2):
@@ -88,19 +88,19 @@ def test_rings_agree_to_a_grey_level(kernels, layout, steps):
     np.testing.assert_allclose(ours, theirs, atol=GREY)
 
 
-def test_a_flood_of_peaks_lists_none(kernels):
+def test_a_flood_of_peaks_lists_none(shaped):
     layout = Layout.plan((101, 93), 1, 3)
     frame = np.zeros((93, 101), np.uint8)
     frame[::4, ::4] = 255
 
-    lit = show(pair_of(kernels, layout), frame)
+    lit = show(pair_of(shaped, layout), frame)
 
     assert np.count_nonzero(frame) > MAX_PEAKS
     assert lit.flooded and not len(lit.candidates)
 
 
 @pytest.mark.parametrize("view", [np.s_[::-1, :53], np.s_[:, 1::2], np.s_[:, 50:103]])
-def test_a_frame_may_be_any_view_of_an_array(kernels, view):
+def test_a_frame_may_be_any_view_of_an_array(shaped, view):
     frame = np.random.default_rng(0).integers(0, 256, (31, 106), np.uint8)[view]
 
-    assert len(show(pair_of(kernels, AWKWARD[3]), frame).candidates)
+    assert len(show(pair_of(shaped, AWKWARD[3]), frame).candidates)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from support.tables import binarizer_for, small_table, track
 
-from tracker.detect.binarize.contract import FULL_RATE, NO_HOLDS
 from tracker.detect.binarize.layout import GREY, Layout
+from tracker.detect.binarize.memory import FULL_RATE, NO_HOLDS
 from training import leftovers
 
 LAMP_PX = 120, 110

@@ -6,8 +6,8 @@ from importlib.metadata import distributions
 import cv2
 import pytest
 
-from tracker.detect.binarize.devices import list_devices
-from tracker.detect.binarize.pocl_wheel import CV_CPU_AVX512_SKX, WITH_AVX2, WITH_AVX512
+from tracker.backends.devices import list_devices
+from tracker.backends.pocl_wheel import CV_CPU_AVX512_SKX, WITH_AVX2, WITH_AVX512
 
 # A Zen 4 has AVX-512, but that PoCL's LLVM takes it for a Zen 3, which has not. Nothing is launched.
 AS_ON_ZEN_4 = """

@@ -4,7 +4,7 @@ import pytest
 from support.tables import Result, calibration_of, config_for, small_table
 
 from tracker.calibration.file import Calibration
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.output.outputs import Outputs
 from tracker.runtime.loop import Loop
 from tracker.settings import Settings
@@ -19,7 +19,7 @@ def through(change):
     table.tag(7, (100, 70), t=0.7).hold(3).lift()
     table.press((90, 200), t=1).hold(2).lift()
     table.seconds, config = 5.5, config_for(table, **AS_IT_WAS)
-    loop, updates = Loop(Settings(config, calibration_of(table)), without_opencl(), Outputs(config)), []
+    loop, updates = Loop(Settings(config, calibration_of(table)), NativeBackend(), Outputs(config)), []
     loop.subscribe(lambda _, update: updates.append(update))
     for n, (frames, t) in enumerate(table.shots()):
         loop.take([FrameSet(frames, [t, t])])

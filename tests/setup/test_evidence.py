@@ -17,9 +17,9 @@ def touched(table, spoil=lambda frame, t: frame):
     pipeline, evidence, answers = pipeline_for(table), Evidence(), []
     for frames, t in table.shots():
         frames = [spoil(each, t) for each in frames]
-        seen = pipeline.process(FrameSet(frames, [t])).observations
-        if seen and t > 0.5:
-            evidence.take(take_stills(pipeline, dict(enumerate(frames)), dict(enumerate(seen)))[0], None, t)
+        trace = pipeline.process(FrameSet(frames, [t]))
+        if trace.observations and t > 0.5:
+            evidence.take(take_stills(pipeline, dict(enumerate(frames)), {0: trace})[0], None, t)
             answers.append(evidence.touched)
     return answers[answers.index(True) :]
 

@@ -13,7 +13,7 @@ from tracker.calibration.file import load_calibration, save_calibration
 from tracker.calibration.saver import Saver
 from tracker.calibration.targets import Grid
 from tracker.config import Config
-from tracker.detect.binarize.opencv import OpenCVBackend, OpenCVBinarizer
+from tracker.detect.binarize.native import NativeBackend, NativeBinarizer
 from tracker.errors import DeviceError, InputError
 from tracker.output.outputs import Outputs
 from tracker.runtime.installation import Installation
@@ -31,7 +31,7 @@ class Person:
 
     def __init__(self, folder):
         self.table, self.path, self.touches, self.t = small_table(fps=20), folder / "calibration.json", [], 0
-        self.loop = Loop(Settings(calibration=calibration_of(self.table)), OpenCVBackend(), Outputs(Config()))
+        self.loop = Loop(Settings(calibration=calibration_of(self.table)), NativeBackend(), Outputs(Config()))
         self.loop.subscribe(lambda _, update: self.touches.extend(update.touches))
         self.guide = Guide(
             self.loop, Saver(self.path, errors_png), Installation(self.loop, self.path).use_calibration
@@ -254,11 +254,11 @@ def test_a_calibration_outlives_a_device_error(person, monkeypatch, caplog):
         monkeypatch.undo()
         raise DeviceError("OpenCL failed")
 
-    monkeypatch.setattr(OpenCVBinarizer, "collect", fail)
+    monkeypatch.setattr(NativeBinarizer, "collect", fail)
     person.start(GRID)
     person.hold()
 
-    assert person.guide.target == 1 and "goes on with OpenCV" in caplog.text
+    assert person.guide.target == 1 and "goes on with the CPU" in caplog.text
 
 
 def test_the_terminal_guides_goes_back_skips_and_cancels(kiosk):

@@ -15,7 +15,7 @@ from tracker.calibration.adjustments import Adjustments, load_adjustments, save_
 from tracker.calibration.file import save_calibration
 from tracker.calibration.saver import Saver
 from tracker.config import Config
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import InputError
 from tracker.output.outputs import Outputs
 from tracker.runtime.loop import Loop
@@ -34,7 +34,7 @@ class Bench:
     def __init__(self, folder, cameras=({}, {}), lamps=1, output=(), **options):
         self.table, self.path = small_table(fps=15, **options), folder / "calibration.json"
         config = Config(surface={"width_mm": 470, "height_mm": 265}, camera=cameras, output=dict(output))
-        self.loop = Loop(Settings(config), without_opencl(), Outputs(config))
+        self.loop = Loop(Settings(config), NativeBackend(), Outputs(config))
         self.installation = DemoInstallation(self.loop, self.path)
         self.steps, self.t = SetupSteps(self.installation, Saver(self.path, errors_png)), 0
         self.lamps, self.spoil = lamps, lambda frame: frame
@@ -146,7 +146,10 @@ def test_a_palm_has_one_label(tmp_path):
     bench.installation.use_calibration(calibration_of(bench.table))
     bench.table.palm((120, 170), 0.7)
 
-    assert [each.flaw for each in bench.press((60, 60)).outlines] == [None, "palm or object"]
+    touch, *rest = bench.press((60, 60)).outlines
+
+    assert (touch.id, touch.label) == (1, None)
+    assert [each.label for each in rest if each.label] == ["palm or object"]
 
 
 def test_the_halves_of_a_stereo_module_share_their_controls(tmp_path):

@@ -4,11 +4,9 @@ import os
 
 import pytest
 
-from tracker import compiled
+from tracker.backends.choice import choose_backend
 from tracker.config import Config
-from tracker.detect.binarize.choice import choose_backend
-from tracker.detect.binarize.native import without_opencl
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import InputError
 from tracker.geometry.rig import Rig
 
@@ -20,7 +18,7 @@ def opencl():
     try:
         return choose_backend(Rig(Config().with_backend("opencl", device)))
     except InputError as error:
-        if device:
+        if device or ".cl:" in str(error):  # a fault in the kernels is no reason to skip
             raise
         pytest.skip(str(error))
 
@@ -34,21 +32,14 @@ def in_shape(opencl, shape):
     return type(opencl)(opencl.device, cpu_shape=shape == "cpu shape")
 
 
-@pytest.fixture
-def native():
-    if not compiled.kernels():
-        pytest.skip("the kernels are not compiled")
-    return without_opencl()
-
-
 @pytest.fixture(params=["cpu shape", "gpu shape", "native"])
 def kernels(request):
     """Each way to run `kernels/`."""
     if request.param == "native":
-        return request.getfixturevalue("native")
+        return NativeBackend()
     return in_shape(request.getfixturevalue("opencl"), request.param)
 
 
-@pytest.fixture(params=["opencl", "native", "opencv"])
+@pytest.fixture(params=["opencl", "native"])
 def backend(request):
-    return OpenCVBackend() if request.param == "opencv" else request.getfixturevalue(request.param)
+    return NativeBackend() if request.param == "native" else request.getfixturevalue("opencl")

@@ -26,7 +26,7 @@ def asked(what):
 def break_opencl():
     import pyopencl as cl
 
-    from tracker.detect.binarize import choice
+    from tracker.backends import choice
     from tracker.detect.binarize.transfers import CopiedMemory, SharedMemory
 
     def faulty(packet):

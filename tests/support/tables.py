@@ -9,7 +9,9 @@ from tracker import Tracker
 from tracker.calibration.file import rig_of
 from tracker.config import Config
 from tracker.detect.binarize.layout import GREY, NEVER, REACH
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.memory import MemoryMap
+from tracker.detect.binarize.native import NativeBackend
+from tracker.detect.scorer import trained_scorer
 from tracker.pipeline import Pipeline
 from tracker.simulator.table import exact_calibration
 from tracker.testing import Simulator
@@ -55,7 +57,7 @@ def config_for(table, **settings):
 
 def pipeline_for(table, backend=None, calibration=None, **settings):
     rig = rig_of(config_for(table, **settings), calibration or calibration_of(table))
-    return Pipeline(rig, backend or without_opencl())
+    return Pipeline(rig, backend or NativeBackend())
 
 
 def track(table, backend=None, spoil=lambda frames, t: frames, **settings):
@@ -104,10 +106,10 @@ class Result:
         return max(max(self.errors_mm(id_)) for id_ in self.lives)
 
 
-def binarizer_for(backend, layout, ring=0, threshold_grey=4):
+def binarizer_for(backend, layout, ring=0, threshold_grey=4, scorer=None):
     """One for a picture that lies a little askew on the surface."""
     shape, finger_px = (layout.height, layout.width), layout.reach / REACH
     axes_px = np.full((*shape, 2), (finger_px * (1 + 0.2j), finger_px * 0.9j), np.complex64)
-    binarizer = backend.binarizer(layout, ring, layout.padded(axes_px, 0))
+    binarizer = backend.binarizer(MemoryMap(layout, axes_px, ring, explains=True), scorer or trained_scorer())
     binarizer.set_thresholds(layout.padded(np.full(shape, threshold_grey * GREY, np.int16), NEVER))
     return binarizer

@@ -16,7 +16,8 @@ NUMERIC = """
     calibration/test_calibration.py::test_one_pass_calibrates_to_a_millimetre calibration/test_lens.py
     calibration/test_lens_import.py capture/test_files.py capture/test_jpeg.py capture/test_recording.py
     cli/test_replay.py::test_annotating_and_snapshots_show_the_touch condition/test_alignment.py
-    condition/test_marks.py detect/test_background.py detect/test_binarize.py detect/test_kernels.py
+    condition/test_marks.py detect/test_background.py detect/test_binarize.py detect/test_formulas.py
+    detect/test_kernels.py
     detect/test_shrinker.py markers/test_objects.py markers/test_printing.py released setup/test_steps.py
     test_pipeline.py touches/test_strokes.py touches/test_timing.py
 """
@@ -30,7 +31,7 @@ def run(*command, **options):
 
 
 def sources(root, folder):
-    built = shutil.ignore_patterns(".*", "*.egg-info", "build", "*.so", "compiled.stamp")
+    built = shutil.ignore_patterns(".*", "*.egg-info", "build", "*.so", "*.stamp")
     return shutil.copytree(root, folder / "source", ignore=built)
 
 
@@ -45,8 +46,10 @@ def programs(root, tmp_path_factory):
     # It takes the modules that pip compiled for this checkout. test_package.py compiles a clean copy.
     built = source / f"build/lib.{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
     built.mkdir(parents=True)
-    compiled = [each.relative_to(root) for each in root.glob("tracker/**/*.so")]
-    run("cp", "--parents", *compiled, "tracker/compiled.stamp", built, cwd=root)
+    compiled = [
+        each.relative_to(root) for each in (*root.glob("tracker/**/*.so"), *root.glob("tracker/*.stamp"))
+    ]
+    run("cp", "--parents", *compiled, built, cwd=root)
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, source)
     run(sys.executable, "-m", "venv", folder / "venv")
     run(folder / "venv/bin/pip", "install", "--no-compile", *folder.glob("*.whl"))
@@ -67,11 +70,11 @@ def test_the_wheel_with_opencl_with_no_linker_and_with_no_driver(programs, film,
 
     hidden = {"OCL_ICD_VENDORS": str(empty), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     log = replay(programs, film, empty, PATH=str(programs), **hidden)
-    assert re.search("Using OpenCV, since .*install binutils", log)
+    assert re.search("Using the CPU, since .*install binutils", log)
 
     run(programs / "pip", "uninstall", "-y", "pocl-binary-distribution")
     log = run(programs / "twintouch", "demo", cwd=empty, env=os.environ | hidden)
-    assert re.search("Using OpenCV, since .*no OpenCL driver", log) and "17 of 17 simulated" in log
+    assert re.search("Using the CPU, since .*no OpenCL driver", log) and "17 of 17 simulated" in log
 
 
 def test_an_install_from_git_with_no_compiler(programs, film, root, tmp_path):
@@ -80,25 +83,25 @@ def test_an_install_from_git_with_no_compiler(programs, film, root, tmp_path):
     run(programs / "pip", "uninstall", "-y", "twintouch")
     run(programs / "pip", "install", "--no-compile", f"git+file://{root}", env=NO_COMPILER)
 
-    assert not is_compiled(programs / "python", tmp_path)
+    assert "17 of 17 simulated" in run(programs / "twintouch", "demo", "--backend", "opencv", cwd=tmp_path)
     assert "on OpenCL" in replay(programs, film, tmp_path, "--backend", "opencl")
 
 
 def test_the_numeric_tests_pass_on_debian_12s_own_libraries(root, tmp_path):
-    """It also runs the sources of what is otherwise compiled."""
     root = sources(root, tmp_path)
     run("/usr/bin/python3", "-m", "venv", "--system-site-packages", tmp_path)
     python = tmp_path / "bin/python"
     described = tomllib.loads((root / "pyproject.toml").read_text())
     wanted = described["tool"]["twintouch"]["dependencies"]  # Debian has the rest
-    for_tests = described["project"]["optional-dependencies"]["test"]
+    for_tests = set(described["project"]["optional-dependencies"]["test"]) - {"jax"}  # it wants a newer numpy
     run(python, "-m", "pip", "install", "--no-compile", *wanted, *for_tests)
-    run(python, "-m", "pip", "install", "--no-deps", "--editable", root, env=NO_COMPILER)
+    run(python, "-m", "pip", "install", "--no-deps", "--editable", root)
+    (root / "tracker/modules.stamp").unlink(missing_ok=True)  # so the modules' sources are tried too
     assert not is_compiled(python, root)
     origins = "import cv2, numpy, scipy, pyopencl; print(cv2, numpy, scipy, pyopencl)"
     assert run(python, "-c", origins).count("/usr/lib/python3/dist-packages/") == 4
 
-    env = NO_COMPILER | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
+    env = os.environ | {"TWINTOUCH_TEST_DEVICE": "pthread"}  # Debian's PoCL
     tests = [f"tests/{each}" for each in NUMERIC.split()]
 
     assert " passed" in run(python, "-m", "pytest", "-q", "-m", "not slow", *tests, cwd=root, env=env)

@@ -255,7 +255,7 @@ def test_the_daemon_captures_from_two_v4l2_cameras_and_outlives_one(guest, vivid
         return [(each["live"], each["fps"] > 0) for each in cameras] == [(state, state) for state in states]
 
     try:
-        eventually(lambda: "Tracking on OpenCV" in log.read_text(), 400)
+        eventually(lambda: "Tracking on CPU" in log.read_text(), 400)
         eventually(lambda: cameras_are(True, True), 120)
         guest.run(f"exec 9</dev/video0; {python} -S /run/share/unplug")
         eventually(lambda: cameras_are(False, True), 120)

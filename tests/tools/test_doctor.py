@@ -124,10 +124,10 @@ def test_init_finds_the_cameras_among_a_pi_4s_codecs_and_splits_a_stereo_module(
 
 
 @pytest.mark.parametrize("in_use", [False, True])
-def test_an_install_with_no_compiler_is_named(tmp_path, monkeypatch, in_use):
+def test_an_install_with_no_headers_is_named(tmp_path, monkeypatch, in_use):
     monkeypatch.setattr("tracker.compiled.in_use", lambda: in_use)
 
-    assert ("Install gcc" in findings(None, Hardware(tmp_path))) != in_use
+    assert ("Install python3-dev" in findings(None, Hardware(tmp_path))) != in_use
 
 
 def test_init_replaces_a_config_only_when_told_and_keeps_its_page_and_a_copy(tmp_path):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import ndimage
 from support.tables import calibration_of, geometry_only, small_table, track
 
 
@@ -80,12 +81,13 @@ def test_a_wrong_size_in_less_light_loses_no_tap(calibrated, finger_mm):
 
 def test_a_dragged_finger_that_skips_in_plain_view_stays_down():
     table = small_table(fps=30, diffuse=True)
-    finger = table.press((40, 130))
-    finger.flick((420, 130), 300).lift()
+    table.press((40, 130)).flick((420, 130), 300).lift()
+    empties = np.array(table.frames(0), np.float32)
 
     def skip(frames, t):
-        finger.strength = 0.15 if 1.1 < t < 1.2 else 1
-        return frames
+        """For three frames it is above the surface, so it is dim and out of focus."""
+        above = empties + 0.4 * ndimage.gaussian_filter(frames - empties, (0, 5, 5))
+        return list(above.astype(np.uint8)) if 0.81 < t < 0.91 else frames
 
     assert track(table, spoil=skip).endings() == ["lift"]
 

@@ -5,7 +5,7 @@ import pytest
 from support.tables import Result, knocked, pipeline_for, small_table, track
 
 from tracker import Tracker
-from tracker.capture.strobe import Strobe
+from tracker.light.strobe import Strobe
 
 FPS = 30
 

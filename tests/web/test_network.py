@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from tracker.config import Config
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.output.outputs import Outputs
 from tracker.runtime.installation import Installation
 from tracker.runtime.loop import Loop
@@ -28,7 +28,7 @@ from tracker.web.service import Service
 def page():
     if is_loopback(own_address()):
         pytest.skip("needs an address that is not loopback")
-    loop, access = Loop(Settings(), without_opencl(), Outputs(Config())), Access("0.0.0.0:0")
+    loop, access = Loop(Settings(), NativeBackend(), Outputs(Config())), Access("0.0.0.0:0")
     with Server(access, Service(Installation(loop, None), None)):
         (job,) = yaml.safe_load(access.scrape_config())["scrape_configs"]
         tls = ssl.create_default_context(cadata=job["tls_config"]["ca"])

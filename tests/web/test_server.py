@@ -88,7 +88,7 @@ def test_a_viewer_that_never_reads_delays_no_touch_and_another_can_steer(kiosk, 
             return await other.receive_json()
 
         left, right = (await ask(ask="cameras", layer="mask"))["cameras"]
-        assert ([spot["flaw"] for spot in left["spots"]], right["spots"]) == ([None], [])
+        assert ([spot["label"] for spot in left["spots"]], right["spots"]) == ([None], [])
         assert (await ask(ask="calibrate"))["calibration"]["phase"] == "touching"
         kiosk.board_has()
         assert (await ask(ask="cancel"))["calibration"]["phase"] == "cancelled"

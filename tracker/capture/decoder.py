@@ -10,10 +10,10 @@ import numpy as np
 
 from tracker.capture.jpeg import decode_into, headers_of, jpeg_size, picture_of
 from tracker.capture.parts import box_of, check_depth, part_of
-from tracker.capture.strobe import Strobe
 from tracker.capture.views import Views
 from tracker.data.pictures import Decoded, Picture
 from tracker.geometry.rig import Rig
+from tracker.light.strobe import Strobe
 from tracker.support.clock import SteadyClock
 from tracker.support.crew import Crew
 from tracker.support.frames import grey, reduced_size, size_of

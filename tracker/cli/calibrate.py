@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from tracker.backends.choice import choose_backend
 from tracker.calibration.plan import whole_pass
 from tracker.calibration.saver import Saver, describe
 from tracker.calibration.shown import PICTURE, grid_shown
@@ -21,7 +22,6 @@ from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
 from tracker.config import Config
-from tracker.detect.binarize.choice import choose_backend
 from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.geometry.rig import Rig

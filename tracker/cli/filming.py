@@ -4,11 +4,11 @@ import contextlib
 import logging
 from pathlib import Path
 
+from tracker.backends.choice import choose_backend
 from tracker.capture.recording import TOUCHES, Recorder
 from tracker.cli import stopping
 from tracker.cli.running import stop_on_signals, until
 from tracker.cli.sources import open_live
-from tracker.detect.binarize.choice import choose_backend
 from tracker.flags import Flags
 from tracker.output.outputs import Outputs
 from tracker.runtime.health import closing_lines

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tracker.backends.choice import choose_backend
 from tracker.capture.clips import Clip, open_clip
 from tracker.capture.live import LiveCameras
 from tracker.capture.recording import Recording, is_recording
@@ -12,7 +13,6 @@ from tracker.capture.replay import Replay
 from tracker.config import WHOLE, Config
 from tracker.daemon.control import refuse_held
 from tracker.data.feedback import Checkpoint
-from tracker.detect.binarize.choice import choose_backend
 from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.output.outputs import Outputs

@@ -10,10 +10,10 @@ import numpy as np
 from tracker.condition.alignment import Alignment
 from tracker.condition.cables import pattern_of
 from tracker.condition.faults import fault
+from tracker.condition.fingertips import Fingertips
 from tracker.condition.knocks import Suspicion
 from tracker.condition.landmarks import CORNERS, FEWEST, Landmarks
 from tracker.condition.survey import survey
-from tracker.condition.visibility import Visibility
 from tracker.data.conditions import Fault, FaultKind, Placement
 from tracker.data.pictures import Detection, Picture
 from tracker.geometry.correction import NO_CORRECTION, SamplePoints
@@ -21,6 +21,7 @@ from tracker.geometry.mapping import unseen
 from tracker.geometry.mount import thumbnail_size
 from tracker.geometry.rig import Rig
 from tracker.geometry.view import OVERHANG_MM
+from tracker.light.visibility import Visibility
 from tracker.support.steps import Steps, at_once
 from tracker.types import Array, Size
 
@@ -44,7 +45,7 @@ class Inspector:
         self.visibility, self.due = Visibility(empty), first.t + FIRST_S
         self._look: Steps[Array | None] | None = None
         self._calm, self._looked_at, self._steps = False, 0.0, 0
-        self._suspicion, self._cut_off = Suspicion(), 0.0
+        self.fingertips, self._suspicion, self._cut_off = Fingertips(), Suspicion(), 0.0
         self._detecting_with, self._discard_by = rig.correction(index), math.inf
         self._measured_with = NO_CORRECTION  # the correction of which `_cut_off` was measured
         self._bare: tuple[str, ...] = CORNERS  # where marks would help
@@ -58,7 +59,7 @@ class Inspector:
 
     def was_knocked(self, rig: Rig, picture: Picture, seen: Detection) -> bool | None:
         """Whether it has just moved so far that its candidates are the scene itself. None if unsuspected."""
-        if not (self.alignment and self._suspicion.arises(picture, seen)):
+        if not (self.alignment and self.fingertips.came and self._suspicion.arises(picture.t, seen)):
             return None
         self._look = None  # its picture may be from before the knock
         jump_mm = self.alignment.jump_mm(
@@ -75,7 +76,7 @@ class Inspector:
 
     def may_start_afresh(self, t: float, in_use: bool) -> bool:
         """An outdated camera waits for its fingers to lift, but not for ever."""
-        if may := t > self._discard_by or not (in_use or self._suspicion.finger_came):
+        if may := t > self._discard_by or not (in_use or self.fingertips.came):
             self._discard_by = math.inf
         return may
 

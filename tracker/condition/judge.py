@@ -74,10 +74,12 @@ class Judge:
                 self._cables.forget(index)
                 self._sum_up()
             return condition
-        seen = detections[index]
+        seen, rig, known = detections[index], self._rig, self._faults.get(index, ())
         view_changed = self._inspect(index, decoded, seen, feedback, machine.is_absent)
         found = self._found(index, decoded) if self._faults or decoded.faults else ()
-        sees_finger = bool(found) and (_in_use(index, feedback) or _may_have_a_finger(seen))
+        found = found if self._rig is rig else (*found, *known)  # a new correction holds from the next frame
+        shaped = self._inspectors[index].fingertips.shaped
+        sees_finger = bool(found) and (shaped > 0 or _in_use(index, feedback))
         condition = machine.with_picture(picture.t, seen, found, sees_finger, view_changed)
         if condition.background == "restart":  # a background that is learnt under a lens cap would hide it
             self._inspectors[index].light_changed(picture)
@@ -93,6 +95,7 @@ class Judge:
         elif back:
             inspector.came_back(picture)
             self._recognise(index, decoded)
+        inspector.fingertips.count(seen, picture.view)
         if (knocked := inspector.was_knocked(self._rig, picture, seen)) is not None:
             self._sum_up()
             if knocked:
@@ -191,7 +194,3 @@ def _settings_faults(rig: Rig) -> Iterator[tuple[int, Fault]]:
 
 def _in_use(index: int, feedback: Feedback) -> bool:
     return any(index in track.cameras and track.state != "up" for track in feedback.tracks)
-
-
-def _may_have_a_finger(seen: Detection) -> bool:
-    return bool(((seen.candidates["shape"] > 0) | (seen.candidates["fingertip"] > 0)).any())

@@ -15,10 +15,9 @@ import threading
 from pathlib import Path
 from typing import TextIO
 
-from tracker.detect.binarize.choice import choose_backend
-from tracker.detect.binarize.contract import Backend
-from tracker.detect.binarize.native import without_opencl
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.backends.choice import choose_backend
+from tracker.detect.binarize.binarizer import Backend
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import InputError
 from tracker.geometry.rig import Rig
 
@@ -49,17 +48,17 @@ class CrashGuard:
             )
             if settings.backend == "opencl":
                 raise InputError(cause)
-            self.problem = f"Using OpenCV. {cause}"
+            self.problem = f"Using the CPU. {cause}"
             log.warning("%s", self.problem)
-            return without_opencl()
+            return NativeBackend()
         self.problem, backend = None, choose_backend(rig, self._note_hung_trial)
-        if not isinstance(backend, OpenCVBackend):
+        if not isinstance(backend, NativeBackend):
             backend.in_driver = self
         return backend
 
     def beat(self, backend: Backend) -> None:
         """Promise to call again within HANG_S."""
-        note = sys.stderr if isinstance(backend, OpenCVBackend) else self._open_note()
+        note = sys.stderr if isinstance(backend, NativeBackend) else self._open_note()
         faulthandler.enable(note)
         self._silent_s = 0
         if not self._closed:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import tomlkit
 
+from tracker.backends.choice import choose_backend
 from tracker.calibration.lens_file import load_lens
 from tracker.capture.live import check_cameras
 from tracker.config import Config, load_config
 from tracker.daemon.backup import HEADER, Header, beside, check_coherent, lens_name
-from tracker.detect.binarize.choice import choose_backend
 from tracker.errors import InputError, RunError
 from tracker.output.kinds import kind_of, output_beside
 from tracker.settings import CALIBRATION, CONFIG, Settings, load_settings

@@ -18,6 +18,7 @@ from tracker.daemon.crashes import CrashGuard
 from tracker.daemon.last_seconds import LastSeconds
 from tracker.daemon.report import make_report
 from tracker.detect.camera import CameraDetector
+from tracker.detect.scorer import trained_scorer
 from tracker.errors import InputError, RunError
 from tracker.flags import Flags
 from tracker.output.contract import Update
@@ -156,7 +157,7 @@ class Daemon(Installation):
         backend = self.loop.snapshot.backend if same_device else self._guard.choose_backend(rig)
         for index, size in enumerate(self.cameras.sizes_with(new)):
             if size:  # its buffers must fit
-                CameraDetector(rig.view(index, len(new.camera), size), rig.config, backend)
+                CameraDetector(rig.view(index, len(new.camera), size), rig.config, backend, trained_scorer())
         self._outputs.use(self._outputs_of(settings))
         self.loop.use(settings, backend)
         self._set_cameras()

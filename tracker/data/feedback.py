@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tracker.data.conditions import Judgement
-from tracker.data.fingers import Observation, Track
+from tracker.data.fingers import Observation, Track, Verdict
 from tracker.types import Array
 
 
@@ -14,6 +14,14 @@ class KeepOut(NamedTuple):
     held_px: list[complex]  # under fingers
     absorb_px: list[complex]  # under what has lain too long to be one
     tags_px: Array | None = None  # the corners of what each printed tag covers, as whole x and y
+
+
+class Followed(NamedTuple):
+    """What is known of the fingers in one frame set. Both mappings have each camera that had a picture."""
+
+    tracks: list[Track]
+    verdicts: Mapping[int, list[Verdict]]
+    keep_out: Mapping[int, KeepOut]
 
 
 class Feedback(NamedTuple):

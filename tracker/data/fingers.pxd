@@ -11,6 +11,7 @@ cdef class Contact:
     cdef public Candidate candidate
     cdef public double complex centre_mm, peak_mm, twin_mm
     cdef public double trust, score, log_ratio
+    cdef public bint is_faint
 
 cdef class Observation:
     cdef public object camera
@@ -19,6 +20,9 @@ cdef class Observation:
     cdef public object grid
     cdef public double familiarity, usual_spread, usual_height
     cdef public object lasting
+
+cdef class Verdict:
+    cdef public object contact, decision, id, seen, sighting, cues
 
 cdef class Track:
     cdef public object id, state

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tracker.data.decisions import Decision
 from tracker.data.pictures import DifferenceGrid, Lasting
 from tracker.types import Array, State
 
@@ -53,6 +54,7 @@ class Contact:
     trust: float  # 0 to 1: how well this camera places it
     score: float  # log odds that it is a fingertip, by this one picture
     log_ratio: float  # of its pressure over the usual finger's, or 0 if that is unknown
+    is_faint: bool  # too faint to land, whatever its shape
 
 
 @dataclass
@@ -67,6 +69,18 @@ class Observation:
     usual_spread: float  # that finger's
     usual_height: float  # or 0, until one was seen
     lasting: Lasting | None
+
+
+@dataclass
+class Verdict:
+    """What became of one contact in one camera's frame."""
+
+    contact: Contact  # the last that was seen, if it is not `seen`
+    decision: Decision
+    id: int  # of its touch, or 0
+    seen: bool
+    sighting: int  # the same in each frame in which this camera follows it, or 0
+    cues: Array | None  # what its evidence was given, if that was asked for
 
 
 @dataclass

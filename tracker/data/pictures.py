@@ -28,23 +28,9 @@ class Decoded(NamedTuple):
 
 
 # A table of possible fingertips, as `kernels/contours.cl` writes it. A row is a `Candidate`.
-CANDIDATE = np.dtype(
-    [(name, "c8") for name in ("centre_px", "peak_px", "stretch")]
-    + [
-        (name, "f4")
-        for name in (
-            "spread",
-            "strength",
-            "height",
-            "rise",
-            "log_pressure",
-            "shape",
-            "fingertip",
-            "palm",
-            "end",
-        )
-    ]
-)
+POINTS = "centre_px", "peak_px", "stretch"
+NUMBERS = "spread", "strength", "height", "rise", "log_pressure", "shape", "fingertip", "palm", "end"
+CANDIDATE = np.dtype([(name, "c8") for name in POINTS] + [(name, "f4") for name in NUMBERS])
 
 # How a picture's light compares with its background's.
 Light = Literal[
@@ -87,3 +73,4 @@ class Detection(NamedTuple):
     flooded: bool  # it has too many peaks to list
     swamped: bool  # its noise has leapt so far that it hides fingers
     lasting: Lasting | None = None  # once the first background is learnt
+    features: Array | None = None  # what the score was given for each candidate, if that was asked for

@@ -8,13 +8,16 @@ from tracker.data.conditions import Learning
 from tracker.data.feedback import KeepOut, Learnt
 from tracker.data.pictures import Detection, DifferenceGrid, Picture
 from tracker.detect.binarize.background import BackgroundModel, ring_samples
-from tracker.detect.binarize.contract import Backend, Findings, Planes
+from tracker.detect.binarize.binarizer import Backend, Planes
 from tracker.detect.binarize.cover import Cover
 from tracker.detect.binarize.layout import GREY, Layout
+from tracker.detect.binarize.memory import Findings, MemoryMap
 from tracker.detect.binarize.thresholds import Thresholds
 from tracker.detect.lasting import LongMemory
-from tracker.detect.light import compare_light, without_scenery
+from tracker.detect.scorer import Scorer
 from tracker.geometry.view import View
+from tracker.light.change import brightening, compare_light
+from tracker.support.frames import nearest
 from tracker.types import Array
 
 
@@ -25,14 +28,13 @@ class CameraDetector:
     _findings: Findings
     _surge: bool  # of its noise
 
-    def __init__(self, view: View, config: Config, backend: Backend) -> None:
-        self._shape, detection = view.size[::-1], config.detection
-        whole = Layout.plan(
-            view.frame_size, view.shrink, view.finger_px * view.shrink, detection.polarity == "dark"
-        )
+    def __init__(self, view: View, config: Config, backend: Backend, scorer: Scorer, explains: bool = False):
+        self._shape, self._explains, detection = view.size[::-1], explains, config.detection
+        finger_px, dark = view.finger_px * view.shrink, detection.polarity == "dark"
+        whole = Layout.plan(view.frame_size, view.shrink, finger_px, dark)
         self._layout = layout = whole.around(view.searched)
-        axes_px = layout.padded(view.axes_px[layout.window], 0)
-        self._binarizer = backend.binarizer(layout, ring_samples(config.background), axes_px)
+        memory_map = MemoryMap(layout, view.axes_px[layout.window], ring_samples(config.background), explains)
+        self._binarizer = backend.binarizer(memory_map, scorer)
         self._background = BackgroundModel(config.background, layout, self._binarizer)
         self._thresholds = Thresholds(layout, view.searched[layout.window], detection.threshold)
         self._lasting = LongMemory(layout)
@@ -45,15 +47,17 @@ class CameraDetector:
     def collect(self) -> Detection:
         layout, thresholds = self._layout, self._thresholds
         self._findings = findings = self._binarizer.collect()
-        light = compare_light(findings, layout.dark) if self._has_background else "unknown"
         probes, greys = findings.probes.copy(), (thresholds.noise / GREY, findings.mean_sizes[1] / GREY)
         grid = DifferenceGrid(probes[1], probes[2], GREY, layout.origin, layout.radius, *greys)
+        light = compare_light(grid, layout.dark) if self._has_background else "unknown"
         self._surge = thresholds.surges(findings)
         swamped = self._surge and not self._background.settling and thresholds.are_swamped(findings)
-        kept = (
-            without_scenery(findings, layout, self._binarizer) if light == "changed" else findings.candidates
-        )
-        return Detection(kept, grid, light, findings.flooded, swamped, self._lasting.view)
+        candidates = findings.candidates
+        features = self._binarizer.features(len(candidates)) if self._explains else None
+        if light == "changed" and len(candidates) and (gain := brightening(grid, layout.dark)) > 0:
+            new = self._own_spots(candidates) * gain <= candidates["strength"] * GREY
+            candidates, features = candidates[new], None if features is None else features[new]
+        return Detection(candidates, grid, light, findings.flooded, swamped, self._lasting.view, features)
 
     def learn(self, learning: Learning, keep_out: KeepOut) -> None:
         """Learn from the last picture."""
@@ -79,9 +83,8 @@ class CameraDetector:
         window = self._binarizer.background() / np.float32(GREY)
         margins = (rows.start, self._shape[0] - rows.stop), (columns.start, self._shape[1] - columns.stop)
         whole = np.pad(255 - window if layout.dark else window, margins, "edge")
-        return Learnt(
-            whole, self._background.samples, self._thresholds.noise / GREY, self._thresholds.local.copy()
-        )
+        thresholds = self._thresholds
+        return Learnt(whole, self._background.samples, thresholds.noise / GREY, thresholds.local.copy())
 
     def resume(self, learnt: Learnt, frame: Array) -> None:
         """Go on from what another detector had learnt by this frame."""
@@ -110,3 +113,9 @@ class CameraDetector:
         whole = Planes(np.zeros(shape, bool), np.full(shape, 255 * GREY * layout.dark, np.int16))
         whole.mask[layout.window], whole.background[layout.window] = self._binarizer.planes()
         return whole
+
+    def _own_spots(self, candidates: Array) -> Array:
+        """Return how far the background itself stands out at each. More light or gain makes that show."""
+        square = np.ones((2 * self._layout.radius + 1,) * 2, np.uint8)
+        spots: Array = cv2.morphologyEx(self._binarizer.background(), cv2.MORPH_TOPHAT, square)
+        return nearest(spots, candidates["centre_px"] - self._layout.origin)

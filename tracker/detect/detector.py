@@ -7,9 +7,10 @@ from tracker.config import Config
 from tracker.data.conditions import Condition, Judgement
 from tracker.data.feedback import Feedback, KeepOut, Learnt
 from tracker.data.pictures import Decoded, Detection, Picture
-from tracker.detect.binarize.contract import Backend, Planes
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.binarizer import Backend, Planes
+from tracker.detect.binarize.native import NativeBackend
 from tracker.detect.camera import CameraDetector
+from tracker.detect.scorer import Scorer
 from tracker.errors import DeviceError
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,10 @@ log = logging.getLogger(__name__)
 class Detector:
     """Finds the candidates of all the cameras, side by side on one back end."""
 
-    def __init__(self, config: Config, backend: Backend, learnt: Mapping[int, Learnt] = {}) -> None:
+    def __init__(
+        self, config: Config, backend: Backend, scorer: Scorer, learnt: Mapping[int, Learnt], explains: bool
+    ) -> None:
+        self._scorer, self._explains = scorer, explains
         self._config, self.backend, self._inherited = config, backend, dict(learnt)
         self._cameras: dict[int, CameraDetector] = {}
         self._first: dict[int, Picture | None] = {}  # from which a discarded background starts again
@@ -68,7 +72,8 @@ class Detector:
             self._cameras[index].learn(condition.background, feedback.keep_out[index])
 
     def _new_camera(self, index: int, picture: Picture) -> CameraDetector:
-        camera = self._cameras[index] = CameraDetector(picture.view, self._config, self.backend)
+        camera = CameraDetector(picture.view, self._config, self.backend, self._scorer, self._explains)
+        self._cameras[index] = camera
         if learnt := self._inherited.pop(index, None):
             camera.resume(learnt, picture.grey)
         elif forebear := self._forebears.pop(index, None):
@@ -80,9 +85,9 @@ class Detector:
         return camera
 
     def _give_up_device(self, error: DeviceError) -> None:
-        """Start afresh on OpenCV, unless OpenCL was demanded."""
+        """Start afresh on the processor, unless OpenCL was demanded."""
         if self._config.detection.backend == "opencl":
             raise error
-        log.error("%s. The touches are cancelled, and tracking goes on with OpenCV.", error)
-        self.backend = without_opencl(fault=f"{error}. Tracking with OpenCV.")
+        log.error("%s. The touches are cancelled, and tracking goes on with the CPU.", error)
+        self.backend = NativeBackend(fault=f"{error}. Tracking with the CPU.")
         self.close()

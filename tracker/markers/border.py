@@ -22,9 +22,8 @@ class BorderFilter:
         self._width = int(patch_px / self._step_px)
         self._offsets_px = TURNS[:, None, None] * square_mm(self._width, self._step_px)
         places_px = np.vstack(list(-self._offsets_px.conj())) + (patch_px - 1) / 2 * (1 + 1j)
-        self._map = cv2.convertMaps(
-            places_px.real.astype(np.float32), places_px.imag.astype(np.float32), cv2.CV_16SC2
-        )
+        x_px, y_px = places_px.real.astype(np.float32), places_px.imag.astype(np.float32)
+        self._map = cv2.convertMaps(x_px, y_px, cv2.CV_16SC2)
 
     def likeliest(self, patch: Array) -> Pose:
         """Its centre is in the patch's pixels from its middle, along the surface's axes."""

@@ -19,10 +19,8 @@ class Family:
     """OpenCV 4.7 renamed what it uses, and Debian 12 has 4.6."""
 
     def __init__(self, name: str) -> None:
-        self.name, self._dictionary = (
-            name,
-            aruco.getPredefinedDictionary(getattr(aruco, f"DICT_{name.upper()}")),
-        )
+        self.name = name
+        self._dictionary = aruco.getPredefinedDictionary(getattr(aruco, f"DICT_{name.upper()}"))
         self.count, self.cells = len(self._dictionary.bytesList), self._dictionary.markerSize + 2
         renamed = hasattr(aruco, "ArucoDetector")
         options = aruco.DetectorParameters() if renamed else aruco.DetectorParameters_create()

@@ -39,19 +39,12 @@ class Finder:
         if not (family := self._family):
             return []
         side_px, size_px = _patch_px(family)
-        pitch_mm, patch = (
-            self._size_mm / size_px,
-            self._patch(pictures, place_mm, side_px, self._size_mm / size_px),
-        )
+        pitch_mm = self._size_mm / size_px
+        patch = self._patch(pictures, place_mm, side_px, pitch_mm)
         for each in known:
             at_px = -(each.guess.centre_mm - place_mm).conjugate() / pitch_mm + side_px / 2 * (1 + 1j)
-            cv2.circle(
-                patch,
-                (round(at_px.real), round(at_px.imag)),
-                round(each.size_mm / pitch_mm / 2),
-                255,
-                cv2.FILLED,
-            )
+            centre = round(at_px.real), round(at_px.imag)
+            cv2.circle(patch, centre, round(each.size_mm / pitch_mm / 2), 255, cv2.FILLED)
         off_px, axis = self._borders.likeliest(patch)
         found = self._read(family, pictures, Pose(place_mm + off_px * pitch_mm, axis)) or [
             (marker, place_mm + centre_mm, side_mm)
@@ -77,17 +70,15 @@ class Finder:
     def _read(self, family: Family, pictures: Mapping[int, Picture], pose: Pose) -> list[Reading]:
         cell_mm = self._size_mm / family.cells
         places_mm = square_mm((family.cells + 2) * SAMPLES_PER_CELL, cell_mm / SAMPLES_PER_CELL)
-        picture = redrawn(
-            self._rectifiers.joined(pictures, pose.centre_mm + pose.axis * places_mm, self._size_mm)
-        )
+        places_mm = pose.centre_mm + pose.axis * places_mm
+        picture = redrawn(self._rectifiers.joined(pictures, places_mm, self._size_mm))
         readings = [] if picture is None else _decoded(family, picture, cell_mm / PATCH_PX_PER_CELL)
         return [(marker, pose.centre_mm, pose.axis * side_mm) for marker, _, side_mm in readings]
 
     def _tag(self, family: Family, marker: int, centre_mm: complex, side_mm: complex, t: float) -> Print:
         size_mm = self._size_mm if abs(abs(side_mm) / self._size_mm - 1) < SIZED else abs(side_mm)
-        return Print(
-            marker, size_mm, _template(family.name, marker), Pose(centre_mm, side_mm / abs(side_mm)), t
-        )
+        pose = Pose(centre_mm, side_mm / abs(side_mm))
+        return Print(marker, size_mm, _template(family.name, marker), pose, t)
 
     def _patch(
         self,
@@ -98,9 +89,8 @@ class Finder:
         axis: complex = 1,
     ) -> Array:
         """Its contrast is stretched, since OpenCV's thresholds are in grey levels."""
-        patch = self._rectifiers.joined(
-            pictures, place_mm + axis * square_mm(side_px, pitch_mm), side_px * pitch_mm / 3
-        )
+        places_mm = place_mm + axis * square_mm(side_px, pitch_mm)
+        patch = self._rectifiers.joined(pictures, places_mm, side_px * pitch_mm / 3)
         return np.asarray(cv2.normalize(cv2.GaussianBlur(patch, (3, 3), 0.6), patch, 0, 255, cv2.NORM_MINMAX))
 
 

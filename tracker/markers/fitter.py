@@ -69,16 +69,14 @@ class Fitter:
 
     def _samples(self, attempts: Sequence[Attempt]) -> tuple[Array, Array]:
         """Return the levels, and which are in view. The attempts are in the order of their cameras."""
-        placed = np.array(
-            [(pose.centre_mm, pose.axis * each.size_mm) for each, _, pose in attempts], np.complex64
-        )
+        poses = [(pose.centre_mm, pose.axis * each.size_mm) for each, _, pose in attempts]
+        placed = np.array(poses, np.complex64)
         places_mm, cameras = placed[:, :1] + placed[:, 1:] * SAMPLES, [each.camera for each in attempts]
         levels, seen = np.empty(places_mm.shape, np.float32), np.empty(places_mm.shape, bool)
         for camera in set(cameras):
             rows = slice(first := cameras.index(camera), first + cameras.count(camera))
-            levels[rows], seen[rows] = self._rectifiers[camera].read(
-                self._pictures[camera].grey, places_mm[rows]
-            )
+            grey = self._pictures[camera].grey
+            levels[rows], seen[rows] = self._rectifiers[camera].read(grey, places_mm[rows])
         return levels, seen
 
 

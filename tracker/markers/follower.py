@@ -55,16 +55,12 @@ class PrintFollower:
             if any(new.marker in (None, each.marker) and not each.doubted for each in rivals):
                 continue
             cameras = [camera for camera in self._cameras_for(new) if camera in pictures]
-            if (
-                len(self.prints) >= MOST_PRINTS
-                or not cameras
-                or fitter.fit([Attempt(new, cameras[0], new.pose)])
-            ):
+            is_full = len(self.prints) >= MOST_PRINTS
+            if is_full or not cameras or fitter.fit([Attempt(new, cameras[0], new.pose)]):
                 continue
             same = [each for each in self.prints if each.marker == new.marker and _may_be(each, new, now)]
-            if earlier := min(
-                same, key=lambda each: abs(each.guess.centre_mm - new.pose.centre_mm), default=None
-            ):
+            same.sort(key=lambda each: abs(each.guess.centre_mm - new.pose.centre_mm))
+            if earlier := next(iter(same), None):
                 earlier.take(new.pose, new.camera, new.t, new.contrast)
                 earlier.doubted = False
             elif new.marker is None and rivals:

@@ -11,10 +11,8 @@ from tracker.data.pictures import Picture
 from tracker.types import Array
 
 AROUND_FINGERS = 3  # to each side
-EDGE, EDGY = (
-    0.5,
-    0.2,
-)  # a step, in a candidate's strengths; and the share of steps around it. One finger has 0.05
+EDGE = 0.5  # a step, in a candidate's strengths
+EDGY = 0.2  # the share of steps around it. One finger has 0.05
 
 LOOK_S = 0.1  # between looks at one camera's whole picture
 RETRY_S = 4  # before a place that has not changed is searched again
@@ -40,9 +38,8 @@ class Lookout:
 
     def __init__(self, picture: Picture, size_mm: float) -> None:
         view = self.view = picture.view
-        size_px = size_mm / float(
-            np.median(view.pitch_mm[view.in_view] if view.in_view.any() else view.pitch_mm)
-        )
+        pitches_mm = view.pitch_mm[view.in_view] if view.in_view.any() else view.pitch_mm
+        size_px = size_mm / float(np.median(pitches_mm))
         self._band = (max(round(size_px / 3), 3),) * 2
         self._step = min(max(round(size_px / 3), 2), *view.size)
         self._searched = view.searched * np.uint8(255)

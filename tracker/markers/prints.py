@@ -50,9 +50,8 @@ class Print:
 
     def expect(self, t: float) -> None:
         ahead_s, (centre_mm, axis) = min(t - self.t, COAST_S), self.pose
-        self.guess = Pose(
-            centre_mm + self.velocity_mm_s * ahead_s, axis * cmath.rect(1, self.radians_s * ahead_s)
-        )
+        turn = cmath.rect(1, self.radians_s * ahead_s)
+        self.guess = Pose(centre_mm + self.velocity_mm_s * ahead_s, axis * turn)
 
     def take(self, pose: Pose, camera: int, t: float, contrast: float) -> None:
         """Two cameras' disagreement is no motion."""

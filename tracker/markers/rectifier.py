@@ -30,9 +30,8 @@ class Rectifier:
         self._found = abs(view.point_mm(working_px) - wanted_mm) < FOUND_MM
         usable = self._found & (view.searched[nearest] | ~view.in_view[nearest])
         inside_px = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y))
-        self._inside_mm = np.where(usable, inside_px * view.pitch_mm[nearest], -self._pitch_mm).astype(
-            np.float32
-        )
+        inside_mm = np.where(usable, inside_px * view.pitch_mm[nearest], -self._pitch_mm)
+        self._inside_mm = inside_mm.astype(np.float32)
         self._pixel_mm = view.pitch_mm[nearest] / view.shrink
         self._working_px = np.dstack([x, y, self._found]).astype(np.float32)
         self._frame_px = _pairs((working_px + (0.5 + 0.5j)) * view.shrink - (0.5 + 0.5j))

@@ -34,9 +34,8 @@ def grain(patch: Array) -> complex | None:
     across, down = (cv2.Scharr(patch, cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))
     doubled = np.square(across - np.complex64(1j) * down)
     power = abs(doubled)
-    agreement = complex(
-        (np.square(doubled) * (_NEARNESS / (power + 1))).sum() / ((power * _NEARNESS).sum() + 1)
-    )
+    total = (power * _NEARNESS).sum() + 1
+    agreement = complex((np.square(doubled) * (_NEARNESS / (power + 1))).sum() / total)
     return cmath.rect(1, cmath.phase(agreement) / 4) if abs(agreement) > SQUARELY else None
 
 

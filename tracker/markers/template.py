@@ -32,10 +32,8 @@ class Template(NamedTuple):
     def of_pattern(cls, cells: Array) -> Self:
         cell_px = SIDE * FINE / SPAN / len(cells)
         shift = -cell_px * (len(cells) + 1) / 2 + (SIDE * FINE - 1) / 2
-        paper, move = (
-            np.pad(cells, 1, constant_values=True),
-            np.array([[cell_px, 0, shift], [0, cell_px, shift]]),
-        )
+        paper = np.pad(cells, 1, constant_values=True)
+        move = np.array([[cell_px, 0, shift], [0, cell_px, shift]])
         flags, size = cv2.INTER_NEAREST, (SIDE * FINE,) * 2
         picture = cv2.warpAffine(paper.astype(np.float32), move, size, flags=flags, borderValue=1)
         return cls.of_picture(picture, BLUR * cell_px)
@@ -44,9 +42,8 @@ class Template(NamedTuple):
     def of_picture(cls, picture: Array, blur_px: float) -> Self:
         """It has FINE pixels to a sample."""
         ink, paper = np.percentile(picture, (10, 90))
-        smooth = cv2.GaussianBlur(
-            ((picture - ink) / max(paper - ink, 1e-3)).astype(np.float32), (0, 0), blur_px
-        )
+        shares = ((picture - ink) / max(paper - ink, 1e-3)).astype(np.float32)
+        smooth = cv2.GaussianBlur(shares, (0, 0), blur_px)
         slopes = np.gradient(smooth, 1 / FINE)
         bends = [*np.gradient(slopes[0], 1 / FINE), np.gradient(slopes[1], 1 / FINE, axis=1)]
         steepness = [
@@ -58,10 +55,8 @@ class Template(NamedTuple):
         fall = (back - 1j * down) * (SIDE / SPAN)
         moves = fall.real, fall.imag, (fall.conj() * 1j * SAMPLES).real
         light = np.ones(len(SAMPLES)), SAMPLES.real, SAMPLES.imag
-        return cls(
-            np.array([pattern, *moves, *bends, *light], np.float32),
-            np.array([1, 0, 0, 0, *steepness, 0, 0, 0]),
-        )
+        rows = np.array([pattern, *moves, *bends, *light], np.float32)
+        return cls(rows, np.array([1, 0, 0, 0, *steepness, 0, 0, 0]))
 
     @property
     def picture(self) -> Array:

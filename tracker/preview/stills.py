@@ -11,11 +11,11 @@ import numpy as np
 
 from tracker.capture.parts import camera_picture
 from tracker.config import Camera, Region
-from tracker.data.fingers import Observation
-from tracker.detect.binarize.contract import Planes
+from tracker.data.fingers import Observation, Verdict
+from tracker.detect.binarize.binarizer import Planes
 from tracker.detect.binarize.layout import GREY
 from tracker.geometry.view import View
-from tracker.pipeline import Pipeline
+from tracker.pipeline import Pipeline, Trace
 from tracker.preview.outlines import Outline, outlines_of
 from tracker.types import Array, Frame, Size
 
@@ -32,6 +32,7 @@ class Still:
     planes: Planes
     dark: bool
     seen: Observation
+    verdicts: list[Verdict]
     view: View
 
     @cached_property
@@ -47,8 +48,12 @@ class Still:
 
     @cached_property
     def outlines(self) -> list[Outline]:
-        change = cv2.subtract(*(self.working, self.background)[:: -1 if self.dark else 1])
-        return outlines_of(self.seen.contacts, change, self.view)
+        return outlines_of(self.verdicts, self.view)
+
+    @property
+    def touches(self) -> int:
+        """How many it sees."""
+        return sum(bool(each.id) and each.seen for each in self.verdicts)
 
     @property
     def background(self) -> Array:
@@ -109,8 +114,9 @@ def _turned_region(region: Region, flip: bool, turns: int) -> Region:
 
 
 def take_stills(
-    pipeline: Pipeline, frames: Mapping[int, Frame], observations: Mapping[int, Observation]
+    pipeline: Pipeline, frames: Mapping[int, Frame], traces: Mapping[int, Trace]
 ) -> dict[int, Still]:
+    """For each camera, the trace is that of its frame."""
     config, dark = pipeline.rig.config, pipeline.rig.config.detection.polarity == "dark"
     return {
         n: Still(
@@ -119,9 +125,10 @@ def take_stills(
             frames[n],
             planes,
             dark,
-            observations[n],
+            next(each for each in traces[n].observations if each.camera == n),
+            traces[n].verdicts[n],
             pipeline.decoder.views.known[n],
         )
         for n, planes in pipeline.detector.planes().items()
-        if n in frames and n in observations
+        if n in frames and n in traces
     }

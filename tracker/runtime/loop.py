@@ -12,8 +12,7 @@ from typing import Any, TypeVar
 from tracker.condition.faults import news
 from tracker.data.conditions import Judgement
 from tracker.data.feedback import Checkpoint
-from tracker.data.fingers import Observation
-from tracker.detect.binarize.contract import Backend
+from tracker.detect.binarize.binarizer import Backend
 from tracker.errors import InputError, RunError
 from tracker.output.contract import Update
 from tracker.output.outputs import Outputs
@@ -47,7 +46,7 @@ class Loop:
         self._strokes = {"lift": 0, "cancel": 0}
         self._touched_at: float | None = None
         self._frames: dict[int, Frame]
-        self._observations: dict[int, Observation]
+        self._traces: dict[int, Trace]  # by camera, the last in which it was observed
         self._cancels: list[Touch] = []
         self._object_cancels: list[TaggedObject] = []
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
@@ -150,14 +149,14 @@ class Loop:
         self._drop_outdated_frames()
 
     def stills(self) -> dict[int, Still]:
-        return take_stills(self._pipeline, self._frames, self._observations)
+        return take_stills(self._pipeline, self._frames, self._traces)
 
     def checkpoint(self) -> Checkpoint:
         return self._pipeline.checkpoint()
 
     def _start(self, settings: Settings, backend: Backend, start: Checkpoint) -> None:
         self._pipeline, self._settings = Pipeline(settings.rig(), backend, start), settings
-        self._frames, self._observations, self._starts = {}, {}, self._starts + 1
+        self._frames, self._traces, self._starts = {}, {}, self._starts + 1
 
     def _drop_outdated_frames(self) -> None:
         conditions = self._pipeline.feedback.judgement.conditions
@@ -187,7 +186,6 @@ class Loop:
         self._take_in(trace.judgement, realigned=trace.judgement.rig is not rig)
         for subscriber in self._subscribers:
             subscriber(frame_set, self._update)
-        self._pipeline.search()
 
     def _keep(self, frame_set: FrameSet, trace: Trace) -> None:
         """Keep each camera's last whole frame, with what was found in it, and count the others."""
@@ -195,9 +193,9 @@ class Loop:
         self._frames = self._frames | {
             n: each for n, each in new if each is not None and n in trace.detections
         }
-        self._observations.update((each.camera, each) for each in trace.observations)
-        self._damaged.update(trace.damaged)
-        for camera in trace.damaged:
+        self._traces.update(dict.fromkeys(trace.verdicts, trace))
+        self._damaged.update(trace.decoded.damaged)
+        for camera in trace.decoded.damaged:
             name, t = self._pipeline.rig.config.camera_name(camera), max(frame_set.times)
             log.warning('The frame of camera "%s" at %.2f s is damaged, and is left out.', name, t)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.calibration.file import Calibration
 from tracker.config import Config
 from tracker.data.conditions import Judgement
-from tracker.detect.binarize.contract import Backend
+from tracker.detect.binarize.binarizer import Backend
 from tracker.output.contract import Update
 from tracker.settings import Settings
 

@@ -55,3 +55,9 @@ def grey(frame: Array) -> Array:
     if frame.ndim == 2:
         return frame
     return frame[..., 0] if frame.shape[2] == 1 else np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY))
+
+
+def nearest(plane: Array, points_px: Array) -> Array:
+    """Return the plane's values at the pixels that are nearest to these complex points."""
+    pixels = np.rint([points_px.imag, points_px.real]).astype(int)
+    return np.asarray(plane.take(np.ravel_multi_index(tuple(pixels), plane.shape, "clip")))

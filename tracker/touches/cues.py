@@ -1,14 +1,12 @@
 """What one frame says of one track, as a row for the recurrent network. Each cue is from about -3 to 3."""
 
-import numpy as np
-
 from tracker.data.fingers import Contact, Observation
 from tracker.touches.finger import Finger
+from tracker.touches.hiding import levels_around
 from tracker.touches.sighting import Sighting
-from tracker.touches.surroundings import levels_around
 from tracker.types import Array
 
-# In the order in which they are written. The first says that the camera had a frame, and serves as the bias.
+# The network's inputs. The first says that the camera had a frame, and serves as the bias.
 NAMES = (
     *("stepped", "step", "familiarity", "unrest", "newcomers", "trust", "speed", "signal"),
     *("seen", "new", "score", "shape", "palm", "end"),
@@ -18,73 +16,69 @@ NAMES = (
     *("in line", "in its line", "company", "height in company"),
     *("missing", "least left", "most left", "least change", "most change"),
 )
-SEEN = NAMES.index("beside") - NAMES.index("seen")  # only a track that was seen has these
+COLUMNS = {name: column for column, name in enumerate(NAMES)}
 
 
 class Cues:
-    """A table with a row for each track. Whatever is not written stays 0."""
+    """Writes those of one camera's frame into each sighting's row of a table. What is not written stays 0."""
 
-    def __init__(self, columns: int) -> None:
-        self._columns = columns
-        self.table = np.zeros((0, columns), np.float32)
+    def __init__(self, table: Array, observation: Observation, step_s: float) -> None:
+        self._table, self._observation, self._step_s = table, observation, step_s
 
-    def clear(self, rows: int) -> Array:
-        if rows > len(self.table):
-            self._cells = self.table = np.zeros((2 * rows, self._columns), np.float32)
-        table = self.table[:rows]
-        table.fill(0)
-        return table
+    def write(self, fingers: list[Finger]) -> list[Sighting]:
+        """Return the sightings that have any. A hidden or a settled one adds no evidence."""
+        camera, written = self._observation.camera, []
+        own: list[Finger] = [each for each in fingers if camera in each.sightings]
+        rivals: list[Finger] = [each for each in own if each.id or (each.seen and each.best.score > 0)]
+        newcomers = len([each for each in own if not each.has_velocity])
+        for finger in own:
+            sighting = finger.sightings[camera]
+            if not (finger.hidden or sighting.is_settled()):
+                written.append(sighting)
+                self._row = sighting.row
+                self._picture(sighting, newcomers)
+                self._neighbours(finger, sighting.contact, rivals)
+                if sighting.misses:
+                    self._remains(sighting)
+                else:
+                    self._looks(sighting.contact, sighting)
+        return written
 
-    def of_frame(
-        self, observation: Observation, step_s: float, newcomers: float, rivals: list[Finger]
-    ) -> None:
-        """Take what all of one camera's tracks have in common."""
-        self._observation, self._step_s = observation, step_s
-        self._newcomers, self._rivals = newcomers, rivals
-        self._noise_grey, self._unrest_grey = observation.grid.noise_grey, observation.grid.unrest_grey
-
-    def write(self, finger: Finger, sighting: Sighting) -> None:
-        self._row, self._column, strength = sighting.row, 0, sighting.contact.candidate.strength
-        self._put(1)
-        self._put(_versus(self._step_s, 0.03))
-        self._put(self._observation.familiarity)
-        self._put(_versus(self._unrest_grey, strength / 4))
-        self._put(_versus(self._newcomers, 4))
-        self._put(sighting.contact.trust)
-        self._put(_versus(abs(sighting.velocity_mm_s), 150))
-        self._put(_versus(strength, 15 * self._noise_grey))
-        if sighting.misses:
-            self._column += SEEN
-        else:
-            self._looks(sighting.contact, sighting)
-        self._neighbours(finger, sighting.contact)
-        if sighting.misses:
-            self._remains(sighting)
+    def _picture(self, sighting: Sighting, newcomers: float) -> None:
+        grid, strength = self._observation.grid, sighting.contact.candidate.strength
+        self._put("stepped", 1)
+        self._put("step", _versus(self._step_s, 0.03))
+        self._put("familiarity", self._observation.familiarity)
+        self._put("unrest", _versus(grid.unrest_grey, strength / 4))
+        self._put("newcomers", _versus(newcomers, 4))
+        self._put("trust", sighting.contact.trust)
+        self._put("speed", _versus(abs(sighting.velocity_mm_s), 150))
+        self._put("signal", _versus(strength, 15 * grid.noise_grey))
 
     def _looks(self, contact: Contact, sighting: Sighting) -> None:
-        now, before = contact.candidate, sighting.before.candidate
-        self._put(1)
-        self._put(sighting.is_new)
-        self._put(_squashed(contact.score / 3))
-        self._put(_squashed(now.shape / 3))
-        self._put(_squashed(now.palm / 3))
-        self._put(_squashed(now.end / 3))
-        self._put(_squashed(contact.log_ratio))
-        self._put(_squashed(now.rise / now.strength))
-        self._put(_squashed(now.height / now.strength / 3))
-        self._put(_versus(now.height, self._observation.usual_height) * (self._observation.usual_height > 0))
-        self._put(_versus(now.spread, self._observation.usual_spread))
-        self._put(_versus(sighting.surprise_mm, 3))
-        self._put(2 * _versus(now.strength, before.strength))
-        self._put(_squashed(3 * (now.height - before.height) / before.strength))
-        self._put(2 * _versus(now.strength, sighting.strength))
-        self._put(_squashed(2 * (now.height - sighting.height) / sighting.strength))
-        self._put(2 * _versus(now.spread, sighting.spread))
+        now, before, usual = contact.candidate, sighting.before.candidate, self._observation
+        self._put("seen", 1)
+        self._put("new", sighting.is_new)
+        self._put("score", _squashed(contact.score / 3))
+        self._put("shape", _squashed(now.shape / 3))
+        self._put("palm", _squashed(now.palm / 3))
+        self._put("end", _squashed(now.end / 3))
+        self._put("pressure", _squashed(contact.log_ratio))
+        self._put("rise", _squashed(now.rise / now.strength))
+        self._put("glow", _squashed(now.height / now.strength / 3))
+        self._put("height", _versus(now.height, usual.usual_height) * (usual.usual_height > 0))
+        self._put("size", _versus(now.spread, usual.usual_spread))
+        self._put("surprise", _versus(sighting.surprise_mm, 3))
+        self._put("strength step", 2 * _versus(now.strength, before.strength))
+        self._put("height step", _squashed(3 * (now.height - before.height) / before.strength))
+        self._put("strength trend", 2 * _versus(now.strength, sighting.strength))
+        self._put("height trend", _squashed(2 * (now.height - sighting.height) / sighting.strength))
+        self._put("size trend", 2 * _versus(now.spread, sighting.spread))
 
-    def _neighbours(self, finger: Finger, contact: Contact) -> None:
+    def _neighbours(self, finger: Finger, contact: Contact, rivals: list[Finger]) -> None:
         """A touch explains the light near it. The other touches of a hand show how bright one of them is."""
         nearest, nearest_mm2, touch_mm2, company, heights = contact, 1e6, 1e6, 0.0, 0.0
-        for rival in self._rivals:
+        for rival in rivals:
             if rival is not finger:
                 off_mm = rival.position_mm - contact.centre_mm
                 if (mm2 := off_mm.real**2 + off_mm.imag**2) < nearest_mm2:
@@ -93,30 +87,34 @@ class Cues:
                     share, touch_mm2 = _within(mm2, 130), min(touch_mm2, mm2)
                     company, heights = company + share, heights + share * rival.best.candidate.height
         near = 2 * _within(nearest_mm2, 35)
-        self._put(4 * _within(nearest_mm2, 14))
-        self._put(near)
-        self._put(3 * _within(touch_mm2, 20))
-        self._put(near * _versus(nearest.candidate.strength, contact.candidate.strength))
-        self._put(near * _squashed((nearest.score - contact.score) / 6))
+        self._put("beside", 4 * _within(nearest_mm2, 14))
+        self._put("near", near)
+        self._put("beside a touch", 3 * _within(touch_mm2, 20))
+        self._put("outshone", near * _versus(nearest.candidate.strength, contact.candidate.strength))
+        self._put("outscored", near * _squashed((nearest.score - contact.score) / 6))
         way = contact.centre_mm - nearest.centre_mm  # two peaks of one ridge are stretched towards each other
-        self._put(2 * near * _stretched_along(contact, way))
-        self._put(2 * near * _stretched_along(nearest, way))
-        self._put(_squashed(company))
-        self._put(2 * min(company, 1) * _versus(contact.candidate.height * company, heights))
+        self._put("in line", 2 * near * _stretched_along(contact, way))
+        self._put("in its line", 2 * near * _stretched_along(nearest, way))
+        self._put("company", _squashed(company))
+        self._put(
+            "height in company", 2 * min(company, 1) * _versus(contact.candidate.height * company, heights)
+        )
 
     def _remains(self, sighting: Sighting) -> None:
         """Whether it has left, or lies under a palm."""
-        centre_px = sighting.contact.candidate.centre_px
+        centre_px, strength = sighting.contact.candidate.centre_px, sighting.strength
         levels = levels_around(self._observation.grid, centre_px)
         before = levels_around(sighting.grid, centre_px)
         changes = [now - then for now, then in zip(levels, before, strict=True)]
-        self._put(2 + _versus(self._observation.t - sighting.t, 0.1))
-        for each in min(levels), max(levels), min(changes), max(changes):
-            self._put(_squashed(each / sighting.strength))
+        self._put("missing", 2 + _versus(self._observation.t - sighting.t, 0.1))
+        self._put("least left", _squashed(min(levels) / strength))
+        self._put("most left", _squashed(max(levels) / strength))
+        self._put("least change", _squashed(min(changes) / strength))
+        self._put("most change", _squashed(max(changes) / strength))
 
-    def _put(self, value: float) -> None:
-        self._cells[self._row, self._column] = value
-        self._column += 1
+    def _put(self, name: str, value: float) -> None:
+        column = COLUMNS[name]
+        self._table[self._row, column] = value
 
 
 def _stretched_along(contact: Contact, way: complex) -> float:

@@ -1,22 +1,19 @@
 from tracker.data.fingers cimport Contact, Observation
 from tracker.touches.sighting cimport Sighting
 
-cdef double DISAGREEMENT_MM, STIR_MM, NEVER
+cdef double DISAGREEMENT_MM, DRAG_MM_S, STIR_MM, NEVER
 
 cdef class Finger:
     cdef readonly dict[object, Sighting] sightings
-    cdef readonly object id
-    cdef Contact best
+    cdef public object id
+    cdef public Contact best
     cdef tuple cameras
-    cdef int misses
-    cdef double odds, palm, t, trust, rest_since, skips_until, leftover_s, looked_at
-    cdef double complex position_mm, velocity_mm_s, rest_mm, doubted_mm
-    cdef bint has_velocity, seen, hidden, is_leftover
+    cdef public int misses
+    cdef public double odds, palm, t, trust, unseen_s, rest_since, dragged_at, leftover_s, looked_at
+    cdef public double complex position_mm, velocity_mm_s, rest_mm, doubted_mm
+    cdef public bint has_velocity, seen, hidden, is_awaited, is_beside_another, is_leftover
 
-    cdef hand_over(self, Contact contact, Observation observation)
-    cdef land(self)
-    cdef bint is_unchanged(self)
-    cdef weigh(self)
-    cdef merge(self)
-    cdef _drop_strays(self)
+    cpdef note_drag(self, double now)
+    cpdef weigh(self)
+    cpdef merge(self, double now)
     cdef _average(self)

@@ -7,24 +7,28 @@ from tracker.touches.sighting import Sighting
 from tracker.touches.sizes import DISAGREEMENT_MM, STIR_MM
 
 NEVER = -math.inf
+DRAG_MM_S = 100  # from real clips
 
 
 class Finger:
-    """What the follower remembers of one track. It has an id only while it is a touch."""
+    """What the follower remembers of one track, and all that `decide` is told of it."""
 
     def __init__(self, contact: Contact, observation: Observation) -> None:
-        self.id, self.odds, self.palm = 0, 0.0, 0.0
+        self.id = 0  # it has one only while it is down
+        self.odds = self.palm = 0.0  # the evidence that a finger is down here, and that a palm is
         self.sightings = {observation.camera: Sighting(contact, observation)}
         self.position_mm, self.t, self.trust = contact.centre_mm, observation.t, contact.trust
         self.velocity_mm_s, self.has_velocity = 0j, False
         self.cameras: tuple[int, ...] = (observation.camera,)
         self.best = contact  # as the most trusted camera sees it
-        self.seen, self.misses = True, 0
+        self.seen, self.misses, self.unseen_s = True, 0, 0.0
         self.hidden = False  # it vanished with its camera's sight, so its evidence waits
         self.rest_mm, self.rest_since = contact.centre_mm, observation.t
-        self.skips_until = NEVER
-        self.is_leftover, self.leftover_s, self.looked_at = False, 0.0, observation.t  # see `leftovers.py`
-        self.doubted_mm = contact.centre_mm
+        self.dragged_at = NEVER  # when it was last surely down, if it was dragged then
+        self.is_awaited = False  # a touch was down here at the checkpoint that this run goes on from
+        self.is_beside_another = False  # a broad pad has several peaks, and two cameras may each have a track
+        self.is_leftover, self.leftover_s = False, 0.0  # see `leftovers.py`
+        self.looked_at, self.doubted_mm = observation.t, contact.centre_mm
 
     def hand_over(self, contact: Contact, observation: Observation) -> None:
         """A camera that newly sees it goes on from what another has gathered."""
@@ -34,16 +38,17 @@ class Finger:
                 sighting.row = other.row
         self.sightings[observation.camera] = sighting
 
-    def land(self) -> None:
+    def land(self, id_: int) -> None:
+        self.id = id_
         for each in self.sightings.values():
             each.firm_height = each.contact.candidate.height
 
+    def note_drag(self, now: float) -> None:
+        self.dragged_at = now if abs(self.velocity_mm_s) > DRAG_MM_S else NEVER
+
     def is_unchanged(self) -> bool:
         """A finger lifts with a change in the picture. Without one, a doubt of its shape is no lift."""
-        for each in self.sightings.values():  # noqa: SIM110, as a loop compiles to C
-            if each.is_unchanged():
-                return True
-        return False
+        return any(each.is_unchanged() for each in self.sightings.values())
 
     def weigh(self) -> None:
         """Average the cameras' evidence by trust. With no camera left, it stays as it was."""
@@ -56,7 +61,7 @@ class Finger:
             # A palm that has begun to lift no longer looks like one.
             self.palm = max(self.palm, palm / total) if self.id and self.odds < 0 else palm / total
 
-    def merge(self) -> None:
+    def merge(self, now: float) -> None:
         """Make one finger of what the cameras see."""
         newest, self.misses = NEVER, 0
         for each in self.sightings.values():
@@ -65,6 +70,7 @@ class Finger:
             elif each.t > newest:
                 newest = each.t
         self.seen = newest > NEVER
+        self.unseen_s = 0 if self.seen else now - self.t
         if newest < self.t:
             return
         if self.misses:  # a camera that misses it has handed it over

@@ -13,14 +13,8 @@ from tracker.types import Array
 REACH_MM = 70  # 2 m/s at 30 fps
 PATCH_PX = 64  # the side to which a finger's surroundings are scaled
 CONTRAST_GREY = 8  # a patch with less holds no finger
-FARNEBACK = {
-    "pyr_scale": 0.5,
-    "levels": 1,
-    "iterations": 3,
-    "poly_n": 7,
-    "poly_sigma": 1.5,
-    "flags": cv2.OPTFLOW_USE_INITIAL_FLOW,
-}
+FARNEBACK = {"pyr_scale": 0.5, "levels": 1, "iterations": 3, "poly_n": 7, "poly_sigma": 1.5}
+GO_ON = cv2.OPTFLOW_USE_INITIAL_FLOW
 ROUNDS = ((10, 31), (3, 15))  # blur and window: flow is found only where a spot overlaps its earlier self
 MATCH = 0.7  # how well the finger must look like itself at the place where the flow leads
 TIP = np.s_[PATCH_PX // 2 - 5 : PATCH_PX // 2 + 5]
@@ -68,7 +62,7 @@ def _shift(before: Array, after: Array) -> complex | None:
     flow = np.zeros((PATCH_PX, PATCH_PX, 2), np.float32)
     for blur_px, window_px in ROUNDS:
         pair = [_spread(patch, blur_px) for patch in (before, after)]
-        cv2.calcOpticalFlowFarneback(*pair, flow, winsize=window_px, **FARNEBACK)
+        cv2.calcOpticalFlowFarneback(*pair, flow, winsize=window_px, flags=GO_ON, **FARNEBACK)
         flow[:] = flow[TIP, TIP].mean(axis=(0, 1))
     dx, dy = flow[0, 0].tolist()
     middle = (PATCH_PX - 1) / 2

@@ -1,77 +1,81 @@
-"""The fifth stage: contacts in, tracks out. It decides each one's life: down, move, and up or cancelled."""
+"""The fifth stage: contacts in, tracks out. It follows each finger, and carries out what `decide` says."""
 
+import itertools
 import logging
 from collections.abc import Sequence
 
 from tracker.config import Config
 from tracker.data.conditions import CameraState, Condition
-from tracker.data.feedback import KeepOut
-from tracker.data.fingers import Contact, Observation, Track
+from tracker.data.decisions import FOLLOWED, LIFTED, Decision, Phase
+from tracker.data.feedback import Followed, KeepOut
+from tracker.data.fingers import Contact, Observation, Track, Verdict
 from tracker.data.pictures import Decoded, Picture
+from tracker.touches.decision import DIRT, EVIDENCE, HIDDEN, UNCHANGED, decide, why_not_followed
 from tracker.touches.evidence import Evidence
 from tracker.touches.finger import Finger
 from tracker.touches.flow import FlowCue
+from tracker.touches.hiding import SHADE, is_hidden
 from tracker.touches.ids import Ids
-from tracker.touches.leftovers import is_sure_leftover, look_at
+from tracker.touches.leftovers import LOOK_S, look_at
 from tracker.touches.matching import match
 from tracker.touches.motion import Forecast
 from tracker.touches.neighbours import keep_apart, share_merged
 from tracker.touches.pace import Pace
-from tracker.touches.scores import DOWN, FAINTEST, HOPELESS, UP
+from tracker.touches.scores import DOWN, HOPELESS, UP
 from tracker.touches.sighting import Sighting
 from tracker.touches.sizes import NEAREST_MM
-from tracker.touches.surroundings import SHADE, has_fallen_into_shade, is_covered
 from tracker.types import State
 
 log = logging.getLogger(__name__)
 
-# A touch that is not seen. Android takes 0.4 s for a long press, so a hidden one must end before that.
-BLINK_S = 0.045  # one frame without it is no lift, unless the camera is slower than this
-LOST_S = 0.35
-
-DRAG_MM_S, SKIP_S = 100, 0.14  # a finger that is dragged may skip, in plain view. From real clips
-RIM_TRUST = 2e-4  # of a picture's last pixel or two, where a glare on the frame looks like half a finger
-
-BLIND, SETTLING = CameraState.BLIND, CameraState.SETTLING  # an enum's members are slow to look up
+UNTRUSTED = {CameraState.BLIND, CameraState.SETTLING}  # such a camera only goes on with touches
 
 
 class Follower:
-    """Follows every contact that might be a finger, merged over the cameras. Evidence makes it a touch."""
+    """Follows every contact that might be a finger, merged over the cameras."""
 
     def __init__(self, config: Config, ids: Ids, evidence: Evidence) -> None:
-        self._ids, self._evidence, self._now = ids, evidence, 0.0
+        self._ids, self._evidence, self._numbers = ids, evidence, itertools.count(1)
         self._flow: FlowCue | None = None
         self._fingers: list[Finger] = []
         self._paces: dict[int, Pace] = {}  # by camera
+        self._tracks: list[Track] = []  # these three are of the frame set in hand
+        self._verdicts: dict[int, list[Verdict]] = {}
+        self._keep_out: dict[int, KeepOut] = {}
         self.retune(config)
 
     def retune(self, config: Config) -> None:
         self._flow = (self._flow or FlowCue()) if config.tracking.optical_flow else None
-        self._finger_mm2, self._threshold = config.detection.finger_mm**2, config.detection.threshold or 0
+        self._finger_mm2 = config.detection.finger_mm**2
         self._absorb_after_s = config.background.absorb_after_s
 
     def follow(
         self, decoded: Decoded, observations: list[Observation], conditions: Sequence[Condition]
-    ) -> tuple[list[Track], dict[int, KeepOut]]:
-        """Return the tracks, and for each observing camera where its background must not learn."""
-        self._now, keep_out, steps_s = decoded.now, {}, {}
+    ) -> Followed:
+        self._now, self._tracks, self._verdicts, self._keep_out = decoded.now, [], {}, {}
         for each in observations:
-            pace: Pace = self._paces.get(each.camera) or self._paces.setdefault(each.camera, Pace())
+            pace = self._paces.get(each.camera) or self._paces.setdefault(each.camera, Pace())
             pace.tick(each.t)
-            keep_out[each.camera], steps_s[each.camera] = KeepOut([], []), pace.usual_s
+            self._verdicts[each.camera], self._keep_out[each.camera] = [], KeepOut([], [])
             if each.contacts or self._fingers or self._flow:
-                expected = self._expected(each, pace, decoded.pictures[each.camera])
-                self._see(each, pace, expected, conditions[each.camera])
+                self._see(each, pace, decoded.pictures[each.camera], conditions[each.camera])
         for camera, condition in enumerate(conditions):
-            if condition.forgotten:
-                self._forget_camera(camera)
+            for finger in self._fingers if condition.forgotten else ():
+                finger.hidden |= finger.sightings.pop(camera, None) is not None
         for finger in self._fingers:
-            finger.merge()
+            finger.merge(self._now)
         if self._fingers and observations:
-            self._evidence.gather(self._fingers, observations, steps_s)
-            for finger in self._fingers:
-                look_at(finger, observations, decoded.pictures, self._now)
-        return self._decide(keep_out), keep_out
+            self._gather_evidence(decoded, observations)
+        living = []
+        for finger in self._fingers:
+            if not finger.id:
+                self._look_around(finger)
+            decision = decide(finger, self._now, self._absorb_after_s)
+            self._carry_out(finger, decision)
+            if finger.id or decision.phase in FOLLOWED:
+                living.append(finger)
+        self._fingers = living
+        return Followed(self._tracks, self._verdicts, self._keep_out)
 
     def down_mm(self) -> dict[int, complex]:
         return {finger.id: finger.position_mm for finger in self._fingers if finger.id}
@@ -79,142 +83,104 @@ class Follower:
     def forget(self) -> None:
         self._fingers = []
 
-    def _expected(self, observation: Observation, pace: Pace, picture: Picture) -> list[Forecast]:
+    def _see(self, observation: Observation, pace: Pace, picture: Picture, condition: Condition) -> None:
+        """Give each of one camera's contacts to its finger, or to a new one."""
+        fingers, camera, late_s, usual_s = self._fingers, observation.camera, pace.late_s, pace.usual_s
+        trusted = condition.state not in UNTRUSTED and not condition.forgotten
         expected: list[Forecast] = [
-            Forecast(each, observation.camera, observation.t, pace.late_s, self._finger_mm2)
-            for each in self._fingers
+            Forecast(each, camera, observation.t, late_s, self._finger_mm2) for each in fingers
         ]
-        if self._flow:
-            for row, place_mm in self._flow.measure(observation.camera, picture, self._fingers).items():
-                expected[row].place_mm = place_mm
-        return expected
-
-    def _see(
-        self, observation: Observation, pace: Pace, expected: list[Forecast], condition: Condition
-    ) -> None:
-        """Take in one camera's contacts. While it cannot be trusted, it only goes on with touches."""
-        fingers, camera = self._fingers, observation.camera
-        trusted = condition.state is not BLIND and condition.state is not SETTLING
-        contacts: list[Contact] = [each for each in observation.contacts if each.score > HOPELESS]
-        pairs = match(expected, contacts) if contacts else {}
-        found: dict[int, Contact] = {
-            row: contacts[column] for row, column in pairs.items() if trusted or fingers[row].id
-        }
-        for row in range(len(fingers)):
-            finger = fingers[row]
-            if (last := finger.sightings.get(camera)) is None:
-                continue
-            if finger.id and _hides(observation, condition, finger, last, found.get(row)):
-                finger.hidden = True
-                found.pop(row, None)  # the edge of a shadow would carry the touch off
-            if row not in found:
-                if finger.id and not last.misses:
-                    share_merged(row, expected, found, self._finger_mm2)
-                last.misses += 1
+        for row, place_mm in self._flow.measure(camera, picture, fingers).items() if self._flow else ():
+            expected[row].place_mm = place_mm
+        pairs = match(expected, observation.contacts)
+        pairs = pairs if trusted else {row: column for row, column in pairs.items() if fingers[row].id}
+        found: dict[int, Contact] = {row: observation.contacts[column] for row, column in pairs.items()}
+        self._note_misses(observation, condition, expected, found)
         keep_apart(expected, found)
         for row, contact in found.items():
             finger, forecast = fingers[row], expected[row]
             if (last := finger.sightings.get(camera)) is None:
                 finger.hand_over(contact, observation)
             else:
-                step_s = observation.t - last.t - pace.late_s * forecast.is_on_time(contact)
-                last.renew(contact, observation, max(step_s, pace.usual_s / 2), forecast.surprise_mm(contact))
-        if len(pairs) < len(contacts) and trusted:
-            taken = set(pairs.values())
-            fingers += [
-                Finger(each, observation) for column, each in enumerate(contacts) if column not in taken
-            ]
+                step_s = observation.t - last.t - late_s * forecast.is_on_time(contact)
+                last.renew(contact, observation, max(step_s, usual_s / 2), forecast.surprise_mm(contact))
+        taken = set(pairs.values())
+        for contact in [each for column, each in enumerate(observation.contacts) if column not in taken]:
+            if trusted and contact.score > HOPELESS:
+                fingers.append(Finger(contact, observation))
+            else:
+                decision = why_not_followed(contact, trusted)
+                self._verdicts[camera].append(Verdict(contact, decision, 0, True, 0, None))
 
-    def _forget_camera(self, camera: int) -> None:
-        for finger in self._fingers:
-            if finger.sightings.pop(camera, None):
+    def _note_misses(
+        self,
+        observation: Observation,
+        condition: Condition,
+        expected: list[Forecast],
+        found: dict[int, Contact],
+    ) -> None:
+        for row in range(len(self._fingers)):
+            finger, contact = self._fingers[row], found.get(row)
+            if (last := finger.sightings.get(observation.camera)) is None:
+                continue
+            is_gone = contact is None or contact.candidate.strength < SHADE * last.strength
+            is_doubted = finger.id and (is_gone or (contact is not None and contact.score < 0))
+            if is_doubted and (finger.hidden or is_hidden(last, is_gone, observation.grid, condition)):
                 finger.hidden = True
+                found.pop(row, None)  # the edge of a shadow would carry the touch off
+            if row not in found:
+                if finger.id and not last.misses:
+                    share_merged(row, expected, found, self._finger_mm2)
+                last.misses += 1
 
-    def _decide(self, keep_out: dict[int, KeepOut]) -> list[Track]:
-        """What is left of a touch that ends is followed on: a finger that hovers may land again."""
-        tracks, living = [], []
+    def _gather_evidence(self, decoded: Decoded, observations: list[Observation]) -> None:
+        sightings: list[Sighting] = [each for finger in self._fingers for each in finger.sightings.values()]
+        if [each for each in sightings if not each.is_settled()]:
+            self._evidence.gather(self._fingers, sightings, observations, self._paces)
         for finger in self._fingers:
-            stale = finger.seen and (
-                finger.rest_since <= self._now - self._absorb_after_s or is_sure_leftover(finger)
-            )
-            unseen_s = 0.0 if finger.seen else self._now - finger.t
-            lost = stale or unseen_s > LOST_S or not finger.sightings
-            likely = finger.odds > 0 or (finger.seen and finger.best.score > 0)
-            if finger.id or (likely and (stale or not finger.is_leftover)):
-                self._keep_out(finger, stale, keep_out)
-            if finger.id and (lost or self._lifts(finger, unseen_s)):
-                tracks.append(self._track(finger, "up", lost or finger.palm > 0))
-                finger.id = 0
-            elif finger.id:
-                tracks.append(self._track(finger, "move", False))
-            elif not lost and self._lands(finger):
-                finger.id = self._ids.for_finger_at(finger.position_mm)
-                finger.land()
-                tracks.append(self._track(finger, "down", False))
-            if not lost and (finger.id or finger.seen or (finger.misses == 1 and finger.odds > UP)):
-                living.append(finger)
-        self._fingers = living
-        return tracks
+            finger.weigh()
+            may_land = finger.odds > UP or finger.best.score > 0
+            if self._now - finger.looked_at >= LOOK_S if finger.id else may_land:
+                look_at(finger, observations, decoded.pictures, self._now)
 
-    def _lifts(self, touch: Finger, unseen_s: float) -> bool:
-        if unseen_s >= BLINK_S and not touch.hidden and touch.odds < DOWN / 2:
-            return True  # out of the picture, it needs more evidence to go on
-        if (touch.odds >= UP and touch.palm <= DOWN) or touch.is_unchanged():
-            touch.skips_until = self._now + SKIP_S * (abs(touch.velocity_mm_s) > DRAG_MM_S)
-            return False
-        if touch.seen:
-            return self._now >= touch.skips_until or touch.palm > DOWN
-        return touch.misses != 1 or unseen_s >= BLINK_S
-
-    def _lands(self, new: Finger) -> bool:
-        least = UP if self._ids.awaited_mm and self._ids.awaits(new.position_mm, self._now) else DOWN
-        faint = new.best.log_ratio < FAINTEST or new.best.candidate.strength < self._threshold
-        doubted = new.palm > 0 or faint or new.is_leftover or new.trust < RIM_TRUST
-        if not new.seen or new.odds <= least or doubted:
-            return False
-        for other in self._fingers:  # a broad pad has several peaks, and two cameras may each have a track
+    def _look_around(self, new: Finger) -> None:
+        new.is_awaited, new.is_beside_another = self._ids.awaits(new.position_mm, self._now), False
+        for other in self._fingers if new.odds > UP else ():
             ahead = other.id or (other.odds > DOWN and other.trust > new.trust)
             if other.seen and ahead and abs(new.position_mm - other.position_mm) < NEAREST_MM:
-                return False
-        return True
+                new.is_beside_another = True
 
-    def _keep_out(self, finger: Finger, stale: bool, keep_out: dict[int, KeepOut]) -> None:
-        for camera, sighting in finger.sightings.items():
-            if regions := keep_out.get(camera):
-                (regions.absorb_px if stale else regions.held_px).append(sighting.contact.candidate.centre_px)
-        if stale and finger.id and not finger.is_leftover:
-            log.warning(
-                "A contact at (%.0f, %.0f) mm has not stirred for %.0f s. It is ignored from now on.",
-                *(finger.position_mm.real, finger.position_mm.imag, self._now - finger.rest_since),
-            )
+    def _carry_out(self, finger: Finger, decision: Decision) -> None:
+        is_down = decision is EVIDENCE or decision.phase is Phase.DOWN  # the first is quicker
+        is_scenery = not is_down and decision.phase is Phase.SCENERY
+        is_likely = finger.odds > 0 or (finger.seen and finger.best.score > 0)
+        is_kept_out = finger.id or (is_likely and (is_scenery or not finger.is_leftover))
+        if finger.id and is_down:
+            if decision is EVIDENCE or decision is UNCHANGED or (decision is HIDDEN and finger.odds >= UP):
+                finger.note_drag(self._now)
+            self._report(finger, "move", False)
+        elif is_down:
+            finger.land(self._ids.for_finger_at(finger.position_mm))
+            self._report(finger, "down", False)
+        elif finger.id:
+            self._report(finger, "up", decision.phase not in LIFTED)
+            finger.id, place_mm = 0, finger.position_mm
+            if decision is DIRT:
+                text = "A contact at (%.0f, %.0f) mm has not stirred for %.0f s. It is ignored from now on."
+                log.warning(text, place_mm.real, place_mm.imag, self._now - finger.rest_since)
+        for camera, each in finger.sightings.items():
+            if (regions := self._keep_out.get(camera)) is None:
+                continue
+            if is_kept_out:
+                places_px = regions.absorb_px if is_scenery else regions.held_px
+                places_px.append(each.contact.candidate.centre_px)
+            each.number = each.number or next(self._numbers)
+            verdict = Verdict(each.contact, decision, finger.id, not each.misses, each.number, each.cues)
+            self._verdicts[camera].append(verdict)
+            each.cues = None
 
-    def _track(self, finger: Finger, state: State, cancelled: bool) -> Track:
+    def _report(self, finger: Finger, state: State, cancelled: bool) -> None:
         best, mm2 = finger.best.candidate, self._finger_mm2
-        return Track(
-            finger.id,
-            state,
-            finger.position_mm,
-            finger.t,
-            finger.velocity_mm_s,
-            best.spread * mm2,
-            best.stretch * mm2,
-            finger.cameras,
-            cancelled,
-        )
-
-
-def _hides(
-    observation: Observation, condition: Condition, finger: Finger, last: Sighting, contact: Contact | None
-) -> bool:
-    """Whether this camera has lost sight of the place, and not the finger its contact."""
-    gone = contact is None or contact.candidate.strength < SHADE * last.strength
-    if not (gone or (contact is not None and contact.score < 0)):
-        return False
-    centre_px = last.contact.candidate.centre_px
-    return (
-        finger.hidden
-        or condition.state is BLIND
-        or condition.resumed
-        or has_fallen_into_shade(observation.grid, last.grid, centre_px)
-        or (gone and is_covered(observation.grid, centre_px, max(last.firm_height, last.strength)))
-    )
+        at, t, velocity, cameras = finger.position_mm, finger.t, finger.velocity_mm_s, finger.cameras
+        spread, stretch = best.spread * mm2, best.stretch * mm2
+        self._tracks.append(Track(finger.id, state, at, t, velocity, spread, stretch, cameras, cancelled))

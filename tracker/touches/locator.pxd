@@ -1,13 +1,11 @@
 from tracker.data.fingers cimport Candidate, Contact, Observation
-from tracker.touches.usual_finger cimport UsualFinger
 
-cdef double HOPELESS, KEEP_SHARE, CURVE_STEP
+cdef double FAINTEST, HOPELESS, KEEP_SHARE, CURVE_STEP
 cdef Py_ssize_t PLACE, STEP_ACROSS, STEP_DOWN, TRUST, ON_SURFACE, USUAL_LOG_PRESSURE
 
 cdef class Locator:
     cdef object _finger_mm
-    cdef dict[object, UsualFinger] _usual
-    cdef dict _inherited
+    cdef dict _usual, _inherited
     cdef list _penalties
     cdef double _threshold, _brightest, _log_pressure
     cdef bint _compares

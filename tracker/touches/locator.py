@@ -12,7 +12,7 @@ from tracker.data.fingers import Candidate, Contact, Observation, candidates_of
 from tracker.data.pictures import Decoded, Detection, Picture
 from tracker.geometry.view import ON_SURFACE, PLACE, STEP_ACROSS, STEP_DOWN, TRUST, USUAL_LOG_PRESSURE
 from tracker.touches.duplicates import without_duplicates
-from tracker.touches.scores import HOPELESS
+from tracker.touches.scores import FAINTEST, HOPELESS
 from tracker.touches.usual_finger import Cells, UsualFinger
 from tracker.types import Array
 
@@ -68,16 +68,8 @@ class Locator:
                     contacts.append(self._placed(candidate))
         usual.learn(contacts, picture.t)
         contacts = without_duplicates(contacts, self._finger_mm) if len(contacts) > 1 else contacts
-        return Observation(
-            camera,
-            picture.t,
-            contacts,
-            detection.grid,
-            familiarity,
-            usual.spread,
-            usual.height,
-            detection.lasting,
-        )
+        usually = familiarity, usual.spread, usual.height
+        return Observation(camera, picture.t, contacts, detection.grid, *usually, detection.lasting)
 
     def _placed(self, candidate: Candidate) -> Contact:
         """The view knows the place of the nearest pixel. The rest of the way is a straight line."""
@@ -86,15 +78,14 @@ class Locator:
         self._y = y = _index(centre_px.imag + 0.5, self._places.shape[0])
         across_mm, down_mm = self._point(STEP_ACROSS), self._point(STEP_DOWN)
         place_mm = self._point(PLACE) + ((centre_px.real - x) * across_mm + (centre_px.imag - y) * down_mm)
-        log_ratio = (
-            candidate.log_pressure - self._known(USUAL_LOG_PRESSURE) - self._log_pressure
-            if self._compares
-            else 0.0
-        )
+        log_ratio = 0.0
+        if self._compares:
+            log_ratio = candidate.log_pressure - self._known(USUAL_LOG_PRESSURE) - self._log_pressure
         score = self._score(candidate, log_ratio) if self._known(ON_SURFACE) else -math.inf
+        faint = log_ratio < FAINTEST or candidate.strength < self._threshold
         off_px = candidate.peak_px - candidate.centre_px
         peak_mm = place_mm + off_px.real * across_mm + off_px.imag * down_mm
-        return Contact(candidate, place_mm, peak_mm, peak_mm, self._known(TRUST), score, log_ratio)
+        return Contact(candidate, place_mm, peak_mm, peak_mm, self._known(TRUST), score, log_ratio, faint)
 
     def _known(self, field: Any) -> float:
         """Return what the view knows of the pixel in hand."""

@@ -11,31 +11,10 @@ TOUCH_FIRST = 0.15  # what a track that is no touch counts for, so that it takes
 
 
 def match(expected: list[Forecast], contacts: list[Contact]) -> dict[int, int]:
-    """Return the likeliest pairs: the index of a contact for the index of each finger that has one.
-
-    The contacts run from left to right.
-    """
-    likely, pairs = [], {}
-    for row in range(len(expected)):
-        forecast = expected[row]
-        first = _first_beyond(contacts, forecast.place_mm.real - forecast.reach_mm)
-        for column in range(first, _first_beyond(contacts, forecast.place_mm.real + forecast.reach_mm)):
-            if forecast.admits(contacts[column]):
-                likely.append((row, column))
-                pairs[row] = column
+    """Return the likeliest pairs: the index of a contact for the index of each finger that has one."""
+    likely = [(row, column) for row, each in enumerate(expected) for column in each.admitted(contacts)]
+    pairs = dict(likely)
     return pairs if len(set(pairs.values())) == len(likely) else _settled(likely, expected, contacts)
-
-
-def _first_beyond(contacts: list[Contact], x_mm: float) -> int:
-    """It is `bisect`, whose calls of a key would cost more than all the rest."""
-    low, high = 0, len(contacts)
-    while low < high:
-        middle = (low + high) // 2
-        if contacts[middle].centre_mm.real <= x_mm:
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 def _settled(

@@ -3,18 +3,19 @@ from tracker.touches.finger cimport Finger
 from tracker.touches.sighting cimport Sighting
 
 cdef double PLACING_MM, WORST_PLACING_MM2, ACCELERATION_MM_S2, LANDING_MM_S, MOVING_MM_S
-cdef double SLOWEST_S, GATE, NEAREST_MM, UP, STOPPED, UNLIKE
+cdef double SLOWEST_S, GATE, NEAREST_MM, UP, HOPELESS, STOPPED, UNLIKE
 
 cdef class Forecast:
-    cdef double complex last_mm, place_mm, _on_time_mm
-    cdef double reach_mm
-    cdef bint is_touch
+    cdef public double complex last_mm, place_mm
+    cdef readonly bint is_touch
+    cdef double complex _on_time_mm
     cdef Finger _finger
     cdef bint _shared
-    cdef double _speed, _strength, _alone_mm2
+    cdef double _speed, _strength, _alone_mm2, _reach_mm
 
-    cdef bint admits(self, Contact contact)
-    cdef double log_density(self, Contact contact)
+    cpdef list admitted(self, list[Contact] contacts)
+    cdef bint _admits(self, Contact contact)
+    cpdef double log_density(self, Contact contact)
     cdef bint is_on_time(self, Contact contact)
     cdef double surprise_mm(self, Contact contact)
     cdef bint _is_elsewhere(self, Contact contact)

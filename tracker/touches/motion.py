@@ -11,7 +11,7 @@ import math
 
 from tracker.data.fingers import Contact
 from tracker.touches.finger import Finger
-from tracker.touches.scores import UP
+from tracker.touches.scores import HOPELESS, UP
 from tracker.touches.sizes import DISAGREEMENT_MM, NEAREST_MM
 
 PLACING_MM = 2.0  # a pad rolls and flattens, and a calibration is not perfect
@@ -51,15 +51,21 @@ class Forecast:
             accelerating_mm *= 1 - resting / 2
         self._alone_mm2 = PLACING_MM**2 + roaming_mm2 + drifting_mm**2 + accelerating_mm**2
         # No contact that is farther than this passes the gate.
-        self.reach_mm = GATE * (self._alone_mm2 + WORST_PLACING_MM2) ** 0.5
-        self.reach_mm += self._speed * abs(elapsed_s)
+        self._reach_mm = GATE * (self._alone_mm2 + WORST_PLACING_MM2) ** 0.5
+        self._reach_mm += self._speed * abs(elapsed_s)
 
-    def admits(self, contact: Contact) -> bool:
+    def admitted(self, contacts: list[Contact]) -> list[int]:
+        """Return the indices of those that it could be."""
+        return [index for index in range(len(contacts)) if self._admits(contacts[index])]
+
+    def _admits(self, contact: Contact) -> bool:
+        if abs(contact.centre_mm.real - self.place_mm.real) > self._reach_mm or contact.score <= HOPELESS:
+            return False
         if self.is_touch and not self._strength and contact.score < 0:
             return False  # a camera that is new to a touch must see a likely finger
         if self.is_touch and not self._finger.seen and contact.score < UP and self._is_elsewhere(contact):
             return False  # or a touch that has lifted would jump to any bump on the hand
-        return abs(contact.centre_mm - self.place_mm) < self.reach_mm and self._misfit(contact) < GATE**2
+        return abs(contact.centre_mm - self.place_mm) < self._reach_mm and self._misfit(contact) < GATE**2
 
     def log_density(self, contact: Contact) -> float:
         return -self._misfit(contact) / 2 - math.log(self._variance_mm2(contact))

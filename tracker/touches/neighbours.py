@@ -12,17 +12,16 @@ UNDONE = 0.7  # not all the way: the band-pass pushes two close peaks a little a
 
 def keep_apart(expected: list[Forecast], found: dict[int, Contact]) -> None:
     """Each one's centre was drawn from its peak towards the other, as on one pad. Undo that."""
-    for row in list(found):
+    for row in found:
         contact: Contact = found[row]
         drawn_mm = contact.centre_mm - contact.peak_mm
-        if not expected[row].is_touch or abs(drawn_mm) < NEAREST_MM / 8:
+        if abs(drawn_mm) < NEAREST_MM / 8 or not expected[row].is_touch:
             continue
         for other in found:
-            way_mm: complex = found[other].peak_mm - contact.peak_mm
+            way_mm = found[other].peak_mm - contact.peak_mm
             if expected[other].is_touch and 0 < abs(way_mm) < 2 * NEAREST_MM:
-                found[row] = _moved(
-                    contact, contact.centre_mm - UNDONE * way_mm * max((drawn_mm / way_mm).real, 0)
-                )
+                towards_mm = way_mm * max((drawn_mm / way_mm).real, 0)
+                found[row] = _moved(contact, contact.centre_mm - UNDONE * towards_mm)
                 break
 
 
@@ -52,4 +51,5 @@ def _ends(contact: Contact, finger_mm2: float) -> tuple[complex, complex]:
 
 
 def _moved(contact: Contact, to_mm: complex) -> Contact:
-    return Contact(contact.candidate, to_mm, to_mm, to_mm, contact.trust, contact.score, contact.log_ratio)
+    looks = contact.trust, contact.score, contact.log_ratio, contact.is_faint
+    return Contact(contact.candidate, to_mm, to_mm, to_mm, *looks)

@@ -2,9 +2,8 @@
 
 import ctypes
 import functools
-from collections.abc import Callable
+from dataclasses import dataclass
 from importlib.resources import files
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,39 +13,28 @@ from tracker.types import Array
 OUTPUTS = ("odds", "palm")
 
 
-class Recurrence(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Recurrence:
     """Two layers. The second gives the outputs, new values for the memory, and how far to move to each."""
 
     first: Array  # from the cues, and then the memory
     second: Array
 
-    @property
+    @functools.cached_property
     def memory(self) -> int:
         return (int(self.second.shape[1]) - len(OUTPUTS)) // 2
 
     def step(self, rows: Array) -> tuple[Array, Array]:
-        """Return each row's outputs, and its new memory. One whose first cue is 0 keeps its memory."""
-        size = self.memory
-        values = np.maximum(rows @ self.first, 0) @ self.second
-        bounded, memory = np.tanh(values), rows[:, -size:]
-        share = (bounded[:, -size:] + 1) * (0.5 * rows[:, :1])
-        return values[:, : len(OUTPUTS)], memory + share * (bounded[:, -2 * size : -size] - memory)
+        """Return each row's outputs, and its new memory, by `kernels/recurrence.c`."""
+        results = np.zeros((len(rows), len(OUTPUTS) + self.memory), np.float32)
+        into = ctypes.byref(ctypes.c_char.from_buffer(results.data))
+        compiled.kernels().run_recurrence(*self._arguments, rows.tobytes(), len(rows), into)
+        return results[:, : len(OUTPUTS)], results[:, len(OUTPUTS) :]
 
-
-def stepper(recurrence: Recurrence) -> Callable[[Array], tuple[Array, Array]]:
-    """Return the quickest `step`. In C, a row whose first cue is 0 has no outputs."""
-    if not (library := compiled.kernels()):
-        return recurrence.step
-    (columns, units), outputs, size = recurrence.first.shape, len(OUTPUTS), recurrence.memory
-    layers = (each.astype(np.float32).tobytes() for each in recurrence)
-    run = functools.partial(library.run_recurrence, *layers, columns, units, outputs, size)
-
-    def step(rows: Array) -> tuple[Array, Array]:
-        results = np.zeros((len(rows), outputs + size), np.float32)
-        run(rows.tobytes(), len(rows), ctypes.byref(ctypes.c_char.from_buffer(results.data)))
-        return results[:, :outputs], results[:, outputs:]
-
-    return step
+    @functools.cached_property
+    def _arguments(self) -> tuple[bytes | int, ...]:
+        layers = (each.astype(np.float32).tobytes() for each in (self.first, self.second))
+        return *layers, *self.first.shape, len(OUTPUTS), self.memory
 
 
 @functools.cache

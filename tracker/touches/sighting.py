@@ -3,6 +3,7 @@
 from tracker.data.fingers import Contact, Observation
 from tracker.touches.scores import CLEAR, DIMMED, DOUBTFUL, UP
 from tracker.touches.sizes import STIR_MM
+from tracker.types import Array
 
 USUAL_S = 0.3  # the memory of how it usually looks: longer than a landing or a lift
 REPEATED_MM, REPEATED_S = 0.4, 0.1  # a moving finger that is exactly where it was is in a repeated frame
@@ -14,6 +15,7 @@ class Sighting:
 
     def __init__(self, contact: Contact, observation: Observation) -> None:
         self.contact = self.before = contact
+        self.number = 0  # the follower gives it one
         self.t = observation.t
         self.grid = observation.grid  # of when it last looked like a finger
         self.misses = 0  # the camera's frames since then
@@ -25,6 +27,7 @@ class Sighting:
         self.score = 0.0
         self.firm_height = candidate.height  # of when it was last believed to be down
         self.row, self.is_new = 0, True  # the row is of its memory in `Evidence`, where 0 is blank
+        self.cues: Array | None = None  # of this frame, if they are kept
         self.odds = self.palm = 0.0  # log odds that a finger is down here, and that a palm is
 
     def is_settled(self) -> bool:

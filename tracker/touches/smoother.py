@@ -74,7 +74,4 @@ class Smoother:
         minor_mm = (8 * abs(smoothed.spread_mm2 - difference)) ** 0.5
         doubled: float = math.atan2(stretch.imag, stretch.real)
         angle = (doubled * DEGREES / 2 + 180) % 180
-        # Not `Touch(...)`, which is never compiled, and would take as long as all the rest.
-        return tuple.__new__(
-            Touch, (track.id, track.state, x, y, track.cameras, track.cancelled, major_mm, minor_mm, angle)
-        )
+        return Touch(track.id, track.state, x, y, track.cameras, track.cancelled, major_mm, minor_mm, angle)

@@ -38,7 +38,7 @@ class UsualFinger:
         if t - self._learnt_at < PERIOD_S:
             return
         # By shape alone, so that a wrong start cannot lock real fingers out.
-        sure: list[Contact] = [each for each in contacts if each.candidate.shape > DOWN]
+        sure = [each for each in contacts if each.candidate.shape > DOWN]
         for contact in sure:
             cell = contact.centre_mm.real // CELL_MM, contact.centre_mm.imag // CELL_MM
             candidate = contact.candidate

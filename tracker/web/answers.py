@@ -39,7 +39,10 @@ def camera_answer(index: int, still: Still, layer: Layer) -> Answer:
         "index": index,
         "name": still.name,
         "picture": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}",
-        "spots": [{"outline": _points(still.upright(each)), "flaw": each.flaw} for each in still.outlines],
+        "spots": [
+            {"outline": _points(still.upright(each)), "down": bool(each.id), "label": each.label}
+            for each in still.outlines
+        ],
         "coverage": _points(still.view.coverage),
         "ignored": [still.upright_region(each) for each in still.settings.ignore],
     }

@@ -7,11 +7,11 @@ import numpy as np
 
 from tracker.config import Background
 from tracker.data.feedback import KeepOut
-from tracker.detect.binarize.contract import FULL_RATE, Binarizer
+from tracker.detect.binarize.binarizer import Binarizer
 from tracker.detect.binarize.cover import Cover
-from tracker.detect.binarize.holds import Holds
+from tracker.detect.binarize.holds import holds_at
 from tracker.detect.binarize.layout import GREY, MAX_PEAKS, NEVER, Layout
-from tracker.errors import InputError
+from tracker.detect.binarize.memory import FULL_RATE
 from tracker.support.statistics import median
 from tracker.types import Array
 
@@ -32,15 +32,6 @@ def ring_samples(settings: Background) -> int:
     return settings.samples if settings.model in ("window", "median") else 0
 
 
-def check_ring_fits(layout: Layout, samples: int, room_bytes: int, device: str) -> None:
-    needed = 2 * samples * math.prod(layout.plane_shape)
-    if needed > room_bytes:
-        raise InputError(
-            f"A ring of {samples} samples takes {needed / 1e6:.0f} MB for each camera, and {device} has room "
-            f"for {room_bytes / 1e6:.0f} MB. Lower background.samples."
-        )
-
-
 class BackgroundModel:
     """Tells one camera's binarizer what to learn of each frame."""
 
@@ -50,7 +41,7 @@ class BackgroundModel:
         self._period_s = settings.window_s / self._ring if self._ring else PERIOD_S
         self._learnt_at = 0.0
         self._stale_rows: list[range] = []
-        self._holds = Holds(layout)
+        self._untouched = np.zeros(layout.probe_shape, np.int16)
         self._last_seen, self._still_samples = np.zeros(layout.probe_shape, np.int32), 0
         self.samples = 0
 
@@ -65,12 +56,9 @@ class BackgroundModel:
     def resume(self, window: Array, samples: int) -> None:
         """Go on from this background."""
         layout, self.samples = self._layout, samples
-        margins = (
-            (layout.margin, layout.margin),
-            (layout.margin, layout.stride - layout.width - layout.margin),
-        )
-        self._binarizer.set_background(np.pad(window, margins, "edge"))
-        self._holds.untouched[:] = window[:: layout.radius, :: layout.radius]
+        right = layout.stride - layout.width - layout.margin
+        self._binarizer.set_background(np.pad(window, ((layout.margin,) * 2, (layout.margin, right)), "edge"))
+        self._untouched[:] = window[:: layout.radius, :: layout.radius]
         if self._ring:
             self._binarizer.fill_ring()
 
@@ -86,7 +74,9 @@ class BackgroundModel:
             self._estimate(self._stale_rows.pop())
 
     def absorb(self, probes: Array, centres_px: Sequence[complex]) -> None:
-        self._binarizer.blend(self._holds.at(centres_px, probes, absorb=True), 0, 0, NEVER)
+        holds = holds_at(centres_px, self._layout, probes, self._untouched)
+        holds["absorb"] = True
+        self._binarizer.blend(holds, 0, 0, NEVER)
         if self._ring:
             self._binarizer.fill_ring()
 
@@ -95,11 +85,12 @@ class BackgroundModel:
 
     def _take_sample(self, probes: Array, keep_out: KeepOut, elapsed_s: float, heal: int) -> None:
         held_px, cover = keep_out.held_px, Cover(self._layout, keep_out.tags_px)
-        binarizer, settling, holds = self._binarizer, self.settling, self._holds.at(held_px, probes)
+        binarizer, settling = self._binarizer, self.settling
+        holds = holds_at(held_px, self._layout, probes, self._untouched)
         if keep_out.tags_px is not None:
-            holds = np.concatenate([holds, cover.holds(probes, self._holds.untouched)])[:MAX_PEAKS]
+            holds = np.concatenate([holds, cover.holds(probes, self._untouched)])[:MAX_PEAKS]
         elif not held_px:
-            np.copyto(self._holds.untouched, probes[2])
+            np.copyto(self._untouched, probes[2])
         self.samples += 1
         self._still_samples *= not held_px
         if settling or self._settings.model == "mean":

@@ -5,8 +5,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tracker.detect.binarize.contract import HOLD
 from tracker.detect.binarize.layout import NEVER, Layout
+from tracker.detect.binarize.memory import HOLD
 from tracker.support.statistics import median
 from tracker.types import Array
 
@@ -43,8 +43,6 @@ class Cover:
         holds["x"], holds["y"] = ((2 * each + 1) * layout.radius + layout.margin for each in (columns, rows))
         if self.free.any():
             levels = probes[1][self.free]
-            holds["level"], holds["light"] = (
-                median(levels),
-                median(levels + (probes[2] - untouched)[self.free]),
-            )
+            holds["level"] = median(levels)
+            holds["light"] = median(levels + (probes[2] - untouched)[self.free])
         return holds

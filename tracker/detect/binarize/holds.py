@@ -1,50 +1,33 @@
 """Under a finger the background follows its surroundings, so that it is still right at the lift."""
 
-from array import array
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from tracker.detect.binarize.contract import HOLD
 from tracker.detect.binarize.layout import MAX_PEAKS, Layout
+from tracker.detect.binarize.memory import HOLD
 from tracker.types import Array
 
-
-class Holds:
-    """Makes one camera's. `untouched` is the background at the probes, before any present touch."""
-
-    def __init__(self, layout: Layout) -> None:
-        self._origin, self._radius, self._margin = layout.origin, layout.radius, layout.margin
-        self._width, self._height = layout.width, layout.height
-        self.untouched = np.zeros(layout.probe_shape, np.int16)
-        self._untouched: Any = self.untouched.data
-
-    def at(self, centres_px: Sequence[complex], probes: Array, absorb: bool = False) -> Array:
-        """Return a HOLD for each centre."""
-        self._probes: Any = probes.data
-        fields: list[int] = []
-        for centre_px in centres_px[:MAX_PEAKS]:
-            x = _within(round(centre_px.real - self._origin.real), self._width)
-            y = _within(round(centre_px.imag - self._origin.imag), self._height)
-            level, light = self._surroundings(y // self._radius, x // self._radius)
-            fields += x + self._margin, y + self._margin, level, light, absorb
-        return np.frombuffer(array("i", fields), HOLD)
-
-    def _surroundings(self, top: Any, left: Any) -> tuple[int, int]:
-        """Return the median level and light of the twelve probes around the four from this one on."""
-        levels, lights = [], []
-        for down in range(-1, 3):
-            for across in range(-1, 3):
-                if down in (-1, 2) or across in (-1, 2):
-                    row = _within(top + down, self._probes.shape[1])
-                    column = _within(left + across, self._probes.shape[2])
-                    levels.append(level := self._probes[1, row, column])
-                    lights.append(level + self._probes[2, row, column] - self._untouched[row, column])
-        levels.sort()
-        lights.sort()
-        return (levels[5] + levels[6]) // 2, (lights[5] + lights[6]) // 2
+# The twelve probes around the four that are nearest to a place, from the first of those.
+DOWN, ACROSS = np.argwhere(np.pad(np.zeros((2, 2)), 1, constant_values=1)).T - 1
 
 
-def _within(index: Any, count: Any) -> Any:
-    return min(max(index, 0), count - 1)
+def holds_at(centres_px: Sequence[complex], layout: Layout, probes: Array, untouched: Array) -> Array:
+    """Return a HOLD for each centre. `untouched` is the background at the probes, before any touch."""
+    holds, levels = [], probes[1].ravel().data
+    lights = (probes[1] + (probes[2] - untouched)).ravel().data
+    for centre_px in centres_px[:MAX_PEAKS]:
+        x = min(max(round(centre_px.real) - layout.left, 0), layout.width - 1)
+        y = min(max(round(centre_px.imag) - layout.top, 0), layout.height - 1)
+        around = _surroundings(y // layout.radius, x // layout.radius, layout.probe_shape)
+        level, light = sum(sorted(around(levels))[5:7]) // 2, sum(sorted(around(lights))[5:7]) // 2  # medians
+        holds.append((x + layout.margin, y + layout.margin, level, light, False))
+    return np.array(holds, HOLD)
+
+
+@functools.lru_cache(4096)
+def _surroundings(row: int, column: int, shape: tuple[int, int]) -> Callable[[Any], tuple[int, ...]]:
+    return itemgetter(*np.ravel_multi_index((row + DOWN, column + ACROSS), shape, "clip").tolist())

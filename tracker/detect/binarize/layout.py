@@ -79,11 +79,6 @@ class Layout:
         return slice(self.top, self.top + self.height), slice(self.left, self.left + self.width)
 
     @cached_property
-    def frame_window(self) -> tuple[slice, slice]:
-        rows, columns = (slice(each.start * self.shrink, each.stop * self.shrink) for each in self.window)
-        return rows, columns
-
-    @cached_property
     def diagonal(self) -> int:
         return round(self.reach / math.sqrt(2))
 

@@ -1,29 +1,55 @@
 """What the kernels keep for one camera, and where each part lies in their one buffer."""
 
+import ctypes
 import math
 import struct
+from typing import NamedTuple
 
 import numpy as np
 
+from tracker import compiled
 from tracker.data.pictures import CANDIDATE
-from tracker.detect.binarize.contract import HOLD, Findings
 from tracker.detect.binarize.layout import MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.shrinker import SHRINKING
-from tracker.detect.contours.scorer import Scorer
 from tracker.types import Array
 
+FULL_RATE = 1 << 16  # the background takes the new frame whole
 CACHE_LINE = 64  # bytes. numpy aligns to 16, so every other vector would straddle two lines
 PACE = struct.Struct("4i")  # three numbers that each stage of learning names, and the number of holds
 HEADER = 12  # bytes of the packet before its probes
-LAST_LAYER = 16  # units, with the padding: `THIRD` in `kernels/contours.cl`
 NO_CANDIDATES = np.empty(0, CANDIDATE)
+
+# A square that must not be learnt as it looks, in plane coordinates.
+# `level` is the difference of its surroundings, which a pixel aims for when it is first held.
+# `light` is their brightness, which that aim then follows: a sum of differences would drift.
+# `absorb` asks for the opposite: take it into the background at once.
+HOLD = np.dtype([(name, np.int32) for name in ("x", "y", "level", "light", "absorb")])
+NO_HOLDS = np.empty(0, HOLD)
+
+
+class Findings(NamedTuple):
+    """The candidates of one frame, in reading order, and a sparse sample of all the rest."""
+
+    candidates: Array
+    probes: Array  # response, difference and background, on a grid. They are good until the next frame
+    mean_sizes: tuple[float, float]  # of the probes' response and difference: a quick test of a calm frame
+    flooded: bool  # there were too many peaks, so none is listed
+
+
+def features_type() -> np.dtype[np.void]:
+    """Return a row of `show_features` in `kernels/contours.cl`."""
+    count = ctypes.c_int.in_dll(compiled.kernels(), "feature_count").value
+    return np.dtype([("features", np.float32, count), ("lopsided", np.complex64), ("behind", np.complex64)])
 
 
 class MemoryMap:
     """`parts` are slices of bytes, in the order of `Plan` in `kernels/camera.cl`."""
 
-    def __init__(self, layout: Layout, ring_samples: int) -> None:
-        self.layout, self._samples, pixels = layout, ring_samples, math.prod(layout.plane_shape)
+    def __init__(self, layout: Layout, axes_px: Array, ring_samples: int = 0, explains: bool = False) -> None:
+        """`axes_px` has, for each pixel of the window, a fingertip's width along the surface's x and y."""
+        self.layout, self.ring_samples = layout, ring_samples
+        self._axes_px, self._explains = axes_px, explains
+        pixels = math.prod(layout.plane_shape)
         sizes = {
             "shrinking": SHRINKING.size,  # where the frame lies
             "small": pixels,  # the shrunken frame
@@ -39,6 +65,8 @@ class MemoryMap:
             "packet": Packet.size(layout, MAX_PEAKS),  # all that the host reads of a frame
             "axes": 16 * pixels,
             "ring": 2 * pixels * ring_samples,
+            "mask": pixels,
+            "features": MAX_PEAKS * features_type().itemsize * explains,
         }
         self.parts: dict[str, slice] = {}
         self.size = 0
@@ -50,16 +78,17 @@ class MemoryMap:
         """Return two, for frames in turn. `smooth` and `earlier` change places, so that neither is copied."""
         layout, starts = self.layout, {name: part.start for name, part in self.parts.items()}
         numbers = [layout.width, layout.height, layout.stride, layout.reach, layout.diagonal]
-        numbers += [int(layout.corner.real), int(layout.corner.imag), layout.taps[0], self._samples]
+        numbers += [int(layout.corner.real), int(layout.corner.imag), layout.taps[0]]
+        numbers += [self.ring_samples, self._explains]
         swapped = starts | {"smooth": starts["earlier"], "earlier": starts["smooth"]}
         return [np.array([*numbers, *each.values()], np.int32).tobytes() for each in (starts, swapped)]
 
-    def prepared(self, memory: Array, axes_px: Array) -> Array:
+    def prepared(self, memory: Array) -> Array:
         """Return this memory, as it must be before the first frame."""
         memory[:] = 0
         for name in ("thresholds", "anchors"):
             memory[self.parts[name]].view(np.int16)[:] = NEVER
-        memory[self.parts["axes"]].view(np.complex64)[:] = axes_px.ravel()
+        memory[self.parts["axes"]].view(np.complex64)[:] = self.layout.padded(self._axes_px, 0).ravel()
         return memory
 
 
@@ -83,22 +112,10 @@ class Packet:
     def findings(self) -> Findings:
         (peaks, response, difference), size = self._header, self.listed * CANDIDATE.itemsize
         table = np.frombuffer(self._table[:size].tobytes(), CANDIDATE) if size else NO_CANDIDATES
-        return Findings(
-            table, self._probes, (response / self._grid, difference / self._grid), peaks > MAX_PEAKS
-        )
+        mean_sizes = response / self._grid, difference / self._grid
+        return Findings(table, self._probes, mean_sizes, peaks > MAX_PEAKS)
 
 
 def aligned_bytes(size: int) -> Array:
     room = np.empty(size + CACHE_LINE, np.uint8)
     return room[-room.ctypes.data % CACHE_LINE :][:size]
-
-
-def weights_of(scorer: Scorer) -> Array:
-    """Return the layers one after another."""
-    layers = (
-        scorer.first,
-        scorer.second,
-        np.pad(scorer.third, ((0, 0), (0, LAST_LAYER - scorer.third.shape[1]))),
-    )
-    weights = aligned_bytes(4 * sum(each.size for each in layers)).view(np.float32)
-    return np.concatenate([each.ravel() for each in layers], out=weights)

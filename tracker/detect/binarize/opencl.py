@@ -3,20 +3,18 @@
 import functools
 import math
 import os
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+import warnings
+import weakref
+from collections.abc import Callable, Sequence
+from importlib.resources import files
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import pyopencl as cl
 
-from tracker.detect.binarize.background import check_ring_fits
-from tracker.detect.binarize.contract import Findings
-from tracker.detect.binarize.kernels import KernelBinarizer
-from tracker.detect.binarize.layout import Layout
-from tracker.detect.binarize.memory import MemoryMap, weights_of
-from tracker.detect.binarize.program import build
+from tracker.detect.binarize.binarizer import Backend, Binarizer
+from tracker.detect.binarize.memory import Findings, MemoryMap
 from tracker.detect.binarize.transfers import CopiedMemory, SharedMemory, can_share
-from tracker.detect.contours.scorer import trained_scorer
+from tracker.detect.scorer import Scorer
 from tracker.errors import DeviceError
 from tracker.types import Array
 
@@ -24,6 +22,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 S = TypeVar("S", "OpenCLBackend", "OpenCLBinarizer")
 
+SOURCES = "common camera shrink rings network contours binarize background stages"
+SUMS_IN_ANY_ORDER = ["-cl-unsafe-math-optimizations"]  # or none is vectorized
 GPU_LANES, GPU_TEAM = 4, 64  # pixels of a work item, as `kernels/common.cl` has it, and items of a group
 COMPLETE = cl.command_execution_status.COMPLETE  # a failure is below it, and all else above
 
@@ -40,11 +40,14 @@ def _on_device(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S
     return guarded
 
 
-class OpenCLBackend:
-    """One OpenCL device, with its context and its compiled kernels."""
+def build(context: Any, names: Sequence[str], *options: str) -> Any:
+    source = "\n".join(files("tracker.kernels").joinpath(f"{name}.cl").read_text() for name in names)
+    with warnings.catch_warnings(action="ignore"):  # drivers chat in their build logs
+        return cl.Program(context, source).build(["-cl-std=CL1.2", "-w", *options])
 
-    fault: str | None = None
-    in_driver: AbstractContextManager[object] = nullcontext()
+
+class OpenCLBackend(Backend):
+    """One OpenCL device, with its context and its compiled kernels."""
 
     @_on_device
     def __init__(self, device: Any, cpu_shape: bool | None = None) -> None:
@@ -52,40 +55,38 @@ class OpenCLBackend:
         self.device, self.context = device, cl.Context([device])
         self.cpu_shape = not device.type & cl.device_type.GPU if cpu_shape is None else cpu_shape
         self.shares_memory = self.cpu_shape and can_share(device)
-        self.scorer = trained_scorer()
+        self._weights = weakref.WeakKeyDictionary[Scorer, Any]()  # the cameras share them
         self.profile: list[tuple[str, Any, int]] | None = None  # collects each command's event and bytes
 
     @_on_device
-    def binarizer(self, layout: Layout, ring_samples: int, axes_px: Array) -> "OpenCLBinarizer":
-        room = min(self.device.max_mem_alloc_size, self.device.global_mem_size // 4)
-        check_ring_fits(layout, ring_samples, room, self.name)
-        return OpenCLBinarizer(self, MemoryMap(layout, ring_samples), axes_px)
+    def binarizer(self, memory_map: MemoryMap, scorer: Scorer) -> Binarizer:
+        self._check_room(memory_map, min(self.device.max_mem_alloc_size, self.device.global_mem_size // 4))
+        if scorer not in self._weights:
+            flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
+            self._weights[scorer] = cl.Buffer(self.context, flags, hostbuf=scorer.packed)
+        return OpenCLBinarizer(self, memory_map, self._weights[scorer])
 
     def record(self, purpose: str, event: Any, size: int) -> None:
         if self.profile is not None:
             self.profile.append((purpose, event, size))
 
     @functools.cached_property
-    def weights(self) -> Any:
-        flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-        return cl.Buffer(self.context, flags, hostbuf=weights_of(self.scorer))
-
-    @functools.cached_property
     def program(self) -> Any:
-        return build(self.context, self.cpu_shape, reads_frames=self.shares_memory)
+        macros = f"-DCPU_SHAPE={self.cpu_shape:d}", f"-DREADS_FRAMES={self.shares_memory:d}"
+        return build(self.context, SOURCES.split(), *macros, *SUMS_IN_ANY_ORDER * self.cpu_shape)
 
 
-class OpenCLBinarizer(KernelBinarizer):
+class OpenCLBinarizer(Binarizer):
     """One camera's queue, buffers and kernels."""
 
-    def __init__(self, backend: OpenCLBackend, memory_map: MemoryMap, axes_px: Array) -> None:
-        self._backend, self.in_driver = backend, backend.in_driver
+    def __init__(self, backend: OpenCLBackend, memory_map: MemoryMap, weights: Any) -> None:
+        self._backend, self.in_driver, self._weights = backend, backend.in_driver, weights
         profiling = 0 if backend.profile is None else cl.command_queue_properties.PROFILING_ENABLE
         self._queue = queue = cl.CommandQueue(backend.context, properties=profiling)
         self._memory = (
-            SharedMemory(queue, memory_map, axes_px)
+            SharedMemory(queue, memory_map)
             if backend.shares_memory
-            else CopiedMemory(queue, memory_map, axes_px, backend.record)
+            else CopiedMemory(queue, memory_map, backend.record)
         )
         self._each_frame = ("all_stages",) if backend.cpu_shape else ("subtract", "find_peaks", "gather")
         self._had_peaks = False
@@ -114,7 +115,7 @@ class OpenCLBinarizer(KernelBinarizer):
         """Return a function that launches this stage, in the shape that suits the device."""
         backend, queue = self._backend, self._queue
         kernel = cl.Kernel(backend.program, f"run_{stage}")
-        for index, argument in enumerate((plan, self._memory.buffer, backend.weights)):
+        for index, argument in enumerate((plan, self._memory.buffer, self._weights)):
             kernel.set_arg(index, argument)
         items = team = 1
         if not backend.cpu_shape:

@@ -5,7 +5,6 @@ import os
 import struct
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 
 from tracker import compiled
@@ -19,9 +18,7 @@ Shrinker = Callable[[Array], None]
 
 
 def on_the_host(layout: Layout, small: Array) -> Shrinker:
-    """Return the quickest way to fill this plane at once."""
-    if not (library := compiled.kernels()):
-        return OpenCVShrinker(layout, small).shrink
+    """Return a function that fills this plane at once, on several cores."""
     order = ShrinkOrder(layout, memory := np.zeros(SHRINKING.size, np.uint8))
     addresses = [each.ctypes.data_as(ctypes.c_void_p) for each in (memory, small)]
     shares = layout.width * layout.height * layout.shrink**2 // SHARE_PX
@@ -29,7 +26,7 @@ def on_the_host(layout: Layout, small: Array) -> Shrinker:
 
     def shrink(frame: Array) -> None:
         order.point_at(frame)
-        library.run_shrink(*addresses, helpers)
+        compiled.kernels().run_shrink(*addresses, helpers)
 
     return shrink
 
@@ -46,23 +43,5 @@ class ShrinkOrder:
         if frame.shape != self._shape:  # or the kernel would read past its end
             raise ValueError(f"The frame's shape is {frame.shape}, not {self._shape}.")
         self._frame = frame = frame if frame.strides[1] == 1 else np.ascontiguousarray(frame)
-        SHRINKING.pack_into(self._memory, 0, frame.ctypes.data, frame.strides[0], *self._plan)
-
-
-class OpenCVShrinker:
-    def __init__(self, layout: Layout, small: Array) -> None:
-        self._layout, self._small = layout, small
-        self._halves = [
-            np.empty((layout.height << n, layout.width << n), np.uint8)
-            for n in reversed(range(layout.shrink.bit_length() - 1))
-        ]
-
-    def shrink(self, frame: Array) -> None:
-        layout, margin = self._layout, self._layout.margin
-        frame = frame[layout.frame_window]
-        for half in self._halves:  # halving is the one factor for which OpenCV has a SIMD path
-            frame = cv2.resize(frame, half.shape[::-1], half, interpolation=cv2.INTER_AREA)
-        right = layout.stride - layout.width - margin
-        cv2.copyMakeBorder(frame, margin, margin, margin, right, cv2.BORDER_REPLICATE, self._small)
-        if layout.dark:
-            np.invert(self._small, out=self._small)
+        address = frame.__array_interface__["data"][0]  # quicker than `ctypes.data`
+        SHRINKING.pack_into(self._memory, 0, address, frame.strides[0], *self._plan)

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from tracker.config import KEEP_SHARE
-from tracker.detect.binarize.contract import Findings
 from tracker.detect.binarize.layout import GREY, NEVER, Layout
+from tracker.detect.binarize.memory import Findings
 from tracker.support.statistics import median
 from tracker.types import Array
 

@@ -26,10 +26,10 @@ def can_share(device: Any) -> bool:
 class SharedMemory:
     """Nothing is copied. The device's threads are in this process, so they read each frame where it lies."""
 
-    def __init__(self, queue: Any, memory_map: MemoryMap, axes_px: Array) -> None:
+    def __init__(self, queue: Any, memory_map: MemoryMap) -> None:
         self._queue = queue
         memory = cl.fsvm_empty(queue.context, memory_map.size, np.uint8, alignment=CACHE_LINE)
-        self.buffer = cl.SVM(memory_map.prepared(memory, axes_px))
+        self.buffer = cl.SVM(memory_map.prepared(memory))
         self._parts: dict[str, Array] = {name: memory[part] for name, part in memory_map.parts.items()}
         self.send_frame = ShrinkOrder(memory_map.layout, self._parts["shrinking"]).point_at
         self._packet = Packet(memory_map.layout, self._parts["packet"])
@@ -58,20 +58,14 @@ class SharedMemory:
 class CopiedMemory:
     """The host shrinks each frame, straight into the memory that the device fetches it from."""
 
-    def __init__(self, queue: Any, memory_map: MemoryMap, axes_px: Array, record: Record) -> None:
-        self._queue, self._layout, self._parts, self._record = (
-            queue,
-            memory_map.layout,
-            memory_map.parts,
-            record,
-        )
-        contents = memory_map.prepared(np.empty(memory_map.size, np.uint8), axes_px)
-        self.buffer = cl.Buffer(
-            queue.context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=contents
-        )
-        self._small, self._answer = (
-            self._pinned(contents[self._parts[name]].size) for name in ("small", "packet")
-        )
+    def __init__(self, queue: Any, memory_map: MemoryMap, record: Record) -> None:
+        self._queue, self._record = queue, record
+        self._layout, self._parts = memory_map.layout, memory_map.parts
+        contents = memory_map.prepared(np.empty(memory_map.size, np.uint8))
+        flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+        self.buffer = cl.Buffer(queue.context, flags, hostbuf=contents)
+        self._small = self._pinned(contents[self._parts["small"]].size)
+        self._answer = self._pinned(contents[self._parts["packet"]].size)
         self._shrink = on_the_host(self._layout, self._small.reshape(self._layout.plane_shape))
         self._packet, self._expected = Packet(self._layout, self._answer), SPARE_ROWS
         # Keep the events of copies: pyopencl waits for a dropped one while it holds the GIL.
@@ -83,9 +77,8 @@ class CopiedMemory:
 
     def ask_for_packet(self, launch: Any) -> Any:
         answer, start = self._answer[: Packet.size(self._layout, self._expected)], self._parts["packet"].start
-        self._copies.append(
-            event := cl.enqueue_copy(self._queue, answer, self.buffer, src_offset=start, is_blocking=False)
-        )
+        event = cl.enqueue_copy(self._queue, answer, self.buffer, src_offset=start, is_blocking=False)
+        self._copies.append(event)
         self._record("download", event, len(answer))
         return event
 
@@ -107,9 +100,8 @@ class CopiedMemory:
 
     def _upload(self, purpose: str, part: str, contents: Array | bytes) -> None:
         start = self._parts[part].start
-        self._copies.append(
-            event := cl.enqueue_copy(self._queue, self.buffer, contents, dst_offset=start, is_blocking=False)
-        )
+        event = cl.enqueue_copy(self._queue, self.buffer, contents, dst_offset=start, is_blocking=False)
+        self._copies.append(event)
         self._record(purpose, event, len(contents))
 
     def _pinned(self, size: int) -> Array:

@@ -10,10 +10,10 @@ from tracker.calibration.presses import EmptyView, Press, Spot
 from tracker.capture.parts import camera_picture
 from tracker.config import Config, Surface
 from tracker.data.fingers import Contact
-from tracker.detect.binarize.contract import Backend
+from tracker.detect.binarize.binarizer import Backend
 from tracker.geometry.mount import thumbnail_of
 from tracker.geometry.rig import Rig
-from tracker.pipeline import Pipeline
+from tracker.pipeline import Pipeline, Weights
 from tracker.support.frames import full_size, size_of
 from tracker.touches.sizes import STIR_MM
 from tracker.types import Array, Frame, FrameSet
@@ -98,7 +98,10 @@ class _CameraPresses:
         pitch_mm = math.sqrt(area_mm2 / math.prod(size))
         guess = Surface.model_construct(width_mm=size[0] * pitch_mm, height_mm=size[1] * pitch_mm)
         rig = Rig(config.model_copy(update={"surface": guess, "camera": [settings], "markers": None}))
-        self._pipeline, self._pitch_mm = Pipeline(rig, backend, by_shape=True), pitch_mm
+        self._pipeline, self._pitch_mm = (
+            Pipeline(rig, backend, weights=Weights.shipped().by_shape()),
+            pitch_mm,
+        )
         self._size, self.resting_s, self.chord = size, 0.0, Chord()
         self._views, self._view_due, self._view_step_s = [thumbnail_of(frame)], 0.0, 0.1
         self._trails: dict[int, list[tuple[float, Spot]]] = {}

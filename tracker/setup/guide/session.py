@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tracker.calibration.plan import Plan
 from tracker.calibration.presses import Press, faintest
 from tracker.calibration.solve import Result, Solver
-from tracker.detect.binarize.contract import Backend
+from tracker.detect.binarize.binarizer import Backend
 from tracker.setup.guide.press_finder import PressFinder
 from tracker.types import FrameSet
 

@@ -38,7 +38,7 @@ class Evidence:
         self._mind_the_aim(still.settings.model_dump(exclude={*CONTROLS, "ignore"}), scene, t)
         self._mind_the_light((still.dark, still.settings.controls), float(np.median(scene)) + JUMP_GREY)
         self.white, self.lamps = white_share(still), lamps(still)
-        self.touched |= fingertips(still) > 0
+        self.touched |= still.touches > 0
         # Elsewhere than on its own step, a faint finger is a light touch, and no reading.
         if (now := contrast(still)) and (
             now > (self.contrast or 0) or (meter == "light" and t - self._contrast_at > HOLD_S)
@@ -82,10 +82,6 @@ class Evidence:
         before = self._lit
         if not before or before[0] != settings or max(grey / before[1], before[1] / grey) > OTHER_LIGHT:
             self._lit, self.contrast = (settings, grey), None
-
-
-def fingertips(still: Still) -> int:
-    return sum(not each.flaw for each in still.outlines)
 
 
 def _is_another(scene: Array, before: Array) -> bool:

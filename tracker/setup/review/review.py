@@ -11,7 +11,7 @@ from tracker.data.conditions import CameraState
 from tracker.preview.stills import Still
 from tracker.runtime.health import Health
 from tracker.setup.meters import Meter
-from tracker.setup.review.evidence import SHARP, Evidence, fingertips
+from tracker.setup.review.evidence import SHARP, Evidence
 from tracker.setup.steps import SetupSteps
 from tracker.support.words import counted
 
@@ -52,7 +52,7 @@ class Review:
             self._evidence.setdefault(index, Evidence()).take(still, meter, t)
         if len(settled) == now.cameras:
             self._looked_with = now.settings
-        seeing = {index: count for index, still in settled.items() if (count := fingertips(still))}
+        seeing = {index: still.touches for index, still in settled.items() if still.touches}
         for index in seeing if len(seeing) > 1 and set(seeing.values()) == {1} else ():
             self._evidence[index].overlaps = True
         finger_mm = now.config.detection.finger_mm

@@ -1,14 +1,12 @@
 """What the tracker is compared with on an OpenCL device."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 
 import cv2
 import numpy as np
 import pyopencl as cl
 
-from tracker.detect.binarize.opencl import OpenCLBackend
-from tracker.detect.binarize.program import build_source
+from tracker.detect.binarize.opencl import OpenCLBackend, build
 from tracker.tools.bench.timing import each_ms, median
 from tracker.types import Array
 
@@ -18,8 +16,7 @@ ROUNDS = 20
 def per_frame_buffers_ms(backend: OpenCLBackend, empty: Sequence[Array], pair: Sequence[Array]) -> float:
     """Buffers made each frame, BGR up, a float mask down, blocking calls, then contours."""
     context, queue = backend.context, cl.CommandQueue(backend.context)
-    source = files("tracker.kernels").joinpath("baseline.cl").read_text()
-    kernel = cl.Kernel(build_source(context, source), "subtract_and_threshold")
+    kernel = cl.Kernel(build(context, ["baseline"]), "subtract_and_threshold")
     coloured = [
         [cv2.cvtColor(each, cv2.COLOR_GRAY2BGR) for each in both] for both in zip(pair, empty, strict=True)
     ]

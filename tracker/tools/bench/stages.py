@@ -16,6 +16,7 @@ STAGES = {
     "judge": {"judge": "judge"},
     "locator": {"locate": "locate"},
     "follower": {"follow": "follow"},
+    "tags": {"follow": "tags"},
     "smoother": {"smooth": "smooth"},
 }
 

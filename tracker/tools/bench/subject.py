@@ -7,11 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tracker import compiled
+from tracker.backends.devices import Device, TrialFailed, matching_devices, proven
 from tracker.config import Detection
-from tracker.detect.binarize.contract import Backend
-from tracker.detect.binarize.devices import Device, TrialFailed, matching_devices, proven
-from tracker.detect.binarize.native import without_opencl
-from tracker.detect.binarize.opencv import OpenCVBackend
+from tracker.detect.binarize.binarizer import Backend
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import InputError
 from tracker.output.dialects import Wire
 from tracker.output.ledger import Ledger
@@ -27,18 +26,18 @@ WARM_FRAMES = EMPTY_FRAMES + 60
 class Choice(NamedTuple):
     """A back end that could be used."""
 
-    device: Device | None  # None for OpenCV
+    device: Device | None  # None for the processor
 
     @property
     def name(self) -> str:
-        return f"OpenCL: {self.device.name}" if self.device else OpenCVBackend.name
+        return f"OpenCL: {self.device.name}" if self.device else NativeBackend.name
 
     @property
     def setting(self) -> str:
         return f'backend = "opencl", device = "{self.device.number}"' if self.device else 'backend = "opencv"'
 
     def open(self) -> Backend:
-        return self.device.open() if self.device else without_opencl()
+        return self.device.open() if self.device else NativeBackend()
 
 
 def choices(settings: Detection) -> list[Choice]:
@@ -79,10 +78,8 @@ class Subject:
         return itertools.islice(self._frame_sets, count)
 
     def step(self, frame_set: FrameSet) -> list[bytes]:
-        self.touches = self.pipeline.process(frame_set).touches
-        packets = self.encode()
-        self.pipeline.search()
-        return packets
+        *_, self.touches, self.objects = self.pipeline.process(frame_set)
+        return self.encode()
 
     def encode(self) -> list[bytes]:
         self._ledger.update(self.touches)

@@ -111,7 +111,7 @@ def tags(workload: Workload, fingers_alone: Workload, choice: Choice, frames: in
         "mean_ms": round(tagged_ms, 3),
         "against_fingers": round(tagged_ms / plain_ms, 2),
         "touches": len(subject.touches),
-        "objects": len(subject.pipeline.tags.follower.prints),
+        "objects": len(subject.objects or ()),
     }
 
 

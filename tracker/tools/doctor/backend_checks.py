@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from tracker import compiled
-from tracker.detect.binarize.choice import layouts_of, timings_file, timings_for
-from tracker.detect.binarize.devices import Device, NoDevices, TrialFailed, list_devices, proven
+from tracker.backends.choice import layouts_of, timings_file, timings_for
+from tracker.backends.devices import Device, NoDevices, TrialFailed, list_devices, proven
 from tracker.geometry.rig import Rig
 from tracker.settings import Settings
 from tracker.tools.doctor.finding import Finding
@@ -43,12 +43,12 @@ def _race(rig: Rig) -> Finding:
     try:
         timings = timings_for(layouts)
     except TrialFailed as reason:
-        return Finding("Back end", "warning", f"{reason}. So auto takes OpenCV.")
+        return Finding("Back end", "warning", f"{reason}. So auto takes the CPU.")
     times = "; ".join(
         f"{each.device_ms:.2f} ms on device {each.device.number}, and {each.without_ms:.2f} without OpenCL"
         for each in timings.each
     )
-    name = f"device {timings.winner.number}" if timings.winner else "OpenCV"
+    name = f"device {timings.winner.number}" if timings.winner else "the CPU"
     taken = f"auto takes {name}"
     if chosen.backend != "auto" or chosen.device:
         taken = f"The config chooses for itself, where auto would take {name}"

@@ -11,7 +11,7 @@ from tracker.capture.parts import check_depth
 from tracker.condition.faults import cable_news, realignments
 from tracker.config import WHOLE, Camera
 from tracker.daemon.control import refuse_held
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import InputError
 from tracker.pipeline import Pipeline
 from tracker.settings import Settings
@@ -64,7 +64,7 @@ def _judged(settings: Settings, frames: dict[int, Frame]) -> Iterator[Finding]:
     """Show the daemon's own pipeline these frames for a while. A camera with none has its own finding."""
     count = len(settings.config.camera)
     try:
-        pipeline = Pipeline(settings.rig(), without_opencl())
+        pipeline = Pipeline(settings.rig(), NativeBackend())
         for t in np.arange(0, JUDGING_S, LONGEST_STEP_S) if frames else ():
             pipeline.process(FrameSet([frames.get(index) for index in range(count)], [t] * count))
     except InputError:  # so has a misfit

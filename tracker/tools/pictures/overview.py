@@ -67,13 +67,13 @@ class Overview:
     def _camera(self, still: Still, box: Size) -> Array:
         longest_px = max(_fitted(still.upright_size, (box[0] - 1, box[1] - 1)))
         picture = cv2.cvtColor(still.picture("raw", longest_px), cv2.COLOR_GRAY2BGR)
-        lit = still.picture("mask", longest_px) > 127
-        picture[lit] = picture[lit] // 2 + np.array(GOOD, np.uint8) // 2
+        lit = still.picture("mask", longest_px) > 127  # not green, which is for touches
+        picture[lit] = picture[lit] // 2 + np.array(FAIR, np.uint8) // 2
         for each in still.outlines:
-            outline = _scaled(still.upright(each), picture)
-            line(picture, outline, BAD if each.flaw else GOOD, max(round(self._scale), 1), closed=True)
-            if each.flaw:
-                label(picture, each.flaw, outline.mean() + 14j * self._scale, 8 * self._scale, BAD)
+            outline, colour = _scaled(still.upright(each), picture), GOOD if each.id else BAD
+            line(picture, outline, colour, max(round(self._scale), 1), closed=True)
+            if each.label:
+                label(picture, each.label, outline.mean() + 14j * self._scale, 8 * self._scale, colour)
         return np.asarray(picture)
 
     def _surface(self, stills: list[Still], size: Size) -> Array:

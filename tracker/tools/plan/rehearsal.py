@@ -9,7 +9,7 @@ from tracker.calibration.file import rig_of
 from tracker.calibration.plan import whole_pass
 from tracker.calibration.targets import Grid
 from tracker.config import Config, Surface
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.pipeline import Pipeline
 from tracker.setup.guide.session import calibrate_recorded
 from tracker.simulator.gestures import GESTURES, error_mm, touch_targets
@@ -50,7 +50,7 @@ def grid_for(layout: Layout) -> Grid:
 
 
 def rehearse(layout: Layout, progress: Progress) -> Rehearsal:
-    table, grid, backend = _PlannedTable(layout, fps=20), grid_for(layout), without_opencl()
+    table, grid, backend = _PlannedTable(layout, fps=20), grid_for(layout), NativeBackend()
     config = Config(surface=Surface(width_mm=table.width_mm, height_mm=table.height_mm))
     touch_targets(table, grid)
     presses = table.film(progress, "Calibrating")

@@ -8,7 +8,7 @@ const STALE_MS = 1200;
 // For each camera: its part of the page, and the region that is being drawn on it.
 export const cards = [];
 
-const fingertips = ({ spots }) => spots.filter(({ flaw }) => !flaw).length;
+const fingertips = ({ spots }) => spots.filter(({ down }) => down).length;
 
 export function showCameras({ names, cameras, health }) {
   while (cards.length > names.length) cards.pop().figure.remove();
@@ -51,8 +51,8 @@ async function draw(card, { picture, spots, ignored, lamps = [], corners_to_mark
     pen.box([x, y, x + 0.22, y + 0.22], { stroke: colour("fair"), dash: [4, 5] });
     pen.text("tape here", [x + 0.11, y + 0.11], 0, colour("fair"));
   }
-  for (const { outline, flaw } of spots) {
-    pen.path(outline, { closed: true, stroke: colour(flaw ? "bad" : "good"), width: 2 });
-    if (flaw) pen.text(flaw, outline.reduce((a, b) => (b[1] < a[1] ? b : a)), -10, colour("bad"));
+  for (const { outline, down, label } of spots) {
+    pen.path(outline, { closed: true, stroke: colour(down ? "good" : "bad"), width: 2 });
+    if (label) pen.text(label, outline.reduce((a, b) => (b[1] < a[1] ? b : a)), -10, colour(down ? "good" : "bad"));
   }
 }

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.detect.binarize.contract import Backend
+from tracker.detect.binarize.binarizer import Backend
 from tracker.detect.binarize.layout import Layout
 from tracker.errors import InputError
 
@@ -29,7 +29,7 @@ class Device(NamedTuple):
     patched: bool = False
 
     def open(self) -> Backend:
-        from tracker.detect.binarize.trial import open_device  # pyopencl may be absent or broken
+        from tracker.backends.trial import open_device  # pyopencl may be absent or broken
 
         return open_device(self.number, self.patched)
 
@@ -128,11 +128,11 @@ def _is(device: Device, wanted: str) -> bool:
 
 
 def _trial(*arguments: str) -> str:
-    command = [sys.executable, "-m", "tracker.detect.binarize.trial", *arguments]
+    command = [sys.executable, "-m", "tracker.backends.trial", *arguments]
     try:
         done = subprocess.run(
             command,
-            cwd=Path(__file__).parents[3],  # the child must import this very package
+            cwd=Path(__file__).parents[2],  # the child must import this very package
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

@@ -8,8 +8,7 @@ from pathlib import Path
 import pydantic
 
 from tracker import compiled
-from tracker.detect.binarize.contract import Backend
-from tracker.detect.binarize.devices import (
+from tracker.backends.devices import (
     Device,
     NoDevices,
     TrialFailed,
@@ -20,8 +19,9 @@ from tracker.detect.binarize.devices import (
     race,
     working,
 )
+from tracker.detect.binarize.binarizer import Backend
 from tracker.detect.binarize.layout import Layout
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.errors import InputError
 from tracker.geometry.rig import Rig
 from tracker.geometry.view import shrinking_of
@@ -60,12 +60,12 @@ class Timings(pydantic.BaseModel):
 def choose_backend(rig: Rig, on_hang: Callable[[str], None] = lambda reason: None) -> Backend:
     settings = rig.config.detection
     if settings.backend == "opencv":
-        return without_opencl()
+        return NativeBackend()
     try:
         if settings.backend == "opencl" or settings.device:
             return next(working(matching_devices(settings.device))).open()
         if not (device := timings_for(layouts_of(rig)).winner):
-            return without_opencl()
+            return NativeBackend()
         prove(device)
         return device.open()
     except TrialFailed as reason:
@@ -74,8 +74,8 @@ def choose_backend(rig: Rig, on_hang: Callable[[str], None] = lambda reason: Non
         if settings.backend == "opencl":
             raise InputError(f"OpenCL does not work: {reason}. Use --backend opencv or auto.") from reason
         level = logging.INFO if isinstance(reason, NoDevices) else logging.WARNING
-        log.log(level, "Using OpenCV, since OpenCL does not work: %s.", reason)
-        return without_opencl()
+        log.log(level, "Using the CPU, since OpenCL does not work: %s.", reason)
+        return NativeBackend()
 
 
 def timings_for(layouts: Sequence[Layout]) -> Timings:
@@ -99,7 +99,7 @@ def timings_for(layouts: Sequence[Layout]) -> Timings:
 def timings_file(layouts: Sequence[Layout]) -> Path:
     """Its name changes with all that the timings depend on."""
     sizes = [(each.frame_size, each.shrink) for each in layouts]
-    facts = sizes, list_devices(), compiled.checksum(), bool(compiled.kernels())
+    facts = sizes, list_devices(), compiled.KERNELS.checksum()
     return places.cache_folder() / f"backends-{hashlib.sha256(repr(facts).encode()).hexdigest()[:12]}.json"
 
 

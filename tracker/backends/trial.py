@@ -11,13 +11,12 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 
-from tracker.detect.binarize.contract import FULL_RATE, NO_HOLDS
+from tracker.backends.pocl_wheel import can_patch, name_the_processor
+from tracker.backends.race import flat_binarizer, race
 from tracker.detect.binarize.layout import GREY, NEVER, Layout
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.memory import FULL_RATE, NO_HOLDS
+from tracker.detect.binarize.native import NativeBackend
 from tracker.detect.binarize.opencl import OpenCLBackend
-from tracker.detect.binarize.opencv import OpenCVBackend
-from tracker.detect.binarize.pocl_wheel import can_patch, name_the_processor
-from tracker.detect.binarize.race import flat_binarizer, race
 from tracker.errors import DeviceError
 
 # Mesa's rusticl lists only the drivers that it is told to. llvmpipe, a CPU, cannot build the kernels.
@@ -61,7 +60,7 @@ def _prove(device: OpenCLBackend) -> None:
     layout = Layout.plan((64, 48), shrink=2, finger_px=9)
     frame = np.random.default_rng(0).integers(0, 256, (48, 64), np.uint8)
     results = []
-    for backend in (device, OpenCVBackend()):
+    for backend in (device, NativeBackend()):
         binarizer = flat_binarizer(backend, layout, GREY)
         for _ in range(2):  # this also leaves the compiled kernels in the driver's cache
             binarizer.submit(frame)
@@ -82,7 +81,7 @@ def _carry_out(task: str, number: str, patched: str, plans: str = "[]") -> None:
         _prove(device)
     else:
         layouts = [Layout(tuple(size), *rest) for size, *rest in json.loads(plans)]
-        print(json.dumps(race([device, without_opencl()], layouts)))
+        print(json.dumps(race([device, NativeBackend()], layouts)))
 
 
 if __name__ == "__main__":

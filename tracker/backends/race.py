@@ -7,8 +7,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tracker.detect.binarize.contract import FULL_RATE, NO_HOLDS, Backend, Binarizer
+from tracker.detect.binarize.binarizer import Backend, Binarizer
 from tracker.detect.binarize.layout import GREY, NEVER, REACH, Layout
+from tracker.detect.binarize.memory import FULL_RATE, NO_HOLDS, MemoryMap
+from tracker.detect.scorer import trained_scorer
 from tracker.types import Array
 
 ROUNDS = 36
@@ -40,7 +42,7 @@ def flat_binarizer(backend: Backend, layout: Layout, threshold: int = 4 * GREY) 
     """Return one for a camera that looks straight at the surface, with the same threshold everywhere."""
     shape, finger_px = (layout.height, layout.width), layout.reach / REACH
     axes_px = np.full((*shape, 2), (finger_px, finger_px * 1j), np.complex64)
-    binarizer = backend.binarizer(layout, 0, layout.padded(axes_px, 0))
+    binarizer = backend.binarizer(MemoryMap(layout, axes_px), trained_scorer())
     binarizer.set_thresholds(layout.padded(np.full(shape, threshold, np.int16), NEVER))
     return binarizer
 

@@ -1,5 +1,0 @@
-cdef class Pace:
-    cdef double usual_s, late_s, _t
-    cdef int _steps
-
-    cdef tick(self, double t)
