@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Annotated, get_args
 
-from training.seeds import REPORTED
+from training.seeds import FITTING, REPORTED
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a process of its own
 
@@ -20,7 +20,6 @@ from training.accuracy import faults, flow, footage, strokes, tables
 from training.knocks import Outcome, knock
 from training.workers import each
 
-# Rigs are named by their seeds. Those from 500,000 served to choose settings by hand.
 TRAINING_RIGS = 3400
 
 app = typer.Typer(add_completion=False)
@@ -31,7 +30,7 @@ def fit(rigs: int = TRAINING_RIGS, out: Path | None = None) -> None:
     """Film random rigs, and fit both networks to them. They replace the product's, or go into this folder."""
     from training import fitting  # only this needs the extra "train"
 
-    fitting.fit(rigs, out)
+    fitting.save(fitting.fit(range(FITTING, FITTING + rigs)), out)
 
 
 @app.command()

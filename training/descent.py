@@ -1,35 +1,34 @@
-"""Gradient descent, with all the data on the accelerator if there is one."""
+"""Gradient descent: AdamW, with a rate that rises briefly and then falls along a cosine."""
 
-from collections.abc import Callable
-from typing import Any
+import math
+from collections.abc import Callable, Sequence
 
-import jax
-import optax
+import numpy as np
 
-Weights = dict[str, Any]
+from tracker.types import Array
+
+WARMING = 0.05  # of the steps
+MOMENTUM, MEMORY = 0.9, 0.999  # Adam's usual two
 
 
 def descend(
-    loss: Callable[[Weights, Any, Any], Any],
-    weights: Weights,
-    data: Any,
+    slopes_at: Callable[[list[Array]], Sequence[Array]],
+    start: Sequence[Array],
     steps: int,
     rate: float,
     decay: float,
-) -> Weights:
-    """`loss` draws its own batch from the data, with a random key."""
-    schedule = optax.cosine_onecycle_schedule(steps, rate, 0.05)
-    matrices = jax.tree.map(lambda each: each.ndim > 1, weights)
-    optimiser = optax.chain(
-        optax.clip_by_global_norm(1), optax.adamw(schedule, weight_decay=decay, mask=matrices)
-    )
-
-    def improve(weights: Weights, state: Any, data: Any, step: int) -> Any:
-        slopes = jax.grad(loss)(weights, data, jax.random.key(step))
-        updates, state = optimiser.update(slopes, state, weights)
-        return optax.apply_updates(weights, updates), state
-
-    improve, state, data = jax.jit(improve), optimiser.init(weights), jax.device_put(data)
-    for step in range(steps):
-        weights, state = improve(weights, state, data, step)
+) -> list[Array]:
+    """`slopes_at` draws its own batch. Only matrices decay."""
+    weights = [np.array(each, np.float32) for each in start]
+    means, squares = ([np.zeros_like(each) for each in start] for _ in range(2))
+    for step in range(1, steps + 1):
+        pace = rate * min(step / steps / WARMING, (1 + math.cos(math.pi * step / steps)) / 2)
+        slopes = [np.asarray(each) for each in slopes_at(weights)]
+        length = math.sqrt(sum(float(np.vdot(each, each)) for each in slopes))
+        for weight, slope, mean, square in zip(weights, slopes, means, squares, strict=True):
+            clipped = slope / max(length, 1)
+            mean += (1 - MOMENTUM) * (clipped - mean)
+            square += (1 - MEMORY) * (clipped**2 - square)
+            way = mean / (1 - MOMENTUM**step) / (np.sqrt(square / (1 - MEMORY**step)) + 1e-8)
+            weight -= pace * (way + decay * (weight.ndim > 1) * weight)
     return weights

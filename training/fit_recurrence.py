@@ -1,17 +1,17 @@
 """Fitting the recurrent network to labelled tracks."""
 
+import itertools
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-import optax
 
 from tracker.touches.cues import NAMES
 from tracker.touches.recurrence import OUTPUTS, Recurrence
 from tracker.touches.scores import DOWN, UP
 from tracker.types import Array
-from training.descent import Weights, descend
+from training.descent import descend
 
 MEMORY, HIDDEN = 16, 96
 BATCH, FRAMES = 128, 160  # rows, each of which is tracks one after another
@@ -37,21 +37,25 @@ def untrained() -> Recurrence:
     return Recurrence(first, second)
 
 
-def fit(lessons: Array, start: Recurrence, steps: int) -> Recurrence:
-    columns = {name: lessons[name] for name in lessons.dtype.names or ()}
-    columns["starts"] = np.flatnonzero(lessons["first"][:-FRAMES])
-    weights = descend(_loss, start._asdict(), columns, steps, LEARNING_RATE, WEIGHT_DECAY)
-    return Recurrence(**{name: np.array(each) for name, each in weights.items()})
+def fit(tracks: Array, start: Recurrence, steps: int) -> Recurrence:
+    """All the data stays on the accelerator, if there is one."""
+    columns = {name: tracks[name] for name in tracks.dtype.names or ()}
+    columns = jax.device_put(columns | {"starts": np.flatnonzero(tracks["first"][:-FRAMES])})
+    slopes, keys = jax.jit(jax.grad(_loss)), map(jax.random.key, itertools.count())
+    weights = [start.first, start.second]
+    return Recurrence(
+        *descend(lambda at: slopes(at, columns, next(keys)), weights, steps, LEARNING_RATE, WEIGHT_DECAY)
+    )
 
 
-def _loss(weights: Weights, columns: dict[str, Any], key: Any) -> Any:
+def _loss(weights: list[Any], columns: dict[str, Any], key: Any) -> Any:
     """The expected cost of the touches that these odds would make, if each were drawn by them."""
     keys = jax.random.split(key)
     rows = jax.random.choice(keys[0], columns["starts"], (BATCH,)) + jnp.arange(FRAMES)[:, None]
     cues, first, down, palm, weight = (
         columns[name][rows].astype(jnp.float32) for name in ("cues", "first", "down", "palm", "weight")
     )
-    odds, palm_odds = jnp.moveaxis(_outputs(weights, _doubted(cues, keys[1]), first), -1, 0)
+    odds, palm_odds = jnp.moveaxis(outputs_over_time(weights, _doubted(cues, keys[1]), first), -1, 0)
     starts, ends = jax.nn.sigmoid(2 * (odds - DOWN)), jax.nn.sigmoid(2 * (UP - odds))
 
     def live(before: Any, step: Any) -> Any:
@@ -63,22 +67,25 @@ def _loss(weights: Weights, columns: dict[str, Any], key: Any) -> Any:
     before, after = jax.lax.scan(live, jnp.zeros(BATCH), (first, starts, ends))[1]
     faults = down * (MISSED * (1 - after) + BREAK * before * ends)
     faults += (1 - down) * (after + GHOST * (1 - before) * starts)
-    surprise = optax.sigmoid_binary_cross_entropy
-    return jnp.mean(weight * (faults + LIKELIHOOD * (surprise(odds, down) + 0.5 * surprise(palm_odds, palm))))
+    return jnp.mean(weight * (faults + LIKELIHOOD * (_surprise(odds, down) + _surprise(palm_odds, palm) / 2)))
 
 
-def _outputs(weights: Weights, cues: Any, first: Any) -> Any:
-    """`Recurrence.step`, over time."""
-    of_cues, of_memory = jnp.split(weights["first"], [len(NAMES)])
+def _surprise(log_odds: Any, label: Any) -> Any:
+    return jax.nn.softplus(log_odds) - label * log_odds
+
+
+def outputs_over_time(weights: list[Any], cues: Any, first: Any) -> Any:
+    """`Recurrence.step` in a form that JAX can differentiate. A test holds the two together."""
+    of_cues, of_memory = jnp.split(weights[0], [len(NAMES)])
 
     def step(memory: Any, frame: Any) -> Any:
         cued, first = frame
         memory *= 1 - first[:, None]
-        values = jax.nn.relu(cued + memory @ of_memory) @ weights["second"]
-        outputs, new, share = jnp.split(values, [len(OUTPUTS), len(OUTPUTS) + MEMORY], axis=1)
+        values = jax.nn.relu(cued + memory @ of_memory) @ weights[1]
+        outputs, new, share = jnp.split(values, [len(OUTPUTS), len(OUTPUTS) + len(of_memory)], axis=1)
         return memory + (jnp.tanh(share) + 1) / 2 * (jnp.tanh(new) - memory), outputs
 
-    return jax.lax.scan(step, jnp.zeros((first.shape[1], MEMORY)), (cues @ of_cues, first), unroll=4)[1]
+    return jax.lax.scan(step, jnp.zeros((first.shape[1], len(of_memory))), (cues @ of_cues, first))[1]
 
 
 def _doubted(cues: Any, key: Any) -> Any:

@@ -1,42 +1,55 @@
-"""The whole fit: film the rigs, fit the score to their peaks, then the recurrent network to their tracks."""
+"""The whole fit. Each round tracks random rigs with the weights so far, and learns from what they saw."""
 
 import functools
-import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from tracker.detect.contours.scorer import Scorer
-from tracker.touches.recurrence import Recurrence
+from tracker.pipeline import Weights
+from tracker.types import Array
 from training import fit_recurrence, fit_score
-from training.fingerprint import RECURRENCE, SCORER, fingerprints
-from training.lessons import lessons_of
-from training.reels import examples_of, film
+from training.films import random_film
+from training.fingerprint import RECURRENCE, SCORER, by_score_alone, fingerprints
+from training.peaks import peaks_of
+from training.tracks import tracks_of
 from training.workers import each
 
-SCORE_STEPS = 10  # for each rig, so that a small fit is a quick one
-RECURRENCE_STEPS = 1500  # in each round
-ROUNDS = 3  # the first learns from the truth's tracks, and each other from the tracks that the last one makes
+SCORE_STEPS, RECURRENCE_STEPS = 15, 1.3  # for each rig of a round, so that a small fit is a quick one
+FIRST_SHARE = (
+    8  # one rig in so many makes the first score, which only has to keep fingers out of the background
+)
+ROUNDS = 3  # of the evidence. Each has rigs of its own, and learns to recover from the last one's mistakes
 
 
-def fit(rigs: int, out: Path | None) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        each(functools.partial(film, folder=Path(folder)), range(rigs), "Filming")
-        reels = sorted(Path(folder).iterdir())
-        scorer = fit_score.fit(np.concatenate(each(examples_of, reels, "Labelling")), SCORE_STEPS * rigs)
-        save(scorer, recurrence_for(scorer, reels), out)
+def fit(seeds: Sequence[int]) -> Weights:
+    weights = Weights(fit_score.blank(), by_score_alone())
+    for some in seeds[::FIRST_SHARE], seeds:
+        peaks = np.concatenate(each(functools.partial(_peaks, weights), some))
+        weights = weights._replace(scorer=fit_score.fit(peaks, SCORE_STEPS * len(some)))
+    recurrence, tracks = fit_recurrence.untrained(), list[Array]()
+    for some in (seeds[round_::ROUNDS] for round_ in range(ROUNDS)):
+        tracks += each(functools.partial(_tracks, weights), some)
+        recurrence = fit_recurrence.fit(
+            np.concatenate(tracks), recurrence, round(RECURRENCE_STEPS * len(some))
+        )
+        weights = weights._replace(recurrence=recurrence)
+    return weights
 
 
-def recurrence_for(scorer: Scorer, reels: list[Path]) -> Recurrence:
-    recurrence, lessons = fit_recurrence.untrained(), list[np.ndarray]()
-    for round_ in range(ROUNDS):
-        play = functools.partial(lessons_of, scorer=scorer, recurrence=recurrence, round_=round_)
-        lessons = [*lessons[-1:], np.concatenate(each(play, reels, "Following"))]
-        recurrence = fit_recurrence.fit(np.concatenate(lessons), recurrence, RECURRENCE_STEPS)
-    return recurrence
+def _peaks(weights: Weights, seed: int) -> Array:
+    return peaks_of(random_film(seed, weights), weights)
 
 
-def save(scorer: Scorer, recurrence: Recurrence, out: Path | None) -> None:
-    features, cues = fingerprints(scorer)
-    np.savez(out / SCORER.name if out else SCORER, fingerprint=features, **scorer._asdict())
-    np.savez(out / RECURRENCE.name if out else RECURRENCE, fingerprint=cues, **recurrence._asdict())
+def _tracks(weights: Weights, seed: int) -> Array:
+    return tracks_of(random_film(seed, weights, misjudged=True), weights)
+
+
+def save(weights: Weights, out: Path | None) -> None:
+    (scorer, recurrence), (features, cues) = weights, fingerprints(weights.scorer)
+    arrays: dict[str, Any] = {f"layer{n}": layer for n, layer in enumerate(scorer.layers, 1)}
+    arrays |= {"brightness": np.asarray(scorer.brightness), "fingerprint": features}
+    np.savez(out / SCORER.name if out else SCORER, **arrays)
+    path = out / RECURRENCE.name if out else RECURRENCE
+    np.savez(path, first=recurrence.first, second=recurrence.second, fingerprint=cues)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
@@ -66,11 +66,9 @@ def rig_of(seed: int, seconds: float) -> RandomScene:
 
 def judge(seed: int, seconds: float) -> Verdict:
     """Every third rig has two cameras, and every fourth knows nothing of its fingers."""
-    scene, backend = rig_of(seed, seconds), without_opencl()
+    scene, backend = rig_of(seed, seconds), NativeBackend()
     config, mounts = scene.config(), [Mount(mapping=each.mapping) for each in scene.sensors]
-    pipeline = Pipeline(
-        Rig(config, calibrated_mounts(scene, config, backend.scorer) if seed % 4 else mounts), backend
-    )
+    pipeline = Pipeline(Rig(config, calibrated_mounts(scene, config) if seed % 4 else mounts), backend)
     lives, times = dict[int, Life](), []
     for t, stamp, frames, _ in scene.film():
         _note(lives, pipeline.process(FrameSet(frames, [stamp] * len(frames))).touches, t, scene)

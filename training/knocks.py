@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.geometry.mapping import Mapping
 from tracker.geometry.mount import Mount, encode_thumbnail, thumbnail_of
 from tracker.geometry.rig import Rig
@@ -58,7 +58,7 @@ def knock(seed: int) -> Knock:
         Mount(mapping=each.mapping, thumbnail=encode_thumbnail(thumbnail_of(np.mean(frames, axis=0))))
         for each, frames in zip(scene.sensors, empties, strict=True)
     ]
-    pipeline, degrees = Pipeline(Rig(config, mounts), without_opencl()), random.scale(0.2, 3)
+    pipeline, degrees = Pipeline(Rig(config, mounts), NativeBackend()), random.scale(0.2, 3)
     knocked, false_correction, false_alarm = _knocked(sensor.mapping, degrees, random), False, False
     unmarked, false_silence = set[int](), False
     for t, _, frames, _ in scene.film():

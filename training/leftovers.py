@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
@@ -37,11 +37,9 @@ def cluttered_rig(seed: int) -> RandomScene:
 
 def judge(seed: int) -> Verdict:
     """Every fourth rig knows nothing of its fingers."""
-    scene, backend = cluttered_rig(seed), without_opencl()
+    scene, backend = cluttered_rig(seed), NativeBackend()
     config, mounts = scene.config(), [Mount(mapping=each.mapping) for each in scene.sensors]
-    pipeline = Pipeline(
-        Rig(config, calibrated_mounts(scene, config, backend.scorer) if seed % 4 else mounts), backend
-    )
+    pipeline = Pipeline(Rig(config, calibrated_mounts(scene, config) if seed % 4 else mounts), backend)
     caused_at, bare_s, uncaused, clicks = dict[int, float](), defaultdict[int, float](float), set(), 0
     sunlit = Counter[int]()  # frames
     for t, stamp, frames, body in scene.film():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.config import Markers
-from tracker.detect.binarize.native import without_opencl
+from tracker.detect.binarize.native import NativeBackend
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
 from tracker.geometry.view import coarse_pitch_mm
@@ -54,13 +54,12 @@ def judge(seed: int) -> Verdict:
     tags = _scripted(random, family, size_mm)
     scene.lay(tags)
     config = plain.config.model_copy(update={"markers": Markers(family=family.name, size_mm=size_mm)})
-    pipelines = [Pipeline(each, without_opencl()) for each in (Rig(config, mounts), plain)]
+    pipelines = [Pipeline(each, NativeBackend()) for each in (Rig(config, mounts), plain)]
     lives, clicks = defaultdict[int, list[tuple[float, TaggedObject]]](list), [0, 0]
     landed: dict[tuple[int, int], bool] = {}
     for t, stamp, frames, body in scene.film():
         for n, pipeline in enumerate(pipelines):
             trace = pipeline.process(FrameSet(frames, [stamp] * len(frames)))
-            pipeline.search()
             for one in trace.objects or ():
                 lives[one.id].append((t, one))
             for touch in trace.touches:
