@@ -12,7 +12,8 @@ from tracker.backends.pocl_wheel import CV_CPU_AVX512_SKX, WITH_AVX2, WITH_AVX51
 # A Zen 4 has AVX-512, but that PoCL's LLVM takes it for a Zen 3, which has not. Nothing is launched.
 AS_ON_ZEN_4 = """
 import ctypes
-from tracker.detect.binarize import opencl, pocl_wheel, trial
+from tracker.backends import pocl_wheel, trial
+from tracker.detect.binarize import opencl
 
 device = next(filter(pocl_wheel.can_patch, trial.all_devices()))
 ctypes.memmove(ctypes.c_size_t.from_address(device.int_ptr + pocl_wheel.CPU_NAME_AT).value, b"znver3", 7)
@@ -22,7 +23,8 @@ print(*(opencl.OpenCLBackend(device, cpu_shape).program.num_kernels for cpu_shap
 # LLVM gives this name to a processor that it does not know.
 AS_ON_ZEN_5 = """
 import ctypes
-from tracker.detect.binarize import opencl, pocl_wheel, trial
+from tracker.backends import pocl_wheel, trial
+from tracker.detect.binarize import opencl
 
 device = next(filter(pocl_wheel.can_patch, trial.all_devices()))
 name = ctypes.c_size_t.from_address(device.int_ptr + pocl_wheel.CPU_NAME_AT)
