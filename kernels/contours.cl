@@ -180,7 +180,7 @@ HELPER void describe(const Camera *c, int i, TEAM Workings *w, __global Candidat
     meet();
     EACH_MEMBER(n, FEATURES) w->values[0][n] /= 1 + size_of(w->values[0][n]) / SQUASH;
     meet();
-    if (c->explains && MEMBER == 0) show_features(w, behind, shown);
+    if (MEMBER == 0 && c->explains) show_features(w, behind, shown);
     TEAM const float *outputs = run_network(c->weights, w->values);
     if (MEMBER == 0) *answer = candidate_of(c, i, centre, behind, w, outputs);
     meet();

@@ -9,6 +9,7 @@ const STALE_MS = 1200;
 export const cards = [];
 
 const fingertips = ({ spots }) => spots.filter(({ down }) => down).length;
+const rejected = ({ spots }) => spots.filter(({ down, label }) => label && !down).length; // a palm has many peaks, and one label
 
 export function showCameras({ names, cameras, health }) {
   while (cards.length > names.length) cards.pop().figure.remove();
@@ -24,7 +25,7 @@ export function showCameras({ names, cameras, health }) {
     say(part(".name"), `Camera ${names[index]}`);
     part("canvas").setAttribute("aria-label", `The picture of camera ${names[index]}`);
     if (!card.live) say(part(".count"), ": no picture");
-    else if (camera) say(part(".count"), `: ${counted(fingertips(camera), "fingertip")}, ${camera.spots.length - fingertips(camera)} rejected`);
+    else if (camera) say(part(".count"), `: ${counted(fingertips(camera), "fingertip")}, ${rejected(camera)} rejected`);
     if (camera) draw(card, camera);
   }
 }
