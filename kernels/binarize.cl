@@ -86,6 +86,6 @@ HELPER void gather(const Camera *c, TEAM Workings *workings) {
         const int i = c->found[1 + slot];
         int rank = 0;
         for (int other = 0; other < count; other++) rank += c->found[1 + other] < i;
-        describe(c, i, workings, table + rank, c->features + rank * (FEATURES + 4));
+        describe(c, i, workings, table + rank, c->features + rank * (FEATURES + 2));
     }
 }

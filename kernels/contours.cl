@@ -1,7 +1,7 @@
 // From a peak to a scored candidate. No feature depends on which way the hand points.
 
 typedef struct {  // CANDIDATE in data/pictures.py
-    float x, y, peak_x, peak_y, stretch_x, stretch_y;
+    float x, y, peak_x, peak_y, stretch_x, stretch_y, behind_x, behind_y;
     float spread, strength, height, rise, log_pressure, shape, fingertip, palm, end;
 } Candidate;
 
@@ -155,17 +155,17 @@ HELPER Candidate candidate_of(const Camera *c, int i, Point centre, Point behind
     const float height = w->readings.rings[LIGHT][0], rise = height - w->readings.rings[BEFORE][0];
     const Candidate candidate = {
         peak.x + shift.x * axes[0] + shift.y * axes[2], peak.y + shift.x * axes[1] + shift.y * axes[3],
-        peak.x, peak.y, outline.stretch.x, outline.stretch.y, outline.spread,
+        peak.x, peak.y, outline.stretch.x, outline.stretch.y, behind.x, behind.y, outline.spread,
         strength, height / GREY, rise / GREY, log(strength) + outputs[LOG_PRESSURE],
         outputs[SHAPE], outputs[FINGERTIP], outputs[PALM], outputs[END]};
     return candidate;
 }
 
-// For fitting: the features, and the two ways in which the network can move a centre, in fingertip widths.
-HELPER void show_features(TEAM const Workings *w, Point behind, __global float *shown) {
+// For fitting: the features, and how far the network may move a centre towards the middle of its contour.
+HELPER void show_features(TEAM const Workings *w, __global float *shown) {
     const Point lopsided = outline_of(w->rows[CONTOUR_ROW], 1).middle;
     for (int n = 0; n < FEATURES; n++) *shown++ = w->values[0][n];
-    shown[0] = lopsided.x, shown[1] = lopsided.y, shown[2] = behind.x, shown[3] = behind.y;
+    shown[0] = lopsided.x, shown[1] = lopsided.y;
 }
 
 // The whole team calls it. `i` is the peak's offset in the planes.
@@ -180,7 +180,7 @@ HELPER void describe(const Camera *c, int i, TEAM Workings *w, __global Candidat
     meet();
     EACH_MEMBER(n, FEATURES) w->values[0][n] /= 1 + size_of(w->values[0][n]) / SQUASH;
     meet();
-    if (MEMBER == 0 && c->explains) show_features(w, behind, shown);
+    if (MEMBER == 0 && c->explains) show_features(w, shown);
     TEAM const float *outputs = run_network(c->weights, w->values);
     if (MEMBER == 0) *answer = candidate_of(c, i, centre, behind, w, outputs);
     meet();

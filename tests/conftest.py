@@ -56,3 +56,12 @@ def film(tmp_path_factory):
     return SimpleNamespace(
         table=table, videos=videos, words=[*videos, "--config", config, "--calibration", calibration]
     )
+
+
+@pytest.fixture
+def lesson(tmp_path, tmp_path_factory):
+    """A copy of one that is taught once."""
+    from support.lessons import lesson_bytes
+
+    (path := tmp_path / "table.lesson").write_bytes(lesson_bytes(tmp_path_factory.getbasetemp()))
+    return path

@@ -10,6 +10,7 @@ from tracker.backends.choice import choose_backend
 from tracker.pipeline import Pipeline
 from tracker.settings import load_settings
 from tracker.support.clock import one_for_each
+from tracker.teaching.lessons import refreshed
 from tracker.types import Frame, FrameSet, TaggedObject, Touch
 
 
@@ -30,7 +31,7 @@ class Tracker:
         device: str | None = None,
     ) -> Self:
         """Make a tracker from these files. `backend` and `device` override the config's."""
-        settings = load_settings(_path(config), _path(calibration))
+        settings = refreshed(load_settings(_path(config), _path(calibration)))
         settings = replace(settings, written=settings.written.with_backend(backend, device))
         return cls(Pipeline(rig := settings.rig(), choose_backend(rig)))
 

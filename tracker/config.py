@@ -109,6 +109,7 @@ class Detection(Record):
     device: Annotated[Text, Field(coerce_numbers_to_str=True)] | None = None
     threshold: Annotated[float, _number(0.5, 255)] | None = None
     finger_mm: Annotated[float, _number(3, 40)] = 11
+    lesson: File | None = None
 
 
 class Background(Record):
@@ -244,11 +245,14 @@ class Config(Record):
     def with_output(self, **changes: object) -> "Config":
         return self.model_copy(update={"output": self.output.model_copy(update=changes)})
 
+    def with_detection(self, **changes: object) -> "Config":
+        return self.model_copy(update={"detection": self.detection.model_copy(update=changes)})
+
     def with_backend(self, backend: str | None, device: str | None = None) -> "Config":
         """Return this config with the choices of a flag or an argument, where one is given."""
         given = {key: value for key, value in (("backend", backend), ("device", device)) if value}
         try:
-            detection = Detection.model_validate(self.detection.model_dump() | given)
+            detection = Detection.model_validate(self.detection.model_dump(exclude_unset=True) | given)
         except ValidationError as error:
             raise InputError(complaints(error, Detection)[0]) from error
         return self.model_copy(update={"detection": detection})
@@ -256,6 +260,7 @@ class Config(Record):
     def to_toml(self) -> bytes:
         """Return the keys that were given, with no secret. The file itself may have one in any comment."""
         tables = self.model_dump(mode="json", exclude_unset=True, exclude_none=True, warnings=False)
+        tables.get("detection", {}).pop("lesson", None)  # a copy of it lies beside the calibration's
         for table, camera in zip(tables.get("camera", ()), self.camera, strict=True):
             if camera.device:
                 table["device"] = camera.shown_device

@@ -25,6 +25,7 @@ class Flags:
     outputs: Sequence[str] | None = None
     need: Need = "required"  # of the calibration
     foreign: bool = False  # the config is another machine's, so its device and outputs do not apply
+    taught: bool = True  # or the lesson is left unread
 
     def in_usual_places(self) -> Self:
         config = self.config or places.find_config()
@@ -35,11 +36,10 @@ class Flags:
         return replace(self, config=config, calibration=places.calibration_for(config), need=need)
 
     def load(self) -> Settings:
-        settings = load_settings(self.config, self.calibration, self.need)
+        settings = load_settings(self.config, self.calibration, self.need, self.taught)
         config = settings.written
         if self.foreign:
-            detection = config.detection.model_copy(update={"backend": "auto", "device": None})
-            config = config.model_copy(update={"detection": detection}).with_targets([])
+            config = config.with_detection(backend="auto", device=None).with_targets([])
         config = config.with_backend(self.backend, self.device)
         if self.outputs is not None:
             config = config.with_targets(self.outputs)

@@ -24,6 +24,7 @@ from tracker.touches.locator import Locator
 from tracker.touches.objects import ObjectSmoother
 from tracker.touches.recurrence import Recurrence, trained_recurrence
 from tracker.touches.smoother import Smoother
+from tracker.touches.usual_finger import taught_cells
 from tracker.types import FrameSet, TaggedObject, Touch
 
 AFRESH = Checkpoint()
@@ -54,6 +55,15 @@ class Weights(NamedTuple):
     def shipped(cls) -> Self:
         return cls(trained_scorer(), trained_recurrence())
 
+    @classmethod
+    def of(cls, rig: Rig) -> Self:
+        shipped = cls.shipped()
+        return (
+            shipped._replace(scorer=shipped.scorer.with_weights(rig.taught.weights))
+            if rig.taught
+            else shipped
+        )
+
     def by_shape(self) -> Self:
         """Assume nothing of a finger's brightness: calibration is there to measure it."""
         return self._replace(scorer=replace(self.scorer, brightness=None))
@@ -71,12 +81,12 @@ class Pipeline:
         explains: bool = False,
     ) -> None:
         """If it `explains`, its traces hold all that the networks were given. That is for fitting them."""
-        config, (scorer, recurrence) = rig.config, weights or Weights.shipped()
+        config, (scorer, recurrence) = rig.config, weights or Weights.of(rig)
         self._ids = Ids(start.next_id, start.down_mm)
         self.decoder = Decoder(rig)
         self.detector = Detector(config, backend, scorer, start.learnt, explains)
         self.judge = Judge(rig)
-        self.locator = Locator(config, scorer.brightness, start.usual_fingers)
+        self.locator = Locator(config, scorer.brightness, start.usual_fingers or taught_cells(rig))
         self.follower = Follower(config, self._ids, Evidence(recurrence, explains))
         self.tags = Tags(config, start.next_object_id)
         self.smoother, self._object_smoother = Smoother(config), ObjectSmoother(config)
@@ -107,7 +117,8 @@ class Pipeline:
         pictures, views, detectors = changes(old, rig, count)
         detectors = detectors if backend is self.detector.backend else list(range(count))
         self.decoder.views.forget(views)
-        self.detector.retune(config, backend, [each for each in detectors if each not in pictures])
+        heirs = [each for each in detectors if each not in pictures]
+        self.detector.retune(config, backend, Weights.of(rig).scorer, heirs)
         judgement = self.judge.afresh(detectors, self.judge.retune(rig, views, self.feedback.judgement))
         self.feedback = self.feedback._replace(judgement=judgement)
         self.locator.retune(

@@ -15,12 +15,12 @@ import numpy as np
 import typer
 
 from tracker.errors import InputError
-from training import judging, leftovers, tags
+from training import judging, leftovers, lessons, tags
 from training.accuracy import faults, flow, footage, strokes, tables
 from training.knocks import Outcome, knock
 from training.workers import each
 
-TRAINING_RIGS = 3400
+TRAINING_RIGS = 6660
 
 app = typer.Typer(add_completion=False)
 
@@ -30,7 +30,7 @@ def fit(rigs: int = TRAINING_RIGS, out: Path | None = None) -> None:
     """Film random rigs, and fit both networks to them. They replace the product's, or go into this folder."""
     from training import fitting  # only this needs the extra "train"
 
-    fitting.save(fitting.fit(range(FITTING, FITTING + rigs)), out)
+    fitting.save(*fitting.fit(range(FITTING, FITTING + rigs)), out)
 
 
 @app.command()
@@ -38,6 +38,13 @@ def judge(rigs: int = 240, seconds: float = 8, first: int = REPORTED) -> None:
     """Track hands on rigs that nothing was fitted to, and print the faults for each thousand touches."""
     verdicts = each(functools.partial(judging.judge, seconds=seconds), range(first, first + rigs))
     print(*faults.report(verdicts), sep="\n")
+
+
+@app.command("lessons")
+def simulated_lessons(rigs: int = 240, seconds: float = 8, first: int = REPORTED) -> None:
+    """Judge rigs before and after a simulated lesson with other hands."""
+    pairs = each(functools.partial(lessons.teach_and_judge, seconds=seconds), range(first, first + rigs))
+    print(*lessons.report(pairs), sep="\n")
 
 
 @app.command()

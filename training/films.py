@@ -10,12 +10,15 @@ from tracker.pipeline import Pipeline, Trace, Weights
 from tracker.simulator.body import Body
 from tracker.types import FrameSet
 from training.calibrating import calibrated_mounts
+from training.random_rigs.codec import through_mpeg4
 from training.random_rigs.random import Random
 from training.random_rigs.scene import RandomScene
 
 SECONDS = 3.5
 # Slow cameras give more that is new in each frame.
 RATES = (8, 12, 15, 20, 20, 25, 30, 30, 30, 45, 60, 60, 100)
+GENTLE_SHARE = 0.45  # of rigs, whose hands land and lift as slowly as those in real clips
+CODEC_SHARE = 0.35
 BARE_FRAMES = 10  # before anything happens
 FORGETS_S = 6  # the mean time between outages, after which a resting finger must be found with no landing
 
@@ -46,11 +49,28 @@ def tracked(film: Film, weights: Weights) -> Iterator[tuple[Trace, Body]]:
 
 def random_film(seed: int, weights: Weights, misjudged: bool = False) -> Film:
     """Every third has two cameras."""
-    random, scene = Random(seed, 1), RandomScene(seed, SECONDS, cameras=1 + (seed % 3 == 2), rates=RATES)
+    random = Random(seed, 1)
+    slowness = random.scale(1.5, 6) if random.happens(GENTLE_SHARE) else 1
+    scene = RandomScene(seed, SECONDS, cameras=1 + (seed % 3 == 2), rates=RATES, slowness=slowness)
+    if random.happens(0.3):
+        scene.add_palms()
     # Users guess the size of a picture, and calibration must guess it too.
     config = scene.config(finger_mm=11 * (random.scale(0.72, 1.4) if random.happens(0.5) else 1))
     mounts = calibrated_mounts(scene, config, weights)
-    return Film(Rig(config, _misjudged(mounts, random) if misjudged else mounts), _shots(scene, random))
+    shots = (
+        _encoded(list(_shots(scene, random)))
+        if Random(seed, 2).happens(CODEC_SHARE)
+        else _shots(scene, random)
+    )
+    return Film(Rig(config, _misjudged(mounts, random) if misjudged else mounts), shots)
+
+
+def _encoded(shots: list[Shot]) -> list[Shot]:
+    cameras = [through_mpeg4(each) for each in zip(*(shot.frames.frames for shot in shots), strict=True)]
+    return [
+        shot._replace(frames=shot.frames._replace(frames=own))
+        for shot, *own in zip(shots, *cameras, strict=True)
+    ]
 
 
 def _shots(scene: RandomScene, random: Random) -> Iterator[Shot]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tracker import detect, touches
+from tracker import detect, teaching, touches
 from tracker.config import Config, Surface
 from tracker.detect.scorer import Scorer
 from tracker.geometry.mapping import tiled
@@ -22,14 +22,16 @@ from training.films import Film, Shot, tracked
 
 SCORER = Path(detect.__file__).with_name("scorer.npz")
 RECURRENCE = Path(touches.__file__).with_name("recurrence.npz")
+PEAKS = Path(teaching.__file__).with_name("remembered.npz")
 WIDTH, HEIGHT, PITCH_MM, FPS = 96, 64, 2, 30
 
 
 def by_score_alone() -> Recurrence:
-    """Return evidence that was not fitted: the odds are this frame's score, and nothing is a palm."""
-    first, second = np.zeros((len(NAMES), 3), np.float32), np.zeros((3, len(OUTPUTS)), np.float32)
+    """Return evidence that was not fitted: the odds are this frame's score, and so are a plain palm's."""
+    first, second = np.zeros((len(NAMES), 4), np.float32), np.zeros((4, len(OUTPUTS)), np.float32)
     first[NAMES.index("score"), :2], first[NAMES.index("missing"), 2] = (1, -1), 1
-    second[:, OUTPUTS.index("odds")] = 3, -3, -9
+    first[NAMES.index("palm"), 3] = 1
+    second[:3, OUTPUTS.index("odds")], second[3, OUTPUTS.index("palm")] = (3, -3, -9), 3
     return Recurrence(first, second)
 
 
@@ -59,7 +61,7 @@ def moments(rows: Array) -> Array:
 
 
 def _shots() -> Iterator[Shot]:
-    """Two fingers land, press unevenly, close up and lift. They are drawn here: the simulator may change."""
+    """Two fingers land, close up and lift, and a palm lands. Not by the simulator, which may change."""
     y, x = np.indices((HEIGHT, WIDTH))
     for n in range(-10, 20):
         frame = 40 + 12 * np.sin(x / 2.3 + 1) * np.cos(y / 7) + (x * 7 + y * 13 + n * 5) % 3 + 9 * (n > 13)
@@ -68,4 +70,5 @@ def _shots() -> Iterator[Shot]:
             ridge = np.exp(-np.where(along < 0, (along / 4) ** 2, along / 25) - (beside / 4) ** 2)
             pad = firmness * np.exp(-(((along**2 + beside**2) / 9 / firmness) ** 2))
             frame += grey * (start <= n < lift) * (0.4 * ridge + pad)
+        frame += 70 * (n > 5) * np.exp(-((abs(x + 1j * y - 46 - 46j) / np.clip(n, 1, 11)) ** 6))
         yield Shot(FrameSet([frame.round().astype(np.uint8)], [n / FPS]), Body([], [], []))

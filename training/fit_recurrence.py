@@ -7,11 +7,11 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from tracker.teaching.descent import descend
 from tracker.touches.cues import NAMES
 from tracker.touches.recurrence import OUTPUTS, Recurrence
 from tracker.touches.scores import DOWN, UP
 from tracker.types import Array
-from training.descent import descend
 
 MEMORY, HIDDEN = 16, 96
 BATCH, FRAMES = 128, 160  # rows, each of which is tracks one after another
@@ -23,10 +23,12 @@ DOUBT, DOUBT_FRAMES = 0.7, 30
 # Real skin, diffusers and backgrounds also shift these, each in its own way.
 SHIFTED = [NAMES.index(each) for each in ("palm", "pressure", "rise", "glow", "height", "size")]
 SHIFT = 0.4
+# A real landing may show in none of these. Then a clear fingertip must still go down.
+LANDING = [n for n, name in enumerate(NAMES) if name.endswith(("rise", " step", "trend"))]
 MUTED = 0.5  # it is also less sure of them, by this share at most
 
 # What faults cost, in frames that are wrong.
-GHOST, BREAK, MISSED = 12.0, 30.0, 2.0
+GHOST, BREAK, MISSED = 30.0, 30.0, 2.0
 LIKELIHOOD = 0.3  # the weight of the plain log loss, which keeps the odds honest
 
 
@@ -89,12 +91,15 @@ def outputs_over_time(weights: list[Any], cues: Any, first: Any) -> Any:
 
 
 def _doubted(cues: Any, key: Any) -> Any:
-    keys, seen = jax.random.split(key, 6), cues[..., [NAMES.index("seen")]]
+    keys, seen = jax.random.split(key, 7), cues[..., [NAMES.index("seen")]]
     errors = _drifting(keys[0], 1) + 0.5 * _drifting(keys[1], len(DOUBTED))
     errors *= DOUBT * jax.random.uniform(keys[2], (BATCH, 1)) * seen
     gains = 1 - MUTED * jax.nn.relu(jax.random.uniform(keys[3], (BATCH, 1), minval=-0.5))
     shifts = SHIFT * jax.random.uniform(keys[4], (BATCH, 1)) * _drifting(keys[5], len(SHIFTED)) * seen
-    return cues.at[..., DOUBTED].set(gains * cues[..., DOUBTED] + errors).at[..., SHIFTED].add(shifts)
+    cues = cues.at[..., DOUBTED].set(gains * cues[..., DOUBTED] + errors).at[..., SHIFTED].add(shifts)
+    return cues.at[..., LANDING].multiply(
+        jnp.clip(jax.random.uniform(keys[6], (BATCH, 1), minval=-0.3, maxval=2), 0, 1)
+    )
 
 
 def _drifting(key: Any, columns: int) -> Any:

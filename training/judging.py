@@ -1,7 +1,8 @@
 """How the whole tracker does on one simulated rig."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from tracker.detect.binarize.native import NativeBackend
 from tracker.geometry.mount import Mount
-from tracker.geometry.rig import Rig
+from tracker.geometry.rig import Rig, Taught
 from tracker.pipeline import Pipeline
 from tracker.types import Array, FrameSet, Touch
 from training.calibrating import calibrated_mounts
@@ -37,6 +38,7 @@ class Verdict(NamedTuple):
     """What became of one rig."""
 
     lighting: str
+    contrast: float
     calibrated: bool
     disturbed: bool  # by stray light, a sleeve or a fault of the camera
     touches: int
@@ -60,15 +62,25 @@ class Life:
         return self.votes[press.id] >= max(min(2, max(self.votes.values(), default=0)), 1)
 
 
-def rig_of(seed: int, seconds: float) -> RandomScene:
-    return RandomScene(seed, seconds, cameras=1 + (seed % 3 == 0))
+def scene_of(seed: int, seconds: float, without: Collection[str] = ()) -> RandomScene:
+    """Every third has two cameras."""
+    return RandomScene(seed, seconds, cameras=1 + (seed % 3 == 0), without=without)
 
 
-def judge(seed: int, seconds: float) -> Verdict:
-    """Every third rig has two cameras, and every fourth knows nothing of its fingers."""
-    scene, backend = rig_of(seed, seconds), NativeBackend()
-    config, mounts = scene.config(), [Mount(mapping=each.mapping) for each in scene.sensors]
-    pipeline = Pipeline(Rig(config, calibrated_mounts(scene, config) if seed % 4 else mounts), backend)
+def rig_of(scene: RandomScene, seed: int) -> Rig:
+    """Every fourth knows nothing of its fingers."""
+    config = scene.config()
+    return Rig(
+        config,
+        calibrated_mounts(scene, config)
+        if seed % 4
+        else [Mount(mapping=each.mapping) for each in scene.sensors],
+    )
+
+
+def judge(seed: int, seconds: float, taught: Taught | None = None) -> Verdict:
+    scene = scene_of(seed, seconds)
+    pipeline = Pipeline(replace(rig_of(scene, seed), taught=taught), NativeBackend())
     lives, times = dict[int, Life](), []
     for t, stamp, frames, _ in scene.film():
         _note(lives, pipeline.process(FrameSet(frames, [stamp] * len(frames))).touches, t, scene)
@@ -100,7 +112,9 @@ def judge(seed: int, seconds: float) -> Verdict:
             )
         delays.append(len({t for t in times if press.start + scene.exposure_s / 2 <= t < first.t}))
         used.update(ids)
-    return Verdict(scene.lighting, bool(seed % 4), bool(scene.disturbances), len(counted), faults, delays)
+    return Verdict(
+        scene.lighting, scene.contrast, bool(seed % 4), bool(scene.disturbances), len(counted), faults, delays
+    )
 
 
 def _note(lives: dict[int, Life], touches: list[Touch], t: float, scene: RandomScene) -> None:

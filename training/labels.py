@@ -3,6 +3,7 @@
 import numpy as np
 
 from tracker.simulator.body import Body, Pad
+from tracker.teaching.loss import LABEL
 from tracker.types import Array
 from training.random_rigs.movement import SPREAD_MM
 
@@ -13,16 +14,6 @@ HOVERING_MM = 12  # above this, a finger's end is too blurred to place
 END_MM = 10  # the radius of a finger's end
 BUMP = 0.3  # of the strength of a pad's best peak: a weaker one does not stand for it
 FAINTEST = 0.2  # of a usual pressure: a pad that lands at the end of an exposure may be called either
-
-# Each is 1 or 0, or NaN where either will do.
-LABEL = np.dtype(
-    [
-        ("tip", np.float32),
-        ("palm", np.float32),
-        ("end", np.float32),
-        ("wanted_mm", np.complex64),  # from the peak to the middle of the pad
-    ]
-)
 
 
 def radii_from(pad: Pad, places_mm: Array) -> Array:

@@ -7,12 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.detect.binarize.native import NativeBackend
-from tracker.geometry.mount import Mount
-from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline
 from tracker.simulator.body import Body
 from tracker.types import JUMP_GREY, FrameSet
-from training.calibrating import calibrated_mounts
+from training.judging import rig_of
 from training.random_rigs.scene import SIZE_MM, RandomScene
 
 SECONDS = 5.5  # the last thing goes at 3 s
@@ -36,10 +34,8 @@ def cluttered_rig(seed: int) -> RandomScene:
 
 
 def judge(seed: int) -> Verdict:
-    """Every fourth rig knows nothing of its fingers."""
-    scene, backend = cluttered_rig(seed), NativeBackend()
-    config, mounts = scene.config(), [Mount(mapping=each.mapping) for each in scene.sensors]
-    pipeline = Pipeline(Rig(config, calibrated_mounts(scene, config) if seed % 4 else mounts), backend)
+    scene = cluttered_rig(seed)
+    pipeline = Pipeline(rig_of(scene, seed), NativeBackend())
     caused_at, bare_s, uncaused, clicks = dict[int, float](), defaultdict[int, float](float), set(), 0
     sunlit = Counter[int]()  # frames
     for t, stamp, frames, body in scene.film():

@@ -4,10 +4,10 @@ import numpy as np
 
 from tracker.pipeline import Weights
 from tracker.support.frames import nearest
+from tracker.teaching.loss import LABEL, example_type
 from tracker.types import Array
 from training.films import Film, tracked
-from training.fit_score import example_type
-from training.labels import LABEL, labelled
+from training.labels import labelled
 
 MOST_OTHERS = 600  # of a film's peaks that are no finger's end
 MOST_PEAKS = 40  # of a picture. Those that are left out are the weakest that are no fingertip
@@ -29,7 +29,7 @@ def peaks_of(film: Film, weights: Weights) -> Array:
             table["features"] = shown["features"]
             table["lopsided_mm"], table["behind_mm"] = (
                 shown["lopsided"] * finger_mm,
-                shown["behind"] * finger_mm,
+                found["behind"] * finger_mm,
             )
             tables.append(table[np.lexsort((-found["strength"], table["tip"] == 0))[:MOST_PEAKS]])
     table = np.concatenate(tables)

@@ -56,6 +56,8 @@ def _finished(steps: list[tuple[object, ...]], is_lively: bool) -> Array:
     track["weight"] *= 1 if is_lively else DULL_EVERY
     for t in track["t"][track["palm"] > 0]:
         track["palm"][(t - SPREADING_S <= track["t"]) & (track["t"] < t)] = 1
+    for n in range(1, len(track)):  # what is left of a palm is still the palm
+        track["palm"][n] = max(track["palm"][n], track["palm"][n - 1] * (1 - track["down"][n]))
     return track
 
 

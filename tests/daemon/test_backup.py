@@ -135,8 +135,8 @@ def without(name):
         (with_config('[daemon]\nweb = "203.0.113.9:8080"'), "no address of this machine"),
         (with_config('[[camera]]\ndevice = "second"'), "for 1 camera, not 2"),
         (lambda files: files | {"lens-1": b"?"}, "lens"),
-        (lambda files: files | {"backup.json": json.dumps({"version": 2})}, "Upgrade twintouch"),
-        (lambda files: files | {"lens-2": bytes(65_000_000)}, "too large"),
+        (lambda files: files | {"backup.json": json.dumps({"version": 3})}, "Upgrade twintouch"),
+        (lambda files: files | {"lens-2": bytes(80_000_000)}, "too large"),
     ],
 )
 def test_a_bad_backup_is_refused_and_changes_nothing(old, new, change, complaint):
@@ -229,3 +229,26 @@ def test_a_second_table_is_never_given_the_firsts_calibration(old, new):
 
     assert calibration.exists() and usual.read_text() == "the first table's"
     assert "--out" in twintouch("calibrate", "--config", config, status=2).stderr
+
+
+@pytest.mark.parametrize("by_page", [False, True])
+@pytest.mark.parametrize("by_key", [False, True])
+def test_a_lesson_goes_with_its_table(old, tmp_path, lesson, by_page, by_key):
+    if by_key:
+        old.files[0].write_bytes(old.files[0].read_bytes() + f'[detection]\nlesson = "{lesson}"\n'.encode())
+    taught = (lesson if by_key else lesson.rename(old.folder / "fitted.lesson")).read_bytes()
+    backup, new = old.backup(by_page), Table(tmp_path / "other")
+    lesson.unlink(missing_ok=True)
+
+    restore_backup(backup, *new.files)
+
+    assert load_settings(*new.files).lesson.path.read_bytes() == taught
+    assert dict(load_settings(*new.files).files())["calibration.lesson"] == taught  # as a report has it
+
+
+def test_a_backup_with_no_lesson_sets_the_tables_aside(old, lesson):
+    backup, taught = old.backup(), lesson.rename(old.folder / "fitted.lesson").read_bytes()
+
+    restore_backup(backup, *old.files)
+
+    assert not load_settings(*old.files).lesson and old.contents()["fitted.lesson.previous"] == taught

@@ -9,7 +9,7 @@ from support.tables import binarizer_for
 from tracker.detect.binarize.layout import GREY, NEVER, Layout
 from tracker.detect.binarize.memory import FULL_RATE, HOLD, NO_HOLDS
 from tracker.detect.scorer import OUTPUTS, Scorer, trained_scorer
-from training.layers import forwards
+from tracker.teaching.layers import forwards
 
 LAYOUT = Layout.plan((96, 80), 1, 8)
 Y, X = np.indices((80, 96))

@@ -9,6 +9,9 @@ from support.tables import geometry_only, pipeline_for, small_table, track
 
 from tracker import Tracker
 from tracker.detect.binarize.layout import GREY
+from tracker.simulator.table import exact_calibration
+from tracker.testing import Simulator
+from tracker.types import FrameSet
 
 
 @pytest.fixture(params=[{}, {"fps": 30, "polarity": "dark"}, {"fps": 120, "cameras": 3}], ids=str)
@@ -254,3 +257,18 @@ def test_a_spot_far_dimmer_than_the_usual_finger_is_no_touch(calibrated):
     result = track(table, calibration=None if calibrated else geometry_only(table))
 
     assert result.endings() == ["lift"]
+
+
+def test_a_hand_that_fills_a_small_pad_is_not_taken_for_noise():
+    table = Simulator(
+        120, 90, cameras=1, size=(160, 120), fps=20, polarity="dark", diffuse=True, noise_grey=0.7
+    )
+    table.press((50, 25), 1).hold(2).lift()
+    table.hover((20, 10), 1).hold(2).lift()
+    pipeline = pipeline_for(table, calibration=exact_calibration(table))
+
+    noises = [
+        pipeline.process(FrameSet(frames, [t])).detections[0].grid.noise_grey for frames, t in table.shots()
+    ]
+
+    assert max(noises[10:]) < 5 * noises[10]

@@ -5,11 +5,12 @@ import pytest
 from scipy.special import expit
 
 from tracker.pipeline import Weights
+from tracker.teaching.layers import backwards, forwards
+from tracker.teaching.loss import DIM, DIM_WEIGHT, LESSER, RESTRAINT
 from tracker.touches.cues import NAMES
 from tracker.touches.recurrence import trained_recurrence
 from training import fit_recurrence, fit_score, fitting
 from training.films import random_film
-from training.layers import backwards, forwards
 from training.peaks import peaks_of
 from training.seeds import GATE
 from training.tracks import tracks_of
@@ -39,7 +40,7 @@ def loss(layers, rises, peaks):
         return np.nan_to_num(np.logaddexp(0, log_odds) - label * log_odds)
 
     shape, fingertip, palm, end, log_pressure, centring, along = forwards(layers, peaks["features"])[-1].T
-    tip, dim = peaks["tip"], (peaks["tip"] == 0) & (peaks["log_ratio"] < fit_score.DIM)
+    tip, dim = peaks["tip"], (peaks["tip"] == 0) & (peaks["log_ratio"] < DIM)
     curve = -np.append(np.cumsum(np.logaddexp(0, 5 * rises)[::-1])[::-1], 0)
     miss = expit(centring) * peaks["lopsided_mm"] + along * peaks["behind_mm"] - peaks["wanted_mm"]
     lesser = (
@@ -47,9 +48,9 @@ def loss(layers, rises, peaks):
     )
     return np.sum(
         surprise(fingertip + np.interp(peaks["log_ratio"] + log_pressure, fit_score.RATIOS, curve), tip)
-        + surprise(shape, tip) * np.where(dim, fit_score.DIM_WEIGHT, 1)
-        + fit_score.LESSER * lesser
-        + fit_score.RESTRAINT * (log_pressure**2 + along**2)
+        + surprise(shape, tip) * np.where(dim, DIM_WEIGHT, 1)
+        + LESSER * lesser
+        + RESTRAINT * (log_pressure**2 + along**2)
     )
 
 
@@ -78,8 +79,9 @@ def test_a_film_of_two_cameras_gives_tracks_that_land_and_lift():
 def test_a_tiny_fit_runs_from_end_to_end_and_learns(peaks, monkeypatch, tmp_path):
     monkeypatch.setattr(fitting, "each", lambda work, seeds: list(map(work, seeds)))
     monkeypatch.setattr(fitting, "ROUNDS", 1)
-    weights = fitting.fit(range(4))
-    fitting.save(weights, tmp_path)
+    monkeypatch.setattr(fitting, "SCORE_STEPS", 15)
+    weights, remembered = fitting.fit(range(4))
+    fitting.save(weights, remembered, tmp_path)
 
     shape, tip = forwards(weights.scorer.layers, peaks["features"])[-1][:, 0], peaks["tip"]
     assert np.median(shape[tip == 1]) > np.percentile(shape[tip == 0], 70)

@@ -10,6 +10,7 @@ LOOKS = {
     "centre_px": 20 + 20j,
     "peak_px": 20 + 20j,
     "stretch": 0j,
+    "behind": 0j,
     "spread": 0.17,
     "strength": 50,
     "height": 60,

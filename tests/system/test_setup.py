@@ -82,6 +82,23 @@ def test_from_a_bad_exposure_and_a_lamp_to_a_good_calibration_by_keyboard(page, 
         look(page, "calibrate")
 
         page.press("#next")
+        page.shows("verdict", "Not taught yet")
+        look(page, "teach")
+        page.press("#show-hands")
+        page.shows("step", "follow it")
+        page.photograph("lesson")
+        page.shows("step", "Slide both hands")
+        page.shows("step", "Take your hands away")
+        for prompt in "just above the surface", "heel of your hand", "a cup":
+            page.press("#skip")
+            page.shows("step", prompt)
+        page.shows("verdict", "Learning")
+        page.photograph("learning")
+        page.shows("lesson-text", r"Before: .* After: 0 stray events(.|\n)*The lesson is in use", 180)
+        page.shows("verdict", "Taught in 1 take")
+        look(page, "taught")
+
+        page.press("#next")
         page.shows("verdict", "The table works")
         page.shows("count", "^10$")
         look(page, "test")

@@ -16,6 +16,8 @@ MISSED = {"seen": False, "misses": 1, "unseen_s": 0.02}
 RULES = [
     (NEW, d.EVIDENCE),
     (NEW | {"odds": 1.9}, d.NOT_LANDED),
+    (NEW | {"odds": 0, "born_at": NOW - 0.4}, d.EVIDENCE),
+    (NEW | {"odds": 0, "born_at": NOW - 0.4, "score": 3}, d.NOT_LANDED),
     (NEW | {"odds": -1, "is_awaited": True}, d.EVIDENCE),
     (NEW | {"odds": -5, "score": -1, "fingertip": 1}, d.TOO_FAINT),
     (NEW | {"odds": -5, "score": -1, "fingertip": -1}, d.UNLIKE),
@@ -48,7 +50,8 @@ RULES = [
     (TOUCH | MISSED | {"misses": 5, "unseen_s": 0.2, "odds": 0, "hidden": True}, d.HIDDEN),
     (TOUCH | MISSED | {"leftover_s": 0.4, "rest_since": NOW - 51}, d.HIDDEN),
     (DOUBTED | MISSED | {"misses": 2, "dragged_at": NOW - 0.1}, d.GONE),
-    (DOUBTED | MISSED | {"unseen_s": 0.1, "hidden": True}, d.GONE),
+    (DOUBTED | MISSED | {"unseen_s": 0.1, "hidden": True}, d.HIDDEN),
+    (DOUBTED | MISSED | {"unseen_s": 0.1, "hidden": True, "palm": 3}, d.GONE_AS_A_PALM),
     (DOUBTED | {"misses": 1}, d.LIFTED),
     (TOUCH | MISSED | {"unseen_s": 0.4}, d.UNSEEN),
 ]
@@ -56,7 +59,7 @@ RULES = [
 
 @pytest.mark.parametrize(("track", "right"), RULES)
 def test_a_rule(track, right):
-    assert d.decide(finger(**{"rest_since": NOW} | track), NOW, ABSORB_AFTER_S) == right
+    assert d.decide(finger(**{"rest_since": NOW, "born_at": NOW} | track), NOW, ABSORB_AFTER_S) == right
 
 
 @pytest.mark.parametrize(

@@ -36,14 +36,6 @@ def test_a_clear_touch_is_settled_until_it_dims(looks, right):
     assert sighting.is_settled() == right
 
 
-@pytest.mark.parametrize(("looks", "counts"), [({}, True), ({"height": 25}, False), ({"misses": 1}, False)])
-def test_a_score_that_has_lasted_counts_while_the_light_does(looks, counts):
-    sighting = finger(**looks).sightings[0]
-    sighting.score = 3
-
-    assert (sighting.evidence() > 1) == counts
-
-
 def test_a_palm_that_begins_to_lift_stays_one():
     palm = finger(id=1, palm=1.5)
     palm.sightings[0].odds = palm.sightings[0].palm = -4

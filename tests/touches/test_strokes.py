@@ -109,3 +109,35 @@ def test_a_spot_with_a_twentieth_of_a_fingers_light_is_no_touch():
     table.press((120, 100), strength=0.05).hold(1.5).lift()
 
     assert track(table).endings() == []
+
+
+@pytest.mark.parametrize("fps", [30, 60])
+def test_two_fingers_that_type_side_by_side_make_taps_and_no_drag(fps):
+    table = small_table(fps=fps)
+    for n in range(10):
+        table.tap((100 + 22 * (n % 2), 130), 1 + 0.16 * n, 0.15)
+
+    assert track(table).endings() == ["lift"] * 10
+
+
+@pytest.mark.parametrize("diffuse", [False, True])
+@pytest.mark.parametrize("peeling_s", [0.1, 0.5, 1])
+def test_a_palm_that_rolls_on_and_peels_off_never_clicks_and_a_finger_beside_it_does(diffuse, peeling_s):
+    table = small_table(fps=30, diffuse=diffuse)
+    palm = table.palm((120, 130), 1)
+    palm.hold(2.5).lift()
+    table.tap((120, 65), 2.1)
+
+    def peel(frames, t):
+        palm.radius_mm = 32 * np.clip(min(t - 1, 3.5 - t) / peeling_s, 0.01, 1) ** 0.5
+        return frames
+
+    assert track(table, spoil=peel).endings().count("lift") == 1
+
+
+@pytest.mark.parametrize("speed_mm_s", [60, 200])
+def test_a_moving_finger_keeps_its_id_behind_a_sleeve(speed_mm_s):
+    table = small_table(fps=30, cameras=1)
+    table.press((200 - speed_mm_s * 0.8, 130)).flick((200 + speed_mm_s, 130), speed_mm_s).lift()
+
+    assert track(table, spoil=sleeve(0.8, 300)).endings() == ["lift"]

@@ -47,8 +47,8 @@ class Adjustments(Record):
             camera.model_copy(update=self._of(config.camera_name(index)).given)
             for index, camera in enumerate(config.camera)
         ]
-        detection = config.detection.model_copy(update={"polarity": self.polarity} if self.polarity else {})
-        return config.model_copy(update={"camera": cameras, "detection": detection})
+        config = config.with_detection(polarity=self.polarity) if self.polarity else config
+        return config.model_copy(update={"camera": cameras})
 
     def overrides(self, config: Config) -> list[Override]:
         """Return each value that wins over this config's."""

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from tracker.config import Config, Surface
 from tracker.errors import InputError
+from tracker.geometry.finger_size import finger_mm_for
 from tracker.geometry.light_settings import light_of
 from tracker.geometry.mount import Mount
 from tracker.geometry.rig import Rig
@@ -56,6 +57,16 @@ class Calibration(Record):
     @classmethod
     def of(cls, surface: Surface, cameras: tuple[CameraCalibration, ...]) -> Self:
         return cls(version=3, surface=surface, cameras=cameras)
+
+    @property
+    def finger(self) -> dict[str, object]:
+        """The keys of `[detection]` that suit its presses."""
+        polarity = {"polarity": light.polarity} if (light := self.cameras[0].light) else {}
+        return {"finger_mm": finger_mm_for(self.widths_mm), **polarity}
+
+    @property
+    def widths_mm(self) -> list[float]:
+        return [each.core_mm for camera in self.cameras for each in camera.samples]
 
     def to_json(self) -> bytes:
         return self.model_dump_json(indent=1, exclude_none=True).encode() + b"\n"

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import statistics
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from tracker.calibration.file import Calibration, load_calibration, save_calibra
 from tracker.calibration.solve import Result
 from tracker.config import Config
 from tracker.errors import InputError
+from tracker.geometry.finger_size import is_implausible, size_doubt
 from tracker.support.contents import Contents
 from tracker.support.saving import check_replaceable, save
 from tracker.support.writing import make_parent
@@ -26,7 +28,9 @@ def describe(result: Result, config: Config) -> list[str]:
     if result.faults:
         return []
     errors = [error_text(config.camera_name(index), mm.values()) for index, mm in result.errors_mm.items()]
-    return errors + result.notes + result.gaps
+    width_mm = statistics.median(result.calibration.widths_mm)
+    doubt = [size_doubt(result.calibration.surface, width_mm)] if is_implausible(width_mm) else []
+    return errors + result.notes + result.gaps + doubt
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,8 @@ import typer
 from tracker.capture.replay import paced
 from tracker.cli import options
 from tracker.cli.running import check_calibration, page_at, stop_on_signals, with_progress
-from tracker.cli.sources import make_loop, open_recorded
+from tracker.cli.sources import make_loop, open_recorded, unpacking
 from tracker.daemon.control import outputs_in_use
-from tracker.daemon.report import recording_in
 from tracker.flags import Flags
 from tracker.output.kinds import files_written, needs_pace
 from tracker.output.outputs import Outputs
@@ -45,8 +44,7 @@ def replay(
 ) -> None:
     """Track recorded cameras. With no output and nothing to show, it prints JSON Lines."""
     with contextlib.ExitStack() as stack:
-        is_report = len(videos) == 1 and videos[0].suffix.lower() == ".zip"
-        played = [stack.enter_context(recording_in(videos[0]))] if is_report else videos
+        played = stack.enter_context(unpacking(videos))
         source, settings = open_recorded(
             played, Flags(config, calibration, backend, device, output or None), fps
         )

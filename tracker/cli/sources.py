@@ -12,12 +12,24 @@ from tracker.capture.recording import Recording, is_recording
 from tracker.capture.replay import Replay
 from tracker.config import WHOLE, Config
 from tracker.daemon.control import refuse_held
+from tracker.daemon.report import recording_in
 from tracker.data.feedback import Checkpoint
 from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.output.outputs import Outputs
 from tracker.runtime.loop import Loop
 from tracker.settings import CALIBRATION, CONFIG, Need, Settings
+from tracker.teaching.lessons import refreshed
+
+
+@contextlib.contextmanager
+def unpacking(videos: Sequence[Path]) -> Iterator[Sequence[Path]]:
+    """Yield them as they are, or the recording that is in a report."""
+    if len(videos) == 1 and videos[0].suffix.lower() == ".zip":
+        with recording_in(videos[0]) as folder:
+            yield [folder]
+    else:
+        yield videos
 
 
 def open_recorded(
@@ -61,4 +73,5 @@ def open_live(config: Config) -> Iterator[LiveCameras]:
 def make_loop(
     settings: Settings, cameras: int, outputs: Outputs | None = None, start: Checkpoint | None = None
 ) -> Loop:
+    settings = refreshed(settings)
     return Loop(settings, choose_backend(settings.rig(cameras)), outputs or Outputs(Config()), start)

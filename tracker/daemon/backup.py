@@ -13,7 +13,7 @@ from tracker.calibration.lens_file import load_lens
 from tracker.capture.live import devices_of
 from tracker.config import load_config
 from tracker.output.kinds import kind_of
-from tracker.settings import CALIBRATION, CONFIG, Settings, load_settings
+from tracker.settings import CALIBRATION, CONFIG, LESSON, Settings, load_settings
 from tracker.support.archives import pack
 from tracker.support.files import Record, read_bytes
 from tracker.version import version
@@ -24,7 +24,7 @@ HEADER = "backup.json"
 class Header(Record):
     """What marks an archive as a backup, and lists what it must hold."""
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1  # 2 has a lesson
     twintouch: str
     made: datetime
     with_secrets: bool
@@ -46,7 +46,8 @@ def make_backup(config: Path, calibration: Path) -> bytes:
     sources = {CONFIG: config}
     for stored, path in zip(beside(Path(CALIBRATION)), beside(calibration), strict=True):
         sources |= {stored.name: path} if os.access(path, os.F_OK) else {}
-    return _packed(settings, {name: read_bytes(path, "file") for name, path in sources.items()}, True)
+    files = {name: read_bytes(path, "file") for name, path in sources.items()}
+    return _packed(settings, files | dict(settings.lesson_files()), True)
 
 
 def backup_in_use(settings: Settings, config: Path | None) -> bytes:
@@ -70,5 +71,11 @@ def _packed(settings: Settings, files: dict[str, bytes], with_secrets: bool) -> 
             load_lens(Path(camera.lens), index)
             files[lens_name(index)] = read_bytes(Path(camera.lens), "lens")
     made = datetime.now().astimezone().replace(microsecond=0)
-    header = Header(twintouch=version(), made=made, with_secrets=with_secrets, files=list(files))
+    header = Header(
+        version=2 if LESSON in files else 1,
+        twintouch=version(),
+        made=made,
+        with_secrets=with_secrets,
+        files=list(files),
+    )
     return pack({HEADER: header.model_dump_json(indent=1).encode(), **files}.items(), io.BytesIO()).read()

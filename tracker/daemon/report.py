@@ -23,7 +23,7 @@ from tracker.support.files import Record, read_versioned
 from tracker.support.logs import recent_lines
 
 HEADER = "report.json"
-NAMES = r"[\w-]{1,40}\.(?:jsonl?|toml)|camera-\d/\w{1,20}\.(?:png|jpg)"  # of what a replay reads
+NAMES = r"[\w-]{1,40}\.(?:jsonl?|toml|lesson)|camera-\d/\w{1,20}\.(?:png|jpg)"  # of what a replay reads
 
 _one_at_a_time = threading.Lock()
 

@@ -9,13 +9,14 @@ from pathlib import Path
 import tomlkit
 
 from tracker.backends.choice import choose_backend
+from tracker.calibration import lesson_file
 from tracker.calibration.lens_file import load_lens
 from tracker.capture.live import check_cameras
 from tracker.config import Config, load_config
 from tracker.daemon.backup import HEADER, Header, beside, check_coherent, lens_name
 from tracker.errors import InputError, RunError
 from tracker.output.kinds import kind_of, output_beside
-from tracker.settings import CALIBRATION, CONFIG, Settings, load_settings
+from tracker.settings import CALIBRATION, CONFIG, LESSON, Settings, load_settings
 from tracker.support.addresses import listening_address
 from tracker.support.archives import unpacked
 from tracker.support.contents import Contents
@@ -27,7 +28,9 @@ from tracker.support.writing import make_parent
 log = logging.getLogger(__name__)
 
 NAMES = r"backup\.json|config\.toml|calibration(?:-adjustments|-corrections)?\.json|lens-[1-7]"
-MOST_BYTES = 64_000_000  # a calibration has about 100 kB, and a lens file a few MB at most
+NAMES += f"|{re.escape(LESSON)}"
+# A calibration has about 100 kB, and a lens file a few MB at most.
+MOST_BYTES = 64_000_000 + lesson_file.MOST_BYTES
 COMPANIONS = Contents.CALIBRATION, Contents.ADJUSTMENTS, Contents.CORRECTIONS
 PLAIN_LENS_NAME = re.compile(r"\w[\w -]{0,99}(\.(?:json|ya?ml|xml|txt))")
 
@@ -40,7 +43,7 @@ def restore_backup(backup: Path, config: Path, calibration: Path) -> list[Path]:
         header = read_versioned(folder / HEADER, Header, "backup", "Copy it again.")
         if lacking := {CONFIG, *header.files} - {each.name for each in folder.iterdir()}:
             raise InputError(f"The backup {backup} is damaged: it lacks {min(lacking)[:80]!r}.")
-        settings = load_settings(folder / CONFIG, folder / CALIBRATION, "optional")
+        settings = load_settings(folder / CONFIG, folder / CALIBRATION, "optional", taught=False)
         _check_startable(settings, config, backup)
         files = {
             target: New(read_bytes(source, "file") if source.exists() else None, contents)
@@ -51,6 +54,7 @@ def restore_backup(backup: Path, config: Path, calibration: Path) -> list[Path]:
         text = read_bytes(folder / CONFIG, "config")
         document = tomlkit.parse(written := read_text(folder / CONFIG, "config"))
         lenses = _lenses(document, folder, config, files)
+        files |= _lesson(document, folder / LESSON, config, calibration)
     stubs = [] if header.with_secrets else _complete_urls(document, _in_place(config))
     text = text if (edited := tomlkit.dumps(document)) == written else edited.encode()
     files |= {path: New(data, Contents.LENS) for path, data in lenses.items()}
@@ -127,6 +131,19 @@ def _lenses(
             camera["lens"] = path.name
         files[path] = lens
     return files
+
+
+def _lesson(document: tomlkit.TOMLDocument, source: Path, config: Path, calibration: Path) -> dict[Path, New]:
+    """A backup may name any path for it. Unless that holds it already, it goes beside the calibration."""
+    lesson = None
+    if source.exists():
+        lesson_file.load_lesson(source)
+        lesson = read_bytes(source, "lesson", lesson_file.MOST_BYTES)
+    if name := document.get("detection", {}).get("lesson"):
+        if lesson and _holds(config.parent / name, lesson):
+            return {}
+        del document["detection"]["lesson"]
+    return {lesson_file.lesson_path(calibration): New(lesson, Contents.LESSON)}
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -1,7 +1,7 @@
 import cython
 
 cdef class Candidate:
-    cdef public double complex centre_px, peak_px, stretch
+    cdef public double complex centre_px, peak_px, stretch, behind
     cdef public double spread, strength, height, rise, log_pressure, shape, fingertip, palm, end
 
 @cython.locals(cells="const float[::1]", at=Py_ssize_t, each=Candidate)

@@ -17,7 +17,8 @@ class Candidate:
     centre_px: complex
     peak_px: complex  # a broad pad peaks away from its centre
     stretch: complex  # the difference of the variances along its axes, at twice the longer one's angle
-    spread: float  # their sum
+    behind: complex  # the way to the rest of its finger, up to 1 long if that is plain
+    spread: float  # the sum of those variances
     strength: float  # grey levels by which it stands out in its flattest direction
     height: float  # grey levels above the background
     rise: float  # and above the last frame
@@ -31,14 +32,15 @@ class Candidate:
 def candidates_of(table: Array) -> list[Candidate]:
     """Read a table of CANDIDATE. Its `tolist`, and `Candidate(...)`, would make an object of each number."""
     cells, candidates = memoryview(table.tobytes()).cast("f"), []
-    for at in range(0, len(cells), 15):
+    for at in range(0, len(cells), 17):
         each = Candidate.__new__(Candidate)
         each.centre_px = cells[at] + cells[at + 1] * 1j
         each.peak_px = cells[at + 2] + cells[at + 3] * 1j
         each.stretch = cells[at + 4] + cells[at + 5] * 1j
-        each.spread, each.strength, each.height = cells[at + 6], cells[at + 7], cells[at + 8]
-        each.rise, each.log_pressure, each.shape = cells[at + 9], cells[at + 10], cells[at + 11]
-        each.fingertip, each.palm, each.end = cells[at + 12], cells[at + 13], cells[at + 14]
+        each.behind = cells[at + 6] + cells[at + 7] * 1j
+        each.spread, each.strength, each.height = cells[at + 8], cells[at + 9], cells[at + 10]
+        each.rise, each.log_pressure, each.shape = cells[at + 11], cells[at + 12], cells[at + 13]
+        each.fingertip, each.palm, each.end = cells[at + 14], cells[at + 15], cells[at + 16]
         candidates.append(each)
     return candidates
 

@@ -28,7 +28,7 @@ class Decoded(NamedTuple):
 
 
 # A table of possible fingertips, as `kernels/contours.cl` writes it. A row is a `Candidate`.
-POINTS = "centre_px", "peak_px", "stretch"
+POINTS = "centre_px", "peak_px", "stretch", "behind"
 NUMBERS = "spread", "strength", "height", "rise", "log_pressure", "shape", "fingertip", "palm", "end"
 CANDIDATE = np.dtype([(name, "c8") for name in POINTS] + [(name, "f4") for name in NUMBERS])
 

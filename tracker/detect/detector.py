@@ -36,9 +36,9 @@ class Detector:
             self._give_up_device(error)
             return self._detect(decoded, Feedback(Judgement(feedback.judgement.rig)))
 
-    def retune(self, config: Config, backend: Backend, heirs: Iterable[int]) -> None:
+    def retune(self, config: Config, backend: Backend, scorer: Scorer, heirs: Iterable[int]) -> None:
         """These cameras will get new buffers, but see what they saw. So they keep what they have learnt."""
-        self._config, self.backend = config, backend
+        self._config, self.backend, self._scorer = config, backend, scorer
         self._forebears = {n: each for n in heirs if (each := self._cameras.get(n) or self._forebears.get(n))}
 
     def disinherit(self) -> None:

@@ -1,6 +1,7 @@
 """The fingertip score: a small network over the features that `kernels/contours.cl` measures."""
 
 import functools
+import zlib
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -20,6 +21,18 @@ class Scorer:
 
     layers: tuple[Array, ...]  # each a matrix whose last row is its bias
     brightness: Array | None  # two rows: logs of a pressure over the usual finger's, and the log odds added
+
+    def to_bytes(self) -> bytes:
+        return b"".join(each.astype("<f4").tobytes() for each in self.layers)
+
+    def with_weights(self, data: bytes) -> "Scorer":
+        """Return one of the same sizes."""
+        parts = np.split(np.frombuffer(data, "<f4"), np.cumsum([each.size for each in self.layers])[:-1])
+        return Scorer(tuple(map(np.reshape, parts, [each.shape for each in self.layers])), self.brightness)
+
+    @functools.cached_property
+    def checksum(self) -> str:
+        return f"{zlib.crc32(self.to_bytes()):08x}"
 
     @functools.cached_property
     def packed(self) -> Array:

@@ -52,6 +52,7 @@ def _needs(rig: Rig, index: int) -> tuple[object, ...]:
         (
             config.detection.polarity,
             config.detection.threshold,
+            rig.taught,
             config.background.model_dump(exclude={"absorb_after_s"}),
         ),
     )

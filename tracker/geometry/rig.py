@@ -20,6 +20,14 @@ USUAL_CAMERAS = 2
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Taught:
+    """What a lesson has made of the table."""
+
+    weights: bytes = field(repr=False)  # of the score
+    finger_greys: tuple[float | None, ...]  # by camera: a usual fingertip's strength, if no calibration says
+
+
 @dataclass(frozen=True, eq=False)
 class Rig:
     """A new calibration or correction is a new rig. With no mounts, the pictures tile the surface."""
@@ -28,6 +36,7 @@ class Rig:
     mounts: Sequence[Mount] = ()
     corrections: ByCamera[int, Array] = field(default_factory=dict)  # of the cameras that have moved
     inputs: tuple[int, ...] = ()  # on which each camera's frames come in, if the cables are swapped
+    taught: Taught | None = None
 
     def check(self, count: int) -> None:
         """Say why it cannot have this many cameras, if so."""

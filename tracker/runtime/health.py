@@ -14,13 +14,15 @@ from tracker.data.conditions import CameraState, Condition, Placement
 from tracker.runtime.loop import Loop
 from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
 from tracker.support.meters import describe
+from tracker.teaching.staleness import staleness
+from tracker.teaching.words import lesson_line
 from tracker.version import version
 
 Health = dict[str, Any]
 
 VERSION = version()  # of the code that was loaded, whatever is installed later
 SILENT_S = 1  # a live loop makes 25 updates a second even with no frames
-CALIBRATING = "It is being calibrated, and sends no touches meanwhile."
+CALIBRATING = "It is being calibrated or taught, and sends no touches meanwhile."
 NO_OUTPUT = "The touches go nowhere. Give --output, or set output.targets in the config."
 
 
@@ -35,6 +37,7 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
         *(output.problem for output in figures.outputs),
         _unheard(figures.outputs),
         now.backend.fault,
+        now.hint,
         *other_problems,
     ]
     return {
@@ -46,6 +49,7 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
         "version": VERSION,
         "device": now.backend.name,
         "calibrated": now.calibration is not None,
+        "lesson": _lesson(loop),
         "fps": figures.fps,
         "touches": sum(touch.state != "up" for touch in now.update.touches),
         "strokes": figures.strokes,
@@ -61,6 +65,22 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
             }
             for line in figures.lines
         ],
+    }
+
+
+def _lesson(loop: Loop) -> Health | None:
+    now = loop.snapshot
+    if not (lesson := now.settings.lesson):
+        return None
+    if now.settings.must_relearn:
+        return {
+            "text": "The lesson is from another twintouch, and is used once it is learnt again.",
+            "stale": None,
+        }
+    stale = lesson.in_use and staleness(lesson.in_use, now.config, loop.glances())
+    return {
+        "text": lesson_line(lesson),
+        "stale": stale and f"The lesson is stale. {stale} Teach the table again.",
     }
 
 
@@ -110,7 +130,7 @@ def health_lines(health: Health) -> list[str]:
         f"Tracking on {health['device']}: {health['fps']} updates a second, "
         f"{describe(health['latency_ms']['tracking'])}.",
         _use(health),
-        *filter(None, [health["cables"]]),
+        *filter(None, [health["cables"], *(health["lesson"] or {}).values()]),
         *(
             f'Camera "{each["name"]}": {each["state"]}, {each["fps"]} fps, {each["dropped"]} dropped, '
             f"{each['damaged']} damaged.{_place(each)}"
@@ -139,6 +159,7 @@ def closing_lines(loop: Loop, feeds: Sequence[Feed] = ()) -> list[str]:
     figures = loop.figures()
     return [
         f"Tracked {figures.frames} frames on {loop.snapshot.backend.name}: {describe(figures.tracking_ms)}.",
+        *filter(None, [(_lesson(loop) or {}).get("stale")]),
         *(f'Camera "{feed.name}" dropped {feed.dropped} frames.' for feed in dict.fromkeys(feeds)),
         *(
             f"Sent {line.bytes_sent} bytes to {line.name}. "

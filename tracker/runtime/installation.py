@@ -1,13 +1,16 @@
 """A loop with its settings and its cameras: what the page sets up."""
 
 import contextlib
+import functools
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tracker.calibration.adjustments import Adjustments, adjustments_path, save_adjustments
 from tracker.calibration.file import Calibration, load_calibration
+from tracker.calibration.lesson_file import Lesson
 from tracker.capture.feed import Feed
 from tracker.capture.live import LiveCameras, devices_of
 from tracker.data.conditions import CameraState
@@ -15,7 +18,7 @@ from tracker.errors import InputError
 from tracker.geometry.rig import Rig
 from tracker.runtime.health import NO_OUTPUT, Health, health_of
 from tracker.runtime.loop import Loop
-from tracker.settings import Settings
+from tracker.settings import LESSON, Settings, lesson_place
 from tracker.support.writing import write_atomically
 from tracker.types import Size
 
@@ -79,6 +82,17 @@ class Installation:
     def use_calibration(self, calibration: Calibration) -> None:
         self._apply(self.settings.with_calibration(calibration, self._path))
         self.calibrated_at = self._calibration_time()
+
+    def use_lesson(self, lesson: Lesson | None) -> None:
+        self._apply(replace(self.settings, lesson=lesson))
+
+    @property
+    def lesson_path(self) -> Path:
+        return lesson_place(self.settings.written, self._path) or Path(self._scratch.name, LESSON)
+
+    @functools.cached_property
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        return tempfile.TemporaryDirectory(prefix="twintouch-")
 
     def relearn(self) -> None:
         """Take what the cameras see now as empty."""

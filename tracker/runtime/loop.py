@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from tracker.condition.faults import news
-from tracker.data.conditions import Judgement
+from tracker.data.conditions import CameraState, Judgement
 from tracker.data.feedback import Checkpoint
 from tracker.detect.binarize.binarizer import Backend
 from tracker.errors import InputError, RunError
@@ -18,9 +18,11 @@ from tracker.output.contract import Update
 from tracker.output.outputs import Outputs
 from tracker.pipeline import AFRESH, Pipeline, Trace
 from tracker.preview.stills import Still, take_stills
+from tracker.runtime.hints import Hints
 from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
 from tracker.settings import Settings
 from tracker.support.meters import Durations, Pulse, Rate
+from tracker.teaching.staleness import Glance, glance_at
 from tracker.types import Frame, FrameSet, TaggedObject, Touch
 
 log = logging.getLogger(__name__)
@@ -45,6 +47,7 @@ class Loop:
         self._damaged = Counter[int]()  # by camera
         self._strokes = {"lift": 0, "cancel": 0}
         self._touched_at: float | None = None
+        self._hints: Hints
         self._frames: dict[int, Frame]
         self._traces: dict[int, Trace]  # by camera, the last in which it was observed
         self._cancels: list[Touch] = []
@@ -67,6 +70,7 @@ class Loop:
             self._starts,
             self._updated_at,
             bool(self._diversion),
+            self._hints.text,
         )
 
     def figures(self, recent: bool = False) -> Figures:
@@ -138,7 +142,8 @@ class Loop:
             self._start(settings, backend, pipeline.next_ids())
             return
         self._settings = settings
-        self._starts += not pipeline.retune(rig, backend)
+        if not pipeline.retune(rig, backend):
+            self._starts, self._hints = self._starts + 1, Hints(rig)
         self._drop_outdated_frames()
 
     def relearn(self) -> None:
@@ -151,12 +156,21 @@ class Loop:
     def stills(self) -> dict[int, Still]:
         return take_stills(self._pipeline, self._frames, self._traces)
 
+    def glances(self) -> dict[int, Glance]:
+        """Return how each camera that is tracking sees the table. Any thread may call this."""
+        traces, conditions = self._traces.copy(), self._pipeline.feedback.judgement.conditions
+        tracking = [
+            n for n, each in enumerate(conditions) if each.state is CameraState.TRACKING and n in traces
+        ]
+        return {camera: glance_at(traces[camera], camera) for camera in tracking}
+
     def checkpoint(self) -> Checkpoint:
         return self._pipeline.checkpoint()
 
     def _start(self, settings: Settings, backend: Backend, start: Checkpoint) -> None:
         self._pipeline, self._settings = Pipeline(settings.rig(), backend, start), settings
         self._frames, self._traces, self._starts = {}, {}, self._starts + 1
+        self._hints = Hints(self._pipeline.rig)
 
     def _drop_outdated_frames(self) -> None:
         conditions = self._pipeline.feedback.judgement.conditions
@@ -182,6 +196,7 @@ class Loop:
             self._waiting.add(start - self._update.born)
             self._tracking.add(tracked - start)
         self._keep(rig.routed(frame_set), trace)
+        self._hints.take(trace)
         self._starts += trace.judgement.rig.inputs != rig.inputs
         self._take_in(trace.judgement, realigned=trace.judgement.rig is not rig)
         for subscriber in self._subscribers:

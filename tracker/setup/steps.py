@@ -9,7 +9,9 @@ from tracker.config import Polarity, Region
 from tracker.errors import InputError
 from tracker.runtime.installation import Installation
 from tracker.setup.guide.guide import Guide
+from tracker.setup.guide.reel import Reel
 from tracker.setup.light_finder import LightFinder
+from tracker.setup.teach.teacher import Teacher
 
 MOST_IGNORED = 32  # regions of one camera: far more than anyone draws
 
@@ -20,6 +22,7 @@ class SetupSteps:
     def __init__(self, installation: Installation, saver: Saver) -> None:
         self.installation, self.finder = installation, LightFinder(installation)
         self.guide = Guide(installation.loop, saver, installation.use_calibration)
+        self.teacher = Teacher(installation)
 
     def set_controls(self, camera: int, values: Mapping[str, float]) -> None:
         name, ranges = self._name(camera), self.installation.ranges(camera)
@@ -70,13 +73,25 @@ class SetupSteps:
             raise InputError(doubt)
         self.guide.start(plan, screen)
 
+    def teach(self, screen: str) -> None:
+        self._idle()
+        self.teacher.start(screen, Reel() if self.guide.is_outdated else self.guide.reel)
+        self.guide.reel = Reel()
+
+    def undo_a_take(self) -> None:
+        self._idle()
+        self.teacher.undo()
+
     def cancel(self) -> None:
+        self.teacher.cancel()
         self.guide.cancel()
         self.finder.stop()
 
     def _idle(self) -> Adjustments:
         if self.guide.running:
             raise InputError("A calibration is running. Cancel it first.")
+        if self.teacher.running:
+            raise InputError("The table is being taught. Wait for that, or cancel it.")
         if self.finder.running:
             raise InputError("The light is being found. Wait for that, or stop it.")
         return self.installation.settings.adjustments

@@ -35,6 +35,7 @@ class Hand(NamedTuple):
     sleeve: float  # its albedo
     cuff: float  # the way from the wrist to the elbow
     palm_albedo: float
+    web: float  # the radius of the flesh between the thumb and the first finger
     mounds: list[float]  # the pressure of each finger bone and each part of the palm, if it lies flat
 
     def axis(self, finger: int, tip: complex) -> complex:
@@ -93,6 +94,11 @@ class Hand(NamedTuple):
                         0.7 * mound,
                     )
                 )
+        if not finger:  # the web of the thumb, and the muscle behind it
+            web = self.knuckles[1] - 22 * self.size
+            body.bones.append(
+                Bone(points[2], web, heights[2] + 3, top + 4, self.web * self.size, self.palm_albedo)
+            )
         if nose := self.noses[finger]:
             tone = self.tones[3 * finger]
             body.bones.append(

@@ -16,14 +16,14 @@ from tracker.support.writing import Files
 MOST_FILES = 300_000  # ten minutes of seven cameras
 ROOM_BYTES, MOST_GROWTH = 64_000_000, 20  # unpacked, it may have these and so many times its own size
 METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED  # the others are not unpacked piece by piece
-PICTURES = ".png", ".jpg"  # they are compressed already
+PACKED = ".png", ".jpg", ".lesson"  # they are compressed already
 
 
 def pack(files: Files, into: IO[bytes]) -> IO[bytes]:
     """Return the archive, ready to be read."""
     with zipfile.ZipFile(into, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files:
-            archive.writestr(name, data, zipfile.ZIP_STORED if name.endswith(PICTURES) else None)
+            archive.writestr(name, data, zipfile.ZIP_STORED if name.endswith(PACKED) else None)
     into.seek(0)
     return into
 
@@ -41,7 +41,7 @@ def unpacked(
             with zipfile.ZipFile(path) as archive:
                 room = min(ROOM_BYTES + MOST_GROWTH * path.stat().st_size, most_bytes)
                 for name, member in _members(archive, f"The {what} {path}", header, names, room).items():
-                    (target := Path(folder, name)).parent.mkdir(exist_ok=True)
+                    (target := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
                     with archive.open(member) as packed, target.open("wb") as file:
                         shutil.copyfileobj(packed, file)
         except OSError as error:

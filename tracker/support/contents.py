@@ -20,6 +20,7 @@ class Contents(StrEnum):
     BACKUP = "a backup with a calibration"
     BARE_BACKUP = "a backup with no calibration"
     REPORT = "a report"
+    LESSON = "a lesson"
 
     def gives_way_to(self, new: "Contents | None") -> bool:
         return new is self or (self, new) == (Contents.BARE_BACKUP, Contents.BACKUP)
@@ -28,6 +29,7 @@ class Contents(StrEnum):
 # The members of an archive, or the keys of a JSON file, that tell each. The first that fits counts.
 MARKS = {
     Contents.REPORT: {"report.json"},
+    Contents.LESSON: {"lesson.json"},
     Contents.BACKUP: {"backup.json", "calibration.json"},
     Contents.BARE_BACKUP: {"backup.json"},
     Contents.CALIBRATION: {"surface", "cameras"},

@@ -15,6 +15,7 @@ NAMES = (
     *("beside", "near", "beside a touch", "outshone", "outscored"),
     *("in line", "in its line", "company", "height in company"),
     *("missing", "least left", "most left", "least change", "most change"),
+    *("was covered", "beside a palm", "age", "behind it", "ahead of it", "alongside"),
 )
 COLUMNS = {name: column for column, name in enumerate(NAMES)}
 
@@ -30,6 +31,7 @@ class Cues:
         camera, written = self._observation.camera, []
         own: list[Finger] = [each for each in fingers if camera in each.sightings]
         rivals: list[Finger] = [each for each in own if each.id or (each.seen and each.best.score > 0)]
+        palms: list[Finger] = [each for each in own if each.palm > 0]
         newcomers = len([each for each in own if not each.has_velocity])
         for finger in own:
             sighting = finger.sightings[camera]
@@ -38,6 +40,7 @@ class Cues:
                 self._row = sighting.row
                 self._picture(sighting, newcomers)
                 self._neighbours(finger, sighting.contact, rivals)
+                self._patches(finger, sighting, palms)
                 if sighting.misses:
                     self._remains(sighting)
                 else:
@@ -95,10 +98,28 @@ class Cues:
         way = contact.centre_mm - nearest.centre_mm  # two peaks of one ridge are stretched towards each other
         self._put("in line", 2 * near * _stretched_along(contact, way))
         self._put("in its line", 2 * near * _stretched_along(nearest, way))
+        ahead, own, its = (
+            way.conjugate() / (abs(way) + 1e-6),
+            contact.candidate.behind,
+            nearest.candidate.behind,
+        )
+        self._put("behind it", 2 * near * (its * ahead).real)  # as a joint is, and a neighbour's tip is not
+        self._put("ahead of it", -2 * near * (own * ahead).real)
+        self._put("alongside", 2 * near * (own * its.conjugate()).real)
         self._put("company", _squashed(company))
         self._put(
             "height in company", 2 * min(company, 1) * _versus(contact.candidate.height * company, heights)
         )
+
+    def _patches(self, finger: Finger, sighting: Sighting, palms: list[Finger]) -> None:
+        """A palm or a thing explains the light at its rim, and what it leaves as it lifts."""
+        nearest_mm2 = min(
+            [abs(each.position_mm - finger.position_mm) ** 2 for each in palms if each is not finger],
+            default=1e6,
+        )
+        self._put("was covered", _squashed(2 * sighting.covered))
+        self._put("beside a palm", 2 * _within(nearest_mm2, 30))
+        self._put("age", _versus(self._observation.t - sighting.born_at, 0.3))
 
     def _remains(self, sighting: Sighting) -> None:
         """Whether it has left, or lies under a palm."""

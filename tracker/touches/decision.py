@@ -5,13 +5,14 @@ import math
 from tracker.data.decisions import Decision, Phase
 from tracker.data.fingers import Contact
 from tracker.touches.finger import Finger
-from tracker.touches.scores import DOWN, UP
+from tracker.touches.scores import CLEAR, DOWN, UP
 
 # A touch that is not seen. Android takes 0.4 s for a long press, so a hidden one must end before that.
 BLINK_S = 0.045  # one frame without it is no lift, unless the camera is slower than this
 LOST_S = 0.35
 OUT_OF_SIGHT = DOWN / 2  # the evidence that it needs to go on, when nothing hides it
 SKIP_S = 0.14  # a finger that is dragged may skip, in plain view. From real clips
+PLAIN_S = 0.3  # after this, a clear fingertip need not have been seen to land
 RIM_TRUST = 2e-4  # of a picture's last pixel or two, where a glare on the frame looks like half a finger
 LEFTOVER_S, LEFTOVER_TOUCH_S = 0.1, 0.3  # before it is sure. A real touch can lie in a passing shadow
 
@@ -51,11 +52,13 @@ def decide(finger: Finger, now: float, absorb_after_s: float) -> Decision:
         return GONE_AS_A_PALM if finger.palm > 0 else GONE
     if finger.palm > 0:
         return PALM
-    return LIFTED if finger.id else _what_keeps_it_up(finger) or EVIDENCE
+    return LIFTED if finger.id else _what_keeps_it_up(finger, now) or EVIDENCE
 
 
 def _what_keeps_it_down(touch: Finger, now: float) -> Decision | None:
-    if touch.unseen_s >= BLINK_S and not touch.hidden and touch.odds < OUT_OF_SIGHT:
+    if not touch.seen and touch.palm <= DOWN and (touch.hidden or touch.leaps_mm()):
+        return HIDDEN
+    if touch.unseen_s >= BLINK_S and touch.odds < OUT_OF_SIGHT:
         return None
     if touch.odds >= UP and touch.palm <= DOWN:
         return EVIDENCE if touch.seen else HIDDEN
@@ -68,12 +71,13 @@ def _what_keeps_it_down(touch: Finger, now: float) -> Decision | None:
     return None
 
 
-def _what_keeps_it_up(new: Finger) -> Decision | None:
+def _what_keeps_it_up(new: Finger, now: float) -> Decision | None:
     if new.is_leftover:
         return MAYBE_LEFTOVER
     if new.best.is_faint:
         return TOO_FAINT
-    if not new.seen or new.odds <= (UP if new.is_awaited else DOWN):
+    needs_no_landing = new.is_awaited or (new.best.score > CLEAR and now - new.born_at > PLAIN_S)
+    if not new.seen or new.odds <= (UP if needs_no_landing else DOWN):
         return _by_its_looks(new.best)
     if new.trust < RIM_TRUST:
         return AT_THE_RIM

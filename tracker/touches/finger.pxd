@@ -9,7 +9,7 @@ cdef class Finger:
     cdef public Contact best
     cdef tuple cameras
     cdef public int misses
-    cdef public double odds, palm, t, trust, unseen_s, rest_since, dragged_at, leftover_s, looked_at
+    cdef public double odds, palm, t, trust, unseen_s, rest_since, born_at, dragged_at, leftover_s, looked_at
     cdef public double complex position_mm, velocity_mm_s, rest_mm, doubted_mm
     cdef public bint has_velocity, seen, hidden, is_awaited, is_beside_another, is_leftover
 

@@ -8,6 +8,7 @@ from tracker.touches.sizes import DISAGREEMENT_MM, STIR_MM
 
 NEVER = -math.inf
 DRAG_MM_S = 100  # from real clips
+STALLED_S = 0.12  # behind the others: more than a frame of the slowest camera
 
 
 class Finger:
@@ -23,7 +24,7 @@ class Finger:
         self.best = contact  # as the most trusted camera sees it
         self.seen, self.misses, self.unseen_s = True, 0, 0.0
         self.hidden = False  # it vanished with its camera's sight, so its evidence waits
-        self.rest_mm, self.rest_since = contact.centre_mm, observation.t
+        self.rest_mm, self.rest_since, self.born_at = contact.centre_mm, observation.t, observation.t
         self.dragged_at = NEVER  # when it was last surely down, if it was dragged then
         self.is_awaited = False  # a touch was down here at the checkpoint that this run goes on from
         self.is_beside_another = False  # a broad pad has several peaks, and two cameras may each have a track
@@ -50,12 +51,16 @@ class Finger:
         """A finger lifts with a change in the picture. Without one, a doubt of its shape is no lift."""
         return any(each.is_unchanged() for each in self.sightings.values())
 
+    def leaps_mm(self) -> list[complex]:
+        """Return where it may have gone in this frame."""
+        return [each.contact.centre_mm + each.leap_mm for each in self.sightings.values() if each.has_leapt()]
+
     def weigh(self) -> None:
         """Average the cameras' evidence by trust. With no camera left, it stays as it was."""
         odds, palm, total = 0.0, 0.0, 0.0
         for each in self.sightings.values():
             trust = each.contact.trust
-            odds, palm, total = odds + trust * each.evidence(), palm + trust * each.palm, total + trust
+            odds, palm, total = odds + trust * each.odds, palm + trust * each.palm, total + trust
         if total:
             self.odds = odds / total
             # A palm that has begun to lift no longer looks like one.
@@ -64,6 +69,8 @@ class Finger:
     def merge(self, now: float) -> None:
         """Make one finger of what the cameras see."""
         newest, self.misses = NEVER, 0
+        if len(self.sightings) > 1:
+            self._drop_stalled()
         for each in self.sightings.values():
             if each.misses:
                 self.misses = max(self.misses, each.misses)
@@ -81,6 +88,13 @@ class Finger:
         self.hidden = False
         if abs(self.position_mm - self.rest_mm) > STIR_MM:
             self.rest_mm, self.rest_since = self.position_mm, self.t
+
+    def _drop_stalled(self) -> None:
+        """What a camera saw before it stopped must not outvote those that go on."""
+        for camera in list(self.sightings):
+            each = self.sightings[camera]
+            if not each.misses and each.t < self.t - STALLED_S:
+                del self.sightings[camera]
 
     def _drop_strays(self) -> None:
         """Cameras that place it far apart see two things. The first to have seen a likely finger is right."""

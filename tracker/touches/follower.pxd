@@ -6,7 +6,7 @@ from tracker.touches.sighting cimport Sighting
 cdef double DOWN, UP, HOPELESS, NEAREST_MM, SHADE, LOOK_S
 
 cdef class Follower:
-    cdef object _ids, _evidence, _flow, _numbers
+    cdef object _ids, _evidence, _flow, _numbers, _patches
     cdef double _now, _absorb_after_s, _finger_mm2
     cdef list[Finger] _fingers
     cdef list _tracks

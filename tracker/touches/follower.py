@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 
 from tracker.config import Config
@@ -21,7 +22,8 @@ from tracker.touches.matching import match
 from tracker.touches.motion import Forecast
 from tracker.touches.neighbours import keep_apart, share_merged
 from tracker.touches.pace import Pace
-from tracker.touches.scores import DOWN, HOPELESS, UP
+from tracker.touches.patches import Patches
+from tracker.touches.scores import DOUBTFUL, DOWN, HOPELESS, UP
 from tracker.touches.sighting import Sighting
 from tracker.touches.sizes import NEAREST_MM
 from tracker.types import State
@@ -39,6 +41,7 @@ class Follower:
         self._flow: FlowCue | None = None
         self._fingers: list[Finger] = []
         self._paces: dict[int, Pace] = {}  # by camera
+        self._patches = defaultdict[int, Patches](Patches)
         self._tracks: list[Track] = []  # these three are of the frame set in hand
         self._verdicts: dict[int, list[Verdict]] = {}
         self._keep_out: dict[int, KeepOut] = {}
@@ -56,6 +59,7 @@ class Follower:
         for each in observations:
             pace = self._paces.get(each.camera) or self._paces.setdefault(each.camera, Pace())
             pace.tick(each.t)
+            self._patches[each.camera].remember(each.t, each.grid)
             self._verdicts[each.camera], self._keep_out[each.camera] = [], KeepOut([], [])
             if each.contacts or self._fingers or self._flow:
                 self._see(each, pace, decoded.pictures[each.camera], conditions[each.camera])
@@ -86,6 +90,7 @@ class Follower:
     def _see(self, observation: Observation, pace: Pace, picture: Picture, condition: Condition) -> None:
         """Give each of one camera's contacts to its finger, or to a new one."""
         fingers, camera, late_s, usual_s = self._fingers, observation.camera, pace.late_s, pace.usual_s
+        patches = self._patches[camera]
         trusted = condition.state not in UNTRUSTED and not condition.forgotten
         expected: list[Forecast] = [
             Forecast(each, camera, observation.t, late_s, self._finger_mm2) for each in fingers
@@ -94,6 +99,11 @@ class Follower:
             expected[row].place_mm = place_mm
         pairs = match(expected, observation.contacts)
         pairs = pairs if trusted else {row: column for row, column in pairs.items() if fingers[row].id}
+        for row, column in list(pairs.items()):
+            forecast, contact = expected[row], observation.contacts[column]
+            if forecast.is_a_leap(contact) and camera in fingers[row].sightings:
+                fingers[row].sightings[camera].leap_mm = contact.centre_mm - forecast.last_mm
+                del pairs[row]
         found: dict[int, Contact] = {row: observation.contacts[column] for row, column in pairs.items()}
         self._note_misses(observation, condition, expected, found)
         keep_apart(expected, found)
@@ -107,7 +117,10 @@ class Follower:
         taken = set(pairs.values())
         for contact in [each for column, each in enumerate(observation.contacts) if column not in taken]:
             if trusted and contact.score > HOPELESS:
-                fingers.append(Finger(contact, observation))
+                fingers.append(new := Finger(contact, observation))
+                new.sightings[camera].covered = (
+                    patches.covered(contact.candidate) if contact.score > DOUBTFUL else 0
+                )
             else:
                 decision = why_not_followed(contact, trusted)
                 self._verdicts[camera].append(Verdict(contact, decision, 0, True, 0, None))
@@ -147,7 +160,8 @@ class Follower:
         new.is_awaited, new.is_beside_another = self._ids.awaits(new.position_mm, self._now), False
         for other in self._fingers if new.odds > UP else ():
             ahead = other.id or (other.odds > DOWN and other.trust > new.trust)
-            if other.seen and ahead and abs(new.position_mm - other.position_mm) < NEAREST_MM:
+            places_mm = [other.position_mm] if other.seen else other.leaps_mm()
+            if ahead and min([abs(new.position_mm - each) for each in places_mm], default=1e3) < NEAREST_MM:
                 new.is_beside_another = True
 
     def _carry_out(self, finger: Finger, decision: Decision) -> None:

@@ -8,7 +8,7 @@ cdef class Locator:
     cdef dict _usual, _inherited
     cdef list _penalties
     cdef double _threshold, _brightest, _log_pressure
-    cdef bint _compares
+    cdef bint _compares, _is_dark
     cdef const float[:, :, ::1] _places
     cdef Py_ssize_t _x, _y
 

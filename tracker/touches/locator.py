@@ -11,11 +11,13 @@ from tracker.data.conditions import Condition
 from tracker.data.fingers import Candidate, Contact, Observation, candidates_of
 from tracker.data.pictures import Decoded, Detection, Picture
 from tracker.geometry.view import ON_SURFACE, PLACE, STEP_ACROSS, STEP_DOWN, TRUST, USUAL_LOG_PRESSURE
+from tracker.support.statistics import median
 from tracker.touches.duplicates import without_duplicates
 from tracker.touches.scores import FAINTEST, HOPELESS
-from tracker.touches.usual_finger import Cells, UsualFinger
+from tracker.touches.usual_finger import Cells, UsualFinger, guessed_cells
 from tracker.types import Array
 
+SHADOW_SHARE = 0.2  # of the light: the strength of a dark fingertip, until one was seen. From real clips
 CURVE_STEP = 0.02  # in logs of brightness
 
 
@@ -39,6 +41,7 @@ class Locator:
     def retune(self, config: Config, cameras: Iterable[int]) -> None:
         """To these cameras, a finger may look different from now on."""
         self._finger_mm, self._threshold = config.detection.finger_mm, config.detection.threshold or 0
+        self._is_dark = config.detection.polarity == "dark"
         for camera in cameras:
             self._usual.pop(camera, None)
 
@@ -57,7 +60,10 @@ class Locator:
     def _observation(self, camera: int, picture: Picture, detection: Detection) -> Observation:
         view, contacts = picture.view, []
         if camera not in self._usual:
-            self._usual[camera] = UsualFinger(view.finger_grey is not None, self._inherited.pop(camera, ()))
+            cells, is_calibrated = self._inherited.pop(camera, []), view.finger_grey is not None
+            if self._is_dark and not (cells or is_calibrated):
+                cells = guessed_cells(SHADOW_SHARE * max(median(picture.grey), 1))
+            self._usual[camera] = UsualFinger(is_calibrated, cells)
         usual = self._usual[camera]
         familiarity: float = usual.familiarity if self._penalties and not self._threshold else 0
         self._log_pressure, self._compares = usual.log_pressure, familiarity > 0

@@ -11,11 +11,12 @@ import math
 
 from tracker.data.fingers import Contact
 from tracker.touches.finger import Finger
-from tracker.touches.scores import HOPELESS, UP
+from tracker.touches.scores import DOWN, HOPELESS, UP
 from tracker.touches.sizes import DISAGREEMENT_MM, NEAREST_MM
 
 PLACING_MM = 2.0  # a pad rolls and flattens, and a calibration is not perfect
-ACCELERATION_MM_S2 = 11_000  # a third of the most that a flick or a scribble reaches
+FASTEST_MM_S2 = 30_000  # the most that a flick or a scribble reaches
+ACCELERATION_MM_S2 = 11_000  # about a third of that
 LANDING_MM_S = 800  # a finger seen only once may have landed on the move
 MOVING_MM_S = 25  # a finger that is faster may have begun a flick, or turn at once
 SLOWEST_S = 0.04  # no hand keeps up its utmost acceleration for longer
@@ -50,6 +51,10 @@ class Forecast:
         if not finger.seen and not finger.hidden:  # had it set off, it would have been seen on its way
             accelerating_mm *= 1 - resting / 2
         self._alone_mm2 = PLACING_MM**2 + roaming_mm2 + drifting_mm**2 + accelerating_mm**2
+        self._step_s, self._roaming_mm = elapsed_s, roaming_mm2**0.5
+        if own is not None and own.has_leapt():  # a flick goes on, at an even speed or ever faster
+            self.place_mm = self._on_time_mm = self.last_mm + 3 * own.leap_mm
+            self._alone_mm2 = abs(own.leap_mm / 2) ** 2
         # No contact that is farther than this passes the gate.
         self._reach_mm = GATE * (self._alone_mm2 + WORST_PLACING_MM2) ** 0.5
         self._reach_mm += self._speed * abs(elapsed_s)
@@ -66,6 +71,18 @@ class Forecast:
         if self.is_touch and not self._finger.seen and contact.score < UP and self._is_elsewhere(contact):
             return False  # or a touch that has lifted would jump to any bump on the hand
         return abs(contact.centre_mm - self.place_mm) < self._reach_mm and self._misfit(contact) < GATE**2
+
+    def is_a_leap(self, contact: Contact) -> bool:
+        """Whether a resting touch has set off faster than hands do. Its neighbour may have landed instead."""
+        finger, way_mm = self._finger, contact.centre_mm - self.last_mm
+        far_mm = abs(way_mm) - 2 * self._roaming_mm
+        if far_mm < max(1.5 * NEAREST_MM, FASTEST_MM_S2 * self._step_s**2 / 2) or contact.score < DOWN:
+            return False
+        rests = (
+            self._speed < 3 * MOVING_MM_S
+            and (finger.velocity_mm_s / way_mm).real * abs(way_mm) < MOVING_MM_S / 2
+        )
+        return self.is_touch and finger.seen and finger.has_velocity and rests
 
     def log_density(self, contact: Contact) -> float:
         return -self._misfit(contact) / 2 - math.log(self._variance_mm2(contact))

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 
 from tracker.data.fingers import Contact
+from tracker.geometry.rig import Rig
 from tracker.touches.scores import DOWN
 
 PERIOD_S = 0.1  # between lessons: a finger changes little in less
@@ -17,6 +18,16 @@ CALIBRATED_CELLS = 8  # the votes of the finger that calibrated, which never exp
 SPREAD = 0.17  # of a round contact that is 1.15 fingertips wide, until some were seen
 
 Cells = list[tuple[float, float, float]]  # the column, row and strength of each that was touched
+
+
+def guessed_cells(strength: float) -> Cells:
+    """Return two, off the surface. A few real touches outvote them."""
+    return [(-9, row, strength) for row in range(2)]
+
+
+def taught_cells(rig: Rig) -> dict[int, Cells]:
+    greys = rig.taught.finger_greys if rig.taught and not rig.mounts else ()
+    return {camera: guessed_cells(grey) for camera, grey in enumerate(greys) if grey}
 
 
 class UsualFinger:

@@ -14,6 +14,7 @@ from tracker.preview.stills import Layer, Still
 from tracker.runtime.installation import Installation
 from tracker.setup.guide.guide import CHORD_S, CHORDS, Guide
 from tracker.setup.steps import SetupSteps
+from tracker.setup.teach.teacher import Teacher
 from tracker.types import Array
 
 Answer = dict[str, Any]
@@ -86,6 +87,22 @@ def calibration_answer(guide: Guide) -> Answer:
         answer["region"] = guide.session.plan.grid.region
         answer["errors"] = _errors(result.target_errors(), result.calibration.surface)
     return answer
+
+
+def teaching_answer(teacher: Teacher) -> Answer:
+    answer: Answer = {"phase": teacher.phase, "messages": teacher.messages, "share": teacher.share}
+    if teacher.phase != "showing":
+        return answer
+    course, number, shown_s = teacher.course, teacher.number, teacher.shown_s
+    dot = course[number].dot(shown_s)
+    return answer | {
+        "share": (sum(each.seconds for each in course[:number]) + shown_s)
+        / sum(each.seconds for each in course),
+        "screen": teacher.screen.name,
+        "pause": teacher.pause,
+        "words": course[number].words,
+        "dot": None if dot is None else [dot.real, dot.imag],
+    }
 
 
 def _in_use(installation: Installation) -> Answer | None:

@@ -18,6 +18,7 @@ NEEDS = {
     "ignore": ("camera", "region"),
     "unignore": ("camera", "number"),
     "resume": ("screen",),
+    "teach": ("screen",),
 }
 
 
@@ -27,7 +28,7 @@ class Question(Record):
     ask: Literal[
         "touches", "health", "cameras",
         "relearn", "controls", "polarity", "find light", "ignore", "unignore", "reset",
-        "calibrate", "resume", "skip", "undo", "cancel",
+        "calibrate", "resume", "skip", "undo", "cancel", "teach", "unteach",
     ]  # fmt: skip
     layer: Layer = "raw"
     meter: Meter | None = None

@@ -23,6 +23,7 @@ from tracker.web.answers import (
     camera_answer,
     objects_answer,
     steps_answer,
+    teaching_answer,
     touches_answer,
 )
 from tracker.web.questions import Question
@@ -68,6 +69,7 @@ class Service:
             "touches": touches_answer(update),
             "objects": objects_answer(update),
             "calibration": self._steps and calibration_answer(self._steps.guide),
+            "teaching": self._steps and teaching_answer(self._steps.teacher),
         }
 
     def _state(self) -> Answer:
@@ -106,19 +108,30 @@ class Service:
                 display = self._loop.snapshot.config.output.region  # the page's targets can only be there
                 grid = Grid(question.columns, question.rows, question.margin, display)
                 steps.calibrate(grid, question.camera, question.realign, question.screen)
+            case Question(ask="teach", screen=str(screen)):
+                steps.teach(screen)
+            case Question(ask="unteach"):
+                steps.undo_a_take()
+            case Question(ask="resume", screen=str(screen)) if steps.teacher.phase == "showing":
+                steps.teacher.screen.name = screen
             case Question(ask="resume", screen=str(screen)):
                 steps.guide.hand_to(screen)
             case Question(ask="skip"):
                 steps.guide.skip()
+                steps.teacher.skip()
             case Question(ask="undo"):
                 steps.guide.back()
             case Question(ask="cancel"):
                 steps.cancel()
 
     async def _hear(self, question: Question) -> None:
-        if self._steps and (guide := self._steps.guide).running and (screen := question.screen):
-            with contextlib.suppress(TimeoutError):
-                await self._on_loop(lambda: guide.hear(screen, question.size, question.target), LOOK_S)
+        if not ((steps := self._steps) and (screen := question.screen)):
+            return
+        with contextlib.suppress(TimeoutError):
+            if steps.guide.running:
+                await self._on_loop(lambda: steps.guide.hear(screen, question.size, question.target), LOOK_S)
+            elif steps.teacher.phase == "showing":
+                await self._on_loop(lambda: steps.teacher.hear(screen, question.size), LOOK_S)
 
     async def _cameras(self, question: Question) -> list[Answer]:
         drawn_at, cameras = self._pictures.get(kind := (question.layer, question.meter), (-math.inf, []))

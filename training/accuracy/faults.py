@@ -1,10 +1,13 @@
 """The table of faults on random rigs."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from training.judging import Kind, Verdict
+
+CONTRASTS = {"under 3": (0, 3), "3 to 10": (3, 10), "over 10": (10, math.inf)}
 
 
 def report(verdicts: Sequence[Verdict]) -> Iterator[str]:
@@ -16,6 +19,8 @@ def report(verdicts: Sequence[Verdict]) -> Iterator[str]:
     groups["calibrated, in steady light"] = [each for each in calibrated if not each.disturbed]
     groups["calibrated, disturbed"] = [each for each in calibrated if each.disturbed]
     groups["not calibrated"] = [each for each in verdicts if not each.calibrated]
+    for name, (least, most) in CONTRASTS.items():
+        groups[f"contrast {name}"] = [each for each in verdicts if least <= each.contrast < most]
     yield "| Rigs | How many | Touches | Misses | Ghosts | Broken ids | At once | Within a frame |"
     yield "|---|--:|--:|--:|--:|--:|--:|--:|"
     for name, group in (groups | {"all": list(verdicts)}).items():

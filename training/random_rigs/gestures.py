@@ -35,7 +35,16 @@ AWAY_S = 0.2  # to come from out of sight, or to go
 class Gesture(Movement):
     """One hand's visit to a part of the surface."""
 
-    def __init__(self, random: Random, kind: str, start: float, middle: complex, ids: Iterator[int]) -> None:
+    def __init__(
+        self,
+        random: Random,
+        kind: str,
+        start: float,
+        middle: complex,
+        ids: Iterator[int],
+        slowness: float = 1,
+    ) -> None:
+        """`slowness` is of its landings and lifts, if it stays down for long."""
         self.kind, self.start, self._random, self._ids = kind, start, random, ids
         self._hand = hand = random_hand(random, random.one_of(POSTURES[kind]))
         self._heading, self._turning = random.direction(), random.between(-0.5, 0.5)
@@ -45,6 +54,8 @@ class Gesture(Movement):
         self._raised = [random.scale(8, 35) for _ in range(5)]
         self._landing_s, self._softness = random.scale(0.04, 0.2), random.between(0.7, 1.2)
         self._landing_s *= 2.5 if kind in ("roam", "rest", "drag") and random.happens(0.4) else 1
+        if slowness > 1 and kind in ("roam", "rest", "drag", "chord", "pinch", "flat"):
+            self._landing_s, self._softness = self._landing_s * slowness, self._softness + 0.4
         self._sway = [(random.scale(0.1, 2.5) * random.direction(), random.between(2, 12)) for _ in range(2)]
         self._way, self._reach = random.direction(), random.between(10, 55)
         self._rate, self._wait_s = random.between(2, 5), random.scale(0.05, 0.7)
@@ -52,7 +63,7 @@ class Gesture(Movement):
         self._layouts = [hand.tips, other_tips(random, hand), other_tips(random, hand), hand.tips]
         self._rise, self._growing_s = random.between(0, 20) * random.happens(0.6), random.scale(0.02, 0.9)
         self._coming = -self._heading * random.between(0, 2.5)  # for each millimetre of height
-        self._first = start + AWAY_S + self._wait_s
+        self._first = start + AWAY_S + max(self._wait_s, min(self._landing_s, 0.9) * (slowness > 1))
         self.presses = list(self._plan())
         self._widths = [0.9 * each for each in hand.radii]
         for press in self.presses:

@@ -52,6 +52,7 @@ def random_hand(random: Random, posture: Posture) -> Hand:
         sleeve=random.scale(0.25, 2) if random.happens(0.5) else 1.0,
         cuff=between(0.05, 0.5),
         palm_albedo=between(0.8, 1.6),
+        web=between(9, 19),
         mounds=[between(0.3, 1.2) * random.happens(0.7) for _ in range(20)],
     )
 

@@ -118,3 +118,32 @@ class LoneFinger(Movement):
                     if abs(pad.centre - self.tip(0, t)) < pad.length + ours.half_axes[0] + 2 + abs(pad.smear):
                         return False
         return True
+
+
+class LonePalm(Movement):
+    """A palm or a fist that rolls on and peels off, so its first and last contacts are a fingertip's size."""
+
+    kind = "lone palm"
+
+    def __init__(self, random: Random, start: float, place: complex) -> None:
+        self._place, self._axis, self.presses = place, random.direction(), []
+        self._width, self._stretch = random.between(17, 35), random.between(1, 1.7)
+        self._ramps_s = random.scale(0.04, 0.6), random.scale(0.04, 0.8)
+        self._power, self._pressure = random.between(0.4, 1), random.scale(0.5, 1.4)
+        self._rolls = [random.between(0, 0.8) * self._width * random.direction() for _ in range(2)]
+        self._down, self._up = start, start + sum(self._ramps_s) + random.scale(0.1, 1)
+        self.start, self.end = self._down - 0.2, self._up + 0.2
+
+    def body(self, t: float, exposure_s: float) -> Body:
+        shares = (t - self._down) / self._ramps_s[0], (self._up - t) / self._ramps_s[1]
+        share, gap = min(max(min(shares), 0), 1), 600 * max(self._down - t, t - self._up, 0)
+        reach, height = self._axis * self._width * (self._stretch - 1), gap + 8 * (1 - share)
+        flesh = Bone(self._place - reach, self._place + reach, height, height, 1.15 * self._width)
+        centre = self._place + (1 - share) * self._rolls[shares[1] < shares[0]]
+        width = self._width * share**self._power
+        return Body(
+            [flesh], [Pad(centre, self._axis, width * self._stretch, width, self._pressure)] * (width > 2), []
+        )
+
+    def tip(self, finger: int, t: float) -> complex:
+        return self._place

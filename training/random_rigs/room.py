@@ -100,7 +100,7 @@ def _spots(random: Random, canvas: Canvas) -> Array:
     between, scale, spots = random.between, random.scale, canvas.blank()
     for _ in range(random.count(0, 5)):
         along, beside = canvas.turned(random.place(canvas.size_mm), random.direction())
-        width = scale(2, 16)
+        width = scale(2, 16) if random.happens(0.8) else between(20, 55)  # a lamp, or its whole housing
         stretch = scale(2, 15) if random.happens(0.3) else between(1, 1.4)
         out = (along / width / stretch) ** 2 + (beside / width) ** 2
         spots += scale(8, 160) * np.exp2(-np.minimum(out ** between(1, 2.5), 20))

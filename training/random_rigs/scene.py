@@ -16,7 +16,7 @@ from tracker.simulator.world import World
 from tracker.types import Array
 from training.random_rigs.gestures import POSTURES, Gesture
 from training.random_rigs.hand import random_hand
-from training.random_rigs.movement import LoneFinger, Movement
+from training.random_rigs.movement import LoneFinger, LonePalm, Movement
 from training.random_rigs.optics import Lighting, random_diffuser
 from training.random_rigs.random import Random
 from training.random_rigs.room import STRAY_LIGHT, RandomRoom
@@ -40,6 +40,8 @@ LIGHTINGS: tuple[Lighting, ...] = (
 SIZE_MM = 300 + 228j
 OVERLAP_MM = 45
 DISTURBANCES = (*STRAY_LIGHT, *FAULTS, "timing", "sleeve")
+LESSON = "roam", "hover", "drag", "thing", "tap", "roam", "hover", "palm", "chord", "pinch"
+FAINT_SHARE = 0.25  # of rear diffuse rigs, in which a whole hand is only some grey levels
 DISTURBED_SHARE = 0.13  # of rigs have each
 
 
@@ -53,7 +55,7 @@ class Shot(NamedTuple):
 
 
 class RandomScene:
-    """Everything follows from the seed. `without` names disturbances to leave out."""
+    """All follows from the seed. `without` names disturbances to leave out, and `slowness` is the hands'."""
 
     def __init__(
         self,
@@ -63,6 +65,7 @@ class RandomScene:
         rates: tuple[float, ...] = (30, 60),
         size_mm: complex = SIZE_MM,
         without: Collection[str] = (),
+        slowness: float = 1,
     ) -> None:
         random, self.size_mm = Random(seed), size_mm
         self.lighting, self.seconds, self.fps = random.one_of(LIGHTINGS), seconds, random.one_of(rates)
@@ -84,6 +87,8 @@ class RandomScene:
             empty = random.between(90, 230)
             grey = -empty * random.between(0.2, 0.75)
         elif self.lighting == "rear diffuse":
+            if random.happens(FAINT_SHARE):
+                grey, empty = random.scale(11, 30), random.scale(6, 40)
             grey = min(grey, (250 - empty) * 0.8)
         tip = abs(grey) * (
             diffuser.contact + 0.25 * diffuser.body * (diffuser.haze_mm < 3)
@@ -95,8 +100,9 @@ class RandomScene:
 
         pitch_mm, noise = (
             random.scale(1.0, 2.7) * (1.35 if random.happens(0.15) else 1),
-            min(random.scale(0.4, 5), tip / 9),
+            min(random.scale(0.4, 5), tip / 7),
         )
+        self.contrast = abs(grey) * diffuser.contact / noise  # of touching against all but touching
         extent = complex(size_mm.real / cameras + 2 * OVERLAP_MM * (cameras > 1), size_mm.imag)
         self.sensors = [
             random_sensor(
@@ -106,6 +112,7 @@ class RandomScene:
                     random, complex(size_mm.real * (n + 0.5) / cameras, size_mm.imag / 2), extent, pitch_mm
                 ),
                 noise,
+                tip,
                 self.disturbances,
                 seconds,
             )
@@ -113,7 +120,7 @@ class RandomScene:
         ]
         self._world = World(optics, self.room, finger_grey, self.sensors)
         ids = itertools.count()
-        self.movements: list[Movement] = list(self._movements(random, ids))
+        self.movements: list[Movement] = list(self._movements(random, ids, slowness))
         for _ in range(round(random.between(0, 2.5) * seconds) * random.happens(0.6)):
             finger = LoneFinger(random, *self._beside(random), next(ids))
             self.movements += [finger] * finger.keeps_clear_of(self.movements)
@@ -158,6 +165,29 @@ class RandomScene:
         hand = Gesture(random, kind, -0.9, middle, itertools.count(1000))
         self.movements = [hand, *(each for each in self.movements if each.start > 2)]
 
+    def add_palms(self) -> None:
+        """Have a few come down and peel off, away from the fingers."""
+        random = self._random.fork()
+        starts = [random.between(0.3, self.seconds - 0.5) for _ in range(random.count(1, 2))]
+        self.movements += [LonePalm(random, start, self._aside(random)) for start in starts]
+
+    def recast(self, seconds: float) -> None:
+        """Have other hands and things show what a lesson asks for, for so long."""
+        random, ids, t = self._random.fork(), itertools.count(), 1.0
+        self.seconds, self.movements, self.things, self.sleeves = seconds, [], [], []
+        kinds = itertools.cycle(LESSON)
+        while t < seconds:
+            kind, place = next(kinds), random.place(self.size_mm, 85)
+            if kind == "thing":
+                self.things.append(random_thing(random, self.canvas, t, t + 1, place))
+            else:
+                self.movements.append(
+                    LonePalm(random, t, place)
+                    if kind == "palm"
+                    else Gesture(random.fork(), kind, t, place, ids)
+                )
+            t = t + 1.2 if kind == "thing" else self.movements[-1].end
+
     def film(self) -> Iterator[Shot]:
         moments = [(n / self.fps,) * 2 for n in range(round(self.seconds * self.fps))]
         last = Shot(-1 / self.fps, 0, [], Body([], [], []))
@@ -194,7 +224,7 @@ class RandomScene:
         body.pads.append(Pad(place, heading, 6.2, 5.5, 1))
         return self._world.frames(body, 0)
 
-    def _movements(self, random: Random, ids: Iterator[int]) -> Iterator[Movement]:
+    def _movements(self, random: Random, ids: Iterator[int], slowness: float) -> Iterator[Movement]:
         t = random.between(-0.8, -0.2) if random.happens(0.15) else 0.2
         while True:
             middle = random.place(self.size_mm, 80 if random.happens(0.75) else 8)
@@ -204,6 +234,7 @@ class RandomScene:
                 t,
                 middle,
                 ids,
+                slowness,
             )
             yield movement
             if (t := movement.end - 0.1) > self.seconds - 0.4:

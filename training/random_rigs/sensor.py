@@ -46,7 +46,13 @@ def random_mapping(random: Random, middle: complex, extent: complex, pitch_mm: f
 
 
 def random_sensor(
-    random: Random, canvas: Canvas, mapping: Mapping, noise_grey: float, faults: set[str], seconds: float
+    random: Random,
+    canvas: Canvas,
+    mapping: Mapping,
+    noise_grey: float,
+    tip_grey: float,
+    faults: set[str],
+    seconds: float,
 ) -> Sensor[Mapping]:
     """Each fault is drawn even if it is not wanted, so that it leaves the rest of the camera as it is."""
     between, scale, (width, height) = random.between, random.scale, mapping.size
@@ -66,8 +72,9 @@ def random_sensor(
         shot_noise=between(0, 0.008),
         gamma=between(0.6, 1.3) if random.happens(0.4) else 1,
         sharpening=between(0.3, 1.2) * random.happens(0.3),
-        jpeg_quality=random.count(35, 95) * random.happens(0.7),
-        skip_grey=scale(0.8, 3) * random.happens(0.25),
+        jpeg_quality=max(random.count(35, 95), round(95 - 2 * tip_grey))
+        * random.happens(0.7),  # the tips must show
+        skip_grey=min(scale(0.8, 3), tip_grey / 5) * random.happens(0.25),
     )
     bands = Bands(scale(4, 28), between(0.6, 5), between(100, 2000), scale(1, 4))
     hot_pixels = [

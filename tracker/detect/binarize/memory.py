@@ -39,7 +39,7 @@ class Findings(NamedTuple):
 def features_type() -> np.dtype[np.void]:
     """Return a row of `show_features` in `kernels/contours.cl`."""
     count = ctypes.c_int.in_dll(compiled.kernels(), "feature_count").value
-    return np.dtype([("features", np.float32, count), ("lopsided", np.complex64), ("behind", np.complex64)])
+    return np.dtype([("features", np.float32, count), ("lopsided", np.complex64)])
 
 
 class MemoryMap:

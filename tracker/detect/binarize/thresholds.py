@@ -16,6 +16,8 @@ FLOOR_GREY = 1.6  # compressed video can look noise-free, and still jump by a gr
 PERIOD_S = 0.25  # between measurements of noise, which changes with gain and so slowly
 SURGE = 1.7  # noise that grows by this factor is measured again at once
 SWAMPED = 4  # and by this factor, it hides fingers
+# On a small pad, a hand and its shadow cover most probes, and would pass for noise that hides its fingers.
+MOST_UNREST, LEAST_EMPTY = 4, 0.2  # times the noise beside them; and the share of probes that can tell that
 MOST_LOCAL = 4  # times the noise of the whole picture
 
 
@@ -27,7 +29,7 @@ class Thresholds:
         self._most = min(round(KEEP_SHARE * fixed_grey * GREY), NEVER - 1) if fixed_grey else NEVER - 1
         self.local = np.ones(layout.probe_shape, np.float32)
         self._measured_at = self._calm_size = 0.0
-        self.noise = FLOOR_GREY * GREY / NOISES
+        self.noise = self._unrest = self._bare = FLOOR_GREY * GREY / NOISES  # all over, and beside the hands
         self.plane, self._drawn = np.full(layout.plane_shape, NEVER, np.int16), b""
 
     @property
@@ -36,12 +38,15 @@ class Thresholds:
         return round(2 * NOISES * self.noise)
 
     def resume(self, noise: float, local: Array) -> None:
-        self.noise, self.local = noise, cv2.resize(local, self.local.shape[::-1])
+        self.noise = self._unrest = self._bare = noise
+        self.local = cv2.resize(local, self.local.shape[::-1])
         self._draw()
 
     def surges(self, findings: Findings) -> bool:
-        size, loud, responses = findings.mean_sizes[0], int(SURGE * self.noise), findings.probes[0]
-        if size <= max(loud, self._calm_size + self.noise / 4):  # fingers raise the mean too, and keep it so
+        size, loud, responses = findings.mean_sizes[0], int(SURGE * self._unrest), findings.probes[0]
+        if size <= max(
+            loud, self._calm_size + self._unrest / 4
+        ):  # fingers raise the mean too, and keep it so
             self._calm_size = min(self._calm_size, size)
             return False
         surges = 2 * np.count_nonzero(abs(responses) > loud) >= responses.size
@@ -50,7 +55,7 @@ class Thresholds:
 
     def are_swamped(self, findings: Findings) -> bool:
         """Whether a surge is so great that it hides fingers."""
-        return median(np.abs(findings.probes[0])) > SWAMPED * self.noise
+        return median(np.abs(findings.probes[0])) > SWAMPED * self._unrest
 
     def update(self, probes: Array, t: float, young: int | None, surge: bool) -> bool:
         """Follow the noise in this frame's probes. Return whether the plane changed.
@@ -61,20 +66,16 @@ class Thresholds:
         if not (afresh or surge or t - self._measured_at >= PERIOD_S):
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
-        noise = max(median(sizes), FLOOR_GREY * GREY / NOISES)
-        if afresh or surge:
-            self.noise = noise
-        else:
-            self.noise += (noise - self.noise) / 2
+        hands = np.abs(probes[1] - median(probes[1])) > 4 * NOISES * self._bare
+        empty, rate = cv2.dilate(hands.view(np.uint8), None) == 0, 1 if afresh or surge else 0.5
+        self._unrest += rate * (_noise_of(sizes) - self._unrest)
+        if afresh or np.count_nonzero(empty) > LEAST_EMPTY * empty.size:
+            self._bare += rate * (_noise_of(sizes if afresh else sizes[empty]) - self._bare)
+        self.noise = min(self._unrest, MOST_UNREST * self._bare)
         if young or not (afresh or surge):
-            self._follow_local(sizes, probes[1], 1 / min(young or 4, 4))
+            ratio = np.minimum(sizes / self.noise, 3 * MOST_LOCAL)
+            self.local += empty * (ratio - self.local) / min(young or 4, 4)
         return self._draw()
-
-    def _follow_local(self, sizes: Array, differences: Array, rate: float) -> None:
-        hands = np.abs(differences - median(differences)) > 2 * self.clear_change
-        empty = cv2.dilate(hands.view(np.uint8), None) == 0
-        ratio = np.minimum(sizes / self.noise, 3 * MOST_LOCAL)
-        self.local += empty * (ratio - self.local) * rate
 
     def _draw(self) -> bool:
         layout = self._layout
@@ -86,3 +87,7 @@ class Thresholds:
         self._drawn = coarse.tobytes()
         cv2.max(cv2.resize(coarse, (layout.width, layout.height)), self._least, self.plane[layout.picture])
         return True
+
+
+def _noise_of(sizes: Array) -> float:
+    return max(median(sizes), FLOOR_GREY * GREY / NOISES)

@@ -13,6 +13,7 @@ from tracker.data.conditions import CameraState
 from tracker.errors import InputError, RunError
 from tracker.runtime.loop import Loop
 from tracker.setup.guide.note import PassNote
+from tracker.setup.guide.reel import Reel
 from tracker.setup.guide.screen import Screen
 from tracker.setup.guide.session import ALWAYS, LIVE_HOLD_S, NEVER, Session
 from tracker.types import FrameSet, Size
@@ -40,6 +41,7 @@ class Guide:
         self.pause: str | None = None  # why no press counts now
         self.screen: Screen | None = None
         self.result: Result | None = None
+        self.reel = Reel()
         self.on_change: Callable[[], None] = lambda: None
         self._t = self._active_at = self._shown_at = 0.0
         self._chord_taken = False
@@ -79,7 +81,7 @@ class Guide:
         self._saver.check()
         now = self._loop.snapshot
         self.session, self.result = Session(plan, now.backend, LIVE_HOLD_S, guided=True), None
-        self._config = now.config
+        self._config, self.reel = now.config, Reel()
         self._t = now.update.t
         self.screen, self.pause = Screen(screen, self._t) if screen else None, None
         if screen:
@@ -123,6 +125,7 @@ class Guide:
         session.shown = NEVER if pause else self.screen.shown(session.target) if self.screen else ALWAYS
         if (chord := session.finder.chord).fingers > 1 and chord.seconds > LIVE_HOLD_S / 2:
             session.disregard()  # also if they lift before they are a command
+        self.reel.add(frame_set, session.finder.held_share, session.targets_mm[session.target])
         if session.process(frame_set):
             if self.screen:
                 self.screen.settle()
@@ -198,5 +201,6 @@ class Guide:
         if not self.running:
             self._loop.divert(None)
             self._note.remove()
+            self.reel = self.reel if phase == "done" else Reel()
             self._ended_with = self._loop.snapshot.calibration
         self.on_change()

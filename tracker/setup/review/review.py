@@ -75,7 +75,8 @@ class Review:
                 self._sole_cameras[touch.id] = before[touch.id]
 
     def verdicts(self, health: Health) -> dict[str, Verdict]:
-        words = self._by_pictures() | {"calibrate": self._calibrate(), "test": self._test(health)}
+        words = self._by_pictures() | {"calibrate": self._calibrate()}
+        words |= {"teach": self._teach(health), "test": self._test(health)}
         return {step: Verdict(tone=tone, text=text) for step, (tone, text) in words.items()}
 
     def _by_pictures(self) -> dict[str, Words]:
@@ -107,6 +108,18 @@ class Review:
         if now.judgement.rig.in_other_light:
             return "fair", "The light has changed. Calibrate again."
         return self._fault(MISPLACING) or ("good", "Calibrated.")
+
+    def _teach(self, health: Health) -> Words:
+        teacher, lesson = self._steps.teacher, self._loop.snapshot.settings.lesson
+        if teacher.running:
+            return "fair", "Learning." if teacher.phase == "learning" else "A lesson is running."
+        if not health["calibrated"]:
+            return "fair", "Calibrate first."
+        if not (lesson and health["lesson"]):
+            return "fair", "Not taught yet."
+        if stale := health["lesson"]["stale"]:
+            return "bad", stale
+        return "good" if self._loop.snapshot.judgement.rig.taught else "fair", health["lesson"]["text"]
 
     def _test(self, health: Health) -> Words:
         if not health["calibrated"]:

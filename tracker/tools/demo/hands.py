@@ -1,4 +1,4 @@
-"""What the demo's hands do: the gestures, or what a calibration or the search for light asks for."""
+"""What the demo's hands do: the gestures, or what a step of the set-up asks for."""
 
 import itertools
 import math
@@ -17,6 +17,7 @@ from tracker.simulator.gestures import GESTURES, error_mm, palm, pucks, touch_ta
 from tracker.simulator.script import EMPTY_S, Script, Stroke
 from tracker.simulator.table import Simulator, config_text
 from tracker.support.writing import write_atomically
+from tracker.tools.demo.pupil import obey
 from tracker.tools.demo.table import DemoTable
 from tracker.tools.pictures.targets import targets_png
 from tracker.types import FrameSet
@@ -60,6 +61,8 @@ class DemoHands:
     @property
     def _task(self) -> str:
         finder = self._steps.finder
+        if self._steps.teacher.phase == "showing":
+            return "lesson"
         return "targets" if self._steps.guide.running else finder.phase if finder.running else "gestures"
 
     def frame_sets(self) -> Iterator[FrameSet]:
@@ -84,6 +87,8 @@ class DemoHands:
             for gesture in self._gestures:
                 gesture(table)
             return table.now
+        if self._task == "lesson":
+            return self._obey(t)
         if self._task == "finger":
             table.press((table.width_mm / 2, table.height_mm / 2), t)
             return math.inf
@@ -91,6 +96,15 @@ class DemoHands:
             return t + REACH_S
         table.tap(guide.session.targets_mm[guide.target], t, PRESS_S)
         return t + PRESS_S + REACH_S
+
+    def _obey(self, t: float) -> float:
+        """Begin the exercise that is shown, if it is a new one."""
+        teacher, config = self._steps.teacher, self._steps.installation.loop.snapshot.config
+        exercise = teacher.course[teacher.number]
+        if teacher.pause or not 0 < teacher.shown_s < exercise.seconds / 2:
+            return t
+        obey(self.table, prompt := exercise.prompt(max(t - teacher.shown_s, 0), config), t + REACH_S)
+        return prompt.end
 
     def _score(self, frame_set: FrameSet, update: Update) -> None:
         if self._task != "gestures":

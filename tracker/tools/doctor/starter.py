@@ -30,9 +30,6 @@ def starting_config(hardware: Hardware, surface: Surface, web: str | None = None
         "[surface]  # measure the picture on the display",
         f"width_mm = {surface.width_mm:g}",
         f"height_mm = {surface.height_mm:g}",
-        "",
-        "[detection]",
-        'polarity = "bright"  # or "dark", where fingers are shadows',
     ]
     # Tried with the exposure that is written: left to itself in the dark, a camera slows down.
     found = [

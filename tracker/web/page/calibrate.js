@@ -1,8 +1,8 @@
-// The last two steps: starting a pass, its outcome, the calibration in use, and the test.
+// Starting a pass, its outcome, the calibration in use, and the drawing test.
 
 import { byId, colour, element, fill, prose, say } from "./kit.js";
 import { Pen } from "./pen.js";
-import { openDrawing, startPass } from "./stage.js";
+import { openDrawing, startOnStage } from "./stage.js";
 
 const BORDER = 0.06; // of the map, so that the outer figures have room
 
@@ -32,6 +32,6 @@ function drawErrors(errors, { width_mm, height_mm }) {
 byId("pass").onsubmit = (event) => {
   event.preventDefault();
   const { kind, columns, rows } = event.target.elements;
-  startPass({ columns: columns.valueAsNumber, rows: rows.valueAsNumber, ...JSON.parse(kind.value) });
+  startOnStage({ ask: "calibrate", columns: columns.valueAsNumber, rows: rows.valueAsNumber, ...JSON.parse(kind.value) });
 };
 byId("draw").onclick = openDrawing;

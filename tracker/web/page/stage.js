@@ -1,4 +1,4 @@
-// The full-screen stage: one target at a time, then a drawing test.
+// The full-screen stage: one target or prompt at a time, or a drawing test.
 // A target is drawn only where the fit believes it is, and the tracker is told which one that is.
 
 import { byId, colour, element, fill, hideToast, prose, say, toast } from "./kit.js";
@@ -15,7 +15,7 @@ const CHORDS = { skip: "Keep holding to skip.", back: "Keep holding to go back."
 if (!window.name.startsWith("twintouch ")) window.name = `twintouch ${Math.random().toString(36).slice(2)}`;
 
 const strokes = new Map();
-let mode = null; // "pass", "drawing", or closed
+let mode = null; // "pass", "lesson", "drawing", or closed
 let drawn = null;
 
 export const stageIsOpen = () => mode !== null;
@@ -24,9 +24,9 @@ export function screenReport() {
   return { screen: window.name, size: fillsScreen() ? [innerWidth, innerHeight] : null, target: drawn };
 }
 
-export async function startPass(fields) {
+export async function startOnStage(question) {
   goFullScreen();
-  if (!(await command({ ask: "calibrate", screen: window.name, ...fields })) && !mode) leaveFullScreen();
+  if (!(await command({ screen: window.name, ...question })) && !mode) leaveFullScreen();
 }
 
 export function openDrawing() {
@@ -38,6 +38,12 @@ export function showStage(table) {
   const { phase } = table.calibration ?? {};
   if (phase === "touching" || phase === "fitting") {
     if (mode !== "pass") enter("pass");
+  } else if (table.teaching?.phase === "showing") {
+    if (mode !== "lesson") enter("lesson");
+  } else if (mode === "lesson") {
+    location.hash = "/teach";
+    enter(null);
+    if (table.teaching.phase === "idle") toast("The lesson was lost: twintouch has started again.", "bad");
   } else if (mode === "pass") {
     location.hash = "/calibrate"; // where the outcome stays
     enter(phase === "done" && fillsScreen() ? "drawing" : null);
@@ -46,7 +52,8 @@ export function showStage(table) {
   drawn = null;
   if (!mode) return;
   const pen = new Pen(byId("targets"));
-  const { heading, messages, buttons, high } = mode === "pass" ? showPass(pen, table.calibration, table.health) : showDrawing(pen, table);
+  const { heading, messages, buttons, high, share } = { pass: showPass, lesson: showLesson, drawing: showDrawing }[mode](pen, table);
+  Object.assign(byId("course"), { hidden: share === undefined, value: share ?? 0 });
   byId("target").hidden = drawn === null;
   say(byId("step"), heading);
   fill(byId("messages"), messages, (text) => element("p", prose(text)));
@@ -54,8 +61,21 @@ export function showStage(table) {
   for (const button of byId("guide").querySelectorAll("button")) button.hidden = !buttons.includes(button.id);
 }
 
-function showPass(pen, { phase, target, targets, order, held, pause, chord, messages, screen: shownOn }, health) {
-  const paused = (why, ...buttons) => ({ heading: "Paused", messages: [why], buttons });
+const paused = (why, ...buttons) => ({ heading: "Paused", messages: [why], buttons });
+
+function showLesson(pen, { teaching: { words, dot, share, pause, screen: shownOn }, health }) {
+  if (isSilent() || health.silent) return paused(whySilent());
+  if (shownOn !== window.name) return { heading: pause ?? words, messages: ["The lesson is shown elsewhere. If this is the touch display, go on here."], buttons: ["resume", "skip", "cancel"], share };
+  if (!fillsScreen()) return paused("The dots are in their places only when this page is full screen.", "resume", "cancel");
+  if (pause) return paused(pause, "cancel");
+  if (dot) {
+    pen.ring(dot, 34, { stroke: colour("accent"), width: 3 }); // wider than the finger that covers it
+    pen.ring(dot, 9, { fill: colour("accent") });
+  }
+  return { heading: words, messages: [], buttons: ["skip", "cancel"], high: !dot || dot[1] > 0.5, share };
+}
+
+function showPass(pen, { calibration: { phase, target, targets, order, held, pause, chord, messages, screen: shownOn }, health }) {
   if (isSilent() || health.silent) return paused(`${whySilent()} Wait: no touch counts now.`);
   if (phase === "fitting") return { heading: "Fitting", messages: [], buttons: ["cancel"] };
   const heading = `Target ${order.indexOf(target) + 1} of ${order.length}`;

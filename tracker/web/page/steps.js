@@ -5,8 +5,9 @@ import { calibrate } from "./calibrate.js";
 import { byId, hideToast, say } from "./kit.js";
 import { light } from "./light.js";
 import { mask } from "./mask.js";
+import { teach } from "./teach.js";
 
-const STEPS = { aim, light, mask, calibrate, test: null };
+const STEPS = { aim, light, mask, calibrate, teach, test: null };
 const NAMES = Object.keys(STEPS);
 const METERS = { aim: "focus", light: "light", mask: "lamps" };
 

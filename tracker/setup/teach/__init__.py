@@ -1,0 +1,1 @@
+"""The Teach step: a minute of prompts on the running table, and then the learning."""

@@ -1,0 +1,28 @@
+"""What is said of a lesson, in the terminal and on the page alike."""
+
+from tracker.calibration.lesson_file import Lesson, Marks, Note
+from tracker.support.words import counted
+from tracker.teaching.study import Study
+
+
+def outcome_lines(note: Note, study: Study) -> list[str]:
+    unused = [each.prompt for each in study.readings if each.objection or not each.spans]
+    asks = ", ".join(dict.fromkeys(str(each) if each.ask == "fingers" else each.ask for each in unused))
+    before, after = _marks(note.before), _marks(note.after)
+    return [
+        f"Fingers were down for {study.finger_s:.0f} s, and are {note.polarity}.",
+        *[f"Some pictures did not show what was asked, so less is learnt from: {asks}."] * bool(asks),
+        f"{note.before.seconds:.0f} s were kept back. Before: {before}. After: {after}.",
+        "The lesson is in use." if note.is_used else "The new weights were worse, so the old ones stay.",
+    ]
+
+
+def lesson_line(lesson: Lesson) -> str:
+    if not (note := lesson.in_use):
+        return "The lesson did not help, so it is not used."
+    takes = counted(sum(each.is_used for each in lesson.takes), "take")
+    return f"Taught in {takes}, last on {note.made:%Y-%m-%d %H:%M}."
+
+
+def _marks(marks: Marks) -> str:
+    return f"{counted(marks.stray, 'stray event')}, {marks.share_right:.0%} of frames right"
