@@ -6,7 +6,7 @@ import pytest
 from support.tables import pipeline_for, small_table
 
 from tracker.preview.stills import take_stills
-from tracker.setup.review.evidence import Evidence
+from tracker.setup.ticks.evidence import Evidence
 from tracker.types import FrameSet
 
 ROOM = cv2.resize(np.random.default_rng(0).integers(0, 30, (9, 12), np.uint8), (320, 240))

@@ -14,7 +14,7 @@ from tracker.config import CONTROLS
 from tracker.daemon.service import Daemon
 from tracker.errors import InputError, RunError
 from tracker.runtime.installation import Installation
-from tracker.setup.review.review import Review
+from tracker.setup.ticks.ticks import Ticks
 from tracker.setup.steps import SetupSteps
 from tracker.support.files import complaints
 from tracker.web.answers import (
@@ -38,7 +38,7 @@ class Service:
     """Answers the page from the loop's snapshot, and puts its commands to the loop."""
 
     def __init__(self, installation: Installation, steps: SetupSteps | None) -> None:
-        self._installation, self._steps, self._review = installation, steps, steps and Review(steps)
+        self._installation, self._steps, self._ticks = installation, steps, steps and Ticks(steps)
         self._loop, self.health = installation.loop, installation.health
         self.daemon = installation if isinstance(installation, Daemon) else None  # only it has files to give
         self._pictures: dict[object, tuple[float, list[Answer]]] = {}
@@ -62,8 +62,8 @@ class Service:
         return self._present()
 
     def _present(self) -> Answer:
-        if self._review:
-            self._review.follow()
+        if self._ticks:
+            self._ticks.follow()
         update = self._loop.snapshot.update
         return {
             "touches": touches_answer(update),
@@ -81,7 +81,7 @@ class Service:
             "display": now.config.output.region,
             "health": health,
             "has_files": bool(self.daemon),
-            "verdicts": self._review and self._review.verdicts(health),
+            "verdicts": self._ticks and self._ticks.verdicts(health),
             "steps": self._steps and steps_answer(self._steps),
         }
 
@@ -140,7 +140,7 @@ class Service:
                 stills = await self._on_loop(self._loop.stills, LOOK_S)
             except TimeoutError:
                 return []
-            readings = self._review.look(stills, question.meter) if self._review else {}
+            readings = self._ticks.look(stills, question.meter) if self._ticks else {}
             cameras = [
                 camera_answer(index, still, question.layer) | readings.get(index, {})
                 for index, still in stills.items()

@@ -11,7 +11,7 @@ from tracker.data.conditions import CameraState
 from tracker.preview.stills import Still
 from tracker.runtime.health import Health
 from tracker.setup.meters import Meter
-from tracker.setup.review.evidence import SHARP, Evidence
+from tracker.setup.ticks.evidence import SHARP, Evidence
 from tracker.setup.steps import SetupSteps
 from tracker.support.words import counted
 
@@ -30,7 +30,7 @@ class Verdict(TypedDict):
     text: str
 
 
-class Review:
+class Ticks:
     """It is for the page's thread, and does no work without a viewer."""
 
     def __init__(self, steps: SetupSteps, clock: Callable[[], float] = time.monotonic) -> None:
