@@ -35,3 +35,14 @@ groups:
         expr: resets(twintouch_uptime_seconds[1h]) > 3
         annotations:
           summary: "{{ $labels.instance }} keeps restarting. Read its log."
+
+      # Over a day, since the sun comes and goes. The set-up page has the same limits.
+      - alert: CameraDeclines
+        expr: |
+          avg_over_time(twintouch_camera_finger_contrast_ratio[1d]) < 0.6
+          or avg_over_time(twintouch_camera_brightness_ratio[1d]) < 0.6
+          or avg_over_time(twintouch_camera_brightness_ratio[1d]) > 1.7
+          or avg_over_time(twintouch_camera_added_blur_millimetres[1d]) > 2.5
+        for: 1d
+        annotations:
+          summary: "Camera {{ $labels.camera }} of {{ $labels.instance }} sees worse than it did. Clean the glass, and check the lamps and the focus."

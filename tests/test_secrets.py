@@ -88,7 +88,7 @@ def test_the_secrets_outlive_a_restart_are_private_and_can_be_replaced(own_place
     first, second = Access("0.0.0.0:1"), Access("0.0.0.0:1")
 
     assert re.match(r"https://[\d.]+:1/\?token=.{16}", first.link) and first.link == second.link
-    assert first.scrape_config() == second.scrape_config()
+    assert first.scrape_job() == second.scrape_job()
     assert [each.stat().st_mode & 0o777 for each in own_places.rglob("*-*") if each.is_file()] == [0o600] * 3
     second.renew("page")
     assert first.link != second.link == Access("0.0.0.0:1").link

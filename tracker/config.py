@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -197,6 +198,10 @@ class Daemon(Record):
     web: Annotated[Text, Field(coerce_numbers_to_str=True), AfterValidator(_page_address)] | None = None
     keep_last_s: Annotated[float, _number(0, 600)] = 0
     keep_at_most_mb: Annotated[float, _number(1, 100_000)] = 200
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or socket.gethostname()
 
 
 class Config(Record):

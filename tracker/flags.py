@@ -1,11 +1,14 @@
 """Where a command's settings come from: its flags, and the usual places."""
 
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from tracker.calibration.lesson_file import load_lesson
+from tracker.config import Surface
 from tracker.output.kinds import files_written, output_beside
 from tracker.settings import Need, Settings, load_settings
 from tracker.support import places
@@ -26,6 +29,8 @@ class Flags:
     need: Need = "required"  # of the calibration
     foreign: bool = False  # the config is another machine's, so its device and outputs do not apply
     taught: bool = True  # or the lesson is left unread
+    lesson: Path | None = None  # a recording's own. It counts if it is there, and no other is named
+    surface: Surface | None = None
 
     def in_usual_places(self) -> Self:
         config = self.config or places.find_config()
@@ -38,6 +43,10 @@ class Flags:
     def load(self) -> Settings:
         settings = load_settings(self.config, self.calibration, self.need, self.taught)
         config = settings.written
+        if self.taught and self.lesson and os.access(self.lesson, os.F_OK) and not config.detection.lesson:
+            settings = replace(settings, lesson=load_lesson(self.lesson))
+        if self.surface:
+            config = config.model_copy(update={"surface": self.surface})
         if self.foreign:
             config = config.with_detection(backend="auto", device=None).with_targets([])
         config = config.with_backend(self.backend, self.device)

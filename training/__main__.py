@@ -15,7 +15,7 @@ import numpy as np
 import typer
 
 from tracker.errors import InputError
-from training import judging, leftovers, lessons, tags
+from training import exams, judging, leftovers, lessons, tags
 from training.accuracy import faults, flow, footage, strokes, tables
 from training.knocks import Outcome, knock
 from training.workers import each
@@ -45,6 +45,12 @@ def simulated_lessons(rigs: int = 240, seconds: float = 8, first: int = REPORTED
     """Judge rigs before and after a simulated lesson with other hands."""
     pairs = each(functools.partial(lessons.teach_and_judge, seconds=seconds), range(first, first + rigs))
     print(*lessons.report(pairs), sep="\n")
+
+
+@app.command("exams")
+def simulated_exams(rigs: int = 100, first: int = REPORTED) -> None:
+    """Have rigs sit the exam, before and after a lesson, and print how those that pass do afterwards."""
+    print(*exams.report(each(exams.sit, range(first, first + rigs))), sep="\n")
 
 
 @app.command()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.calibration.file import Calibration, CameraCalibration
 from tracker.errors import InputError
-from tracker.geometry.rig import Taught
+from tracker.geometry.rig import Rig, Taught
 from tracker.settings import Settings
 from tracker.teaching.learner import learn
 from tracker.teaching.prompts import Prompt
@@ -41,16 +41,19 @@ def lesson_for(seed: int, seconds: float) -> Taught | None:
     rig = rig_of(scene, seed)
     scene.recast(SECONDS)
     scene.fps = FPS
-    cameras = tuple(CameraCalibration(**dict(each)) for each in rig.mounts)
-    settings = Settings(rig.config, Calibration.of(rig.config.surface, cameras))
     frame_sets = (FrameSet(frames, [t] * len(frames)) for t, _, frames, _ in scene.film())
-    take = film(frame_sets, settings, list(_counts(scene)))
+    take = film(frame_sets, settings_of(rig), list(_counts(scene)))
     try:
         studied = study(take, ())
     except InputError:
         return None
     scorer = learn(studied, [], take.settings.rig(), lambda share: None).scorer
     return Taught(scorer.to_bytes(), ()) if scorer else None
+
+
+def settings_of(rig: Rig) -> Settings:
+    cameras = tuple(CameraCalibration(**dict(each)) for each in rig.mounts)
+    return Settings(rig.config, Calibration.of(rig.config.surface, cameras))
 
 
 def _counts(scene: RandomScene) -> Iterator[Prompt]:

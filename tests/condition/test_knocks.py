@@ -357,3 +357,16 @@ def test_a_calm_look_is_spread_over_many_frames_and_the_cameras_take_turns(monke
 
     assert verdict_of(pipeline) == WELL
     assert len(calm) >= 20 and {len(each) for each in calm} == {1} and len({each[0] for each in calm}) == 2
+
+
+def test_while_a_shift_is_being_measured_a_tap_counts_only_where_it_is_in_its_place():
+    table = small_table(cameras=1, fps=30)
+    pipeline, landed = pipeline_for(table), []
+    for frames, t in ((table.frames(n / 30), n / 30) for n in range(150)):
+        trace = pipeline.process(FrameSet([knocked(frames[0], 0, 1.7 * (t > 1))], [t]))
+        if not table.strokes and any(each.kind == "shifted" for each in trace.judgement.conditions[0].faults):
+            table.tap((235, 130), t, 0.1)  # the middle of the turn
+            table.tap((450, 245), t, 0.1)
+        landed += [round(each.x, 1) for each in trace.touches if each.state == "down"]
+
+    assert len(table.strokes) == 2 and landed == [0.5]

@@ -8,6 +8,7 @@ import pytest
 from support.commands import twintouch
 
 from tracker import InputError
+from tracker.calibration.exam_file import exams_path
 from tracker.daemon.backup import backup_in_use, make_backup
 from tracker.daemon.restore import restore_backup
 from tracker.settings import load_settings
@@ -37,7 +38,9 @@ class Table:
 
     def backup(self, by_page=False):
         data = (
-            backup_in_use(load_settings(*self.files), self.files[0]) if by_page else make_backup(*self.files)
+            backup_in_use(load_settings(*self.files), self.files[0], exams_path(self.files[1]))
+            if by_page
+            else make_backup(*self.files)
         )
         (path := self.folder.with_suffix(".zip")).write_bytes(data)
         return path

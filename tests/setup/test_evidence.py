@@ -43,3 +43,25 @@ def test_a_resting_hand_is_no_new_aim(table):
 
 def test_another_scene_is(table):
     assert not touched(table, lambda frame, t: textured(frame, t, turned_at=2))[-1]
+
+
+def blurs_mm(spoil):
+    """Return what counts as the blur while a finger is down, and long after."""
+    table = small_table(cameras=1, fps=5)
+    table.tap((235, 130), t=1, seconds=1)
+    table.seconds, pipeline, evidence, found = 10, pipeline_for(table), Evidence(), {}
+    for frames, t in table.shots():
+        trace = pipeline.process(FrameSet([frame := spoil(frames[0], t)], [t]))
+        evidence.take(take_stills(pipeline, {0: frame}, {0: trace})[0], "focus", t)
+        found[round(t, 1)] = evidence.blur_mm
+    return found[1.8], found[9.8]
+
+
+def test_a_sharp_camera_stays_sharp_with_no_hand_on_the_table():
+    touched_mm, later_mm = blurs_mm(lambda frame, t: frame)
+
+    assert later_mm == touched_mm < 2.75
+
+
+def test_but_not_if_its_lens_is_turned():
+    assert blurs_mm(lambda frame, t: cv2.GaussianBlur(frame, (0, 0), 5) if t > 3 else frame)[1] > 2.75

@@ -1,6 +1,7 @@
 """Calibration on running cameras."""
 
 import itertools
+import re
 import time
 
 import numpy as np
@@ -293,3 +294,35 @@ def test_the_terminal_realigns_one_camera(kiosk):
     with kiosk.start("calibrate", "--camera", "middle") as command:
         assert command.process.wait(60) == 2 and "The cameras are: left, right." in command.log
     assert "live pass" in twintouch("calibrate", "a.avi", "--realign", status=2).stderr
+
+
+def test_a_realign_reports_the_movement_and_no_error_that_it_cannot_know(person):
+    person.spoil = lambda frames: [knocked(frames[0], 8, 0), frames[1]]
+    person.start(GRID, ["1"], realign=True)
+    person.finish()
+
+    assert re.search(r"realigned, by up to 1\d\.\d mm", person.guide.messages[0])
+    assert "held-out" not in " ".join(person.guide.messages)
+
+
+def test_a_realign_makes_do_with_three_targets_if_a_turn_has_taken_one_out_of_view(person):
+    person.spoil = lambda frames: [knocked(frames[0], -14j, 5), frames[1]]
+    person.start(GRID, ["1"], realign=True)
+    while person.guide.phase == "touching":
+        target = person.guide.target
+        person.hold(person.guide.session.targets_mm[target])
+        if person.guide.target == target:
+            person.guide.skip(on_purpose=False)
+    person.finish()
+
+    assert person.guide.phase == "done" and "out of view" in " ".join(person.guide.messages)
+    assert person.error_mm((100, 100), (130, 200)) < 2
+
+
+def test_a_slip_in_a_realign_is_still_refused(person):
+    person.start(GRID, ["1"], realign=True)
+    x, y = person.guide.session.targets_mm[person.guide.target]
+    person.hold((x + 15, y + 10))
+    person.finish()
+
+    assert person.guide.phase == "failed" and "no turn of it explains" in person.guide.messages[0]

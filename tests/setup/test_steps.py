@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import re
 
 import cv2
 import numpy as np
@@ -22,6 +23,7 @@ from tracker.runtime.loop import Loop
 from tracker.settings import Settings, load_settings
 from tracker.setup.meters import blur_mm, contrast, lamps
 from tracker.setup.steps import SetupSteps
+from tracker.setup.ticks.ticks import Ticks
 from tracker.tools.demo.table import DemoInstallation
 from tracker.tools.pictures.targets import errors_png
 from tracker.types import FrameSet
@@ -243,3 +245,58 @@ def test_a_damaged_file_is_named_and_a_reset_loses_nothing(tmp_path):
     save_adjustments(Adjustments(), path)
 
     assert load_adjustments(path) == Adjustments() and "-3" in file.with_suffix(".json.previous").read_text()
+
+
+def verdicts_of(bench):
+    ticks = Ticks(bench.steps, lambda: bench.t)
+    for _ in range(12):
+        bench.wait(0.2)
+        ticks.look(bench.loop.stills(), "light")
+    return {step: each["text"] for step, each in ticks.verdicts(bench.installation.health()).items()}
+
+
+def test_a_bright_finger_does_not_stand_out_as_a_dark_one(tmp_path):
+    bench = Bench(tmp_path)
+    bench.press()
+    bench.steps.set_polarity("dark")
+    bench.table.strokes[0].hold(1).slide((235, 200)).lift()
+
+    assert 'check "Fingers are"' in verdicts_of(bench)["light"]
+
+
+@pytest.mark.parametrize("calibrated", [False, True])
+def test_neither_a_black_picture_nor_an_ignored_camera_is_ticked(tmp_path, calibrated):
+    black, ignoring = Bench(tmp_path), Bench(tmp_path, [{}, {"ignore": [(0, 0, 1, 1)]}])
+    black.spoil = np.zeros_like
+    for bench in (black, ignoring) if calibrated else ():
+        bench.installation.use_calibration(calibration_of(bench.table))
+
+    for said in verdicts_of(black), verdicts_of(ignoring):
+        assert all(re.search("is black|has a fault", said[step]) for step in ("aim", "light", "mask"))
+
+
+def test_a_pass_with_a_dark_camera_is_refused_at_once(tmp_path):
+    bench = Bench(tmp_path)
+    bench.spoil = np.zeros_like
+    bench.wait(1.5)
+
+    assert "sees next to nothing" in bench.ask(ask="calibrate")["error"] and not bench.steps.guide.running
+
+
+def test_a_reset_can_be_undone(tmp_path):
+    bench = Bench(tmp_path)
+    bench.steps.set_controls(0, {"gain": 7})
+    for ask in "reset", "reset", "unreset":
+        bench.ask(ask=ask)
+
+    assert load_adjustments(bench.path).over(bench.installation.settings.written).camera[0].gain == 7
+    assert "no reset to undo" in bench.ask(ask="unreset")["error"]
+
+
+def test_relearning_is_no_fault(tmp_path):
+    bench = Bench(tmp_path)
+    bench.wait(0.7)
+    before = bench.installation.health()["problems"]
+    bench.installation.relearn()
+
+    assert bench.installation.health()["problems"] == before

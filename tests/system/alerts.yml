@@ -17,6 +17,9 @@ tests:
       - { series: 'twintouch_strokes_total{job="twintouch", instance="e", end="cancel"}', values: "0+1x60" }
       - { series: 'twintouch_uptime_seconds{job="twintouch", instance="a"}', values: "0+60x60" }
       - { series: 'twintouch_uptime_seconds{job="twintouch", instance="f"}', values: "9 1 9 1 9 1 9 1 9x52" }
+      - { series: 'twintouch_camera_finger_contrast_ratio{job="twintouch", instance="a", camera="1"}', values: "0.9x3000" }
+      - { series: 'twintouch_camera_finger_contrast_ratio{job="twintouch", instance="g", camera="1"}', values: "0.5x3000" }
+      - { series: 'twintouch_camera_added_blur_millimetres{job="twintouch", instance="h", camera="1"}', values: "3x3000" }
     promql_expr_test:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 59m
@@ -29,3 +32,5 @@ tests:
         eval_time: 49h
         exp_samples:
           - { labels: '{alertname="TableUntouched", instance="d"}', value: 1 }
+          - { labels: '{alertname="CameraDeclines", instance="g"}', value: 1 }
+          - { labels: '{alertname="CameraDeclines", instance="h"}', value: 1 }

@@ -31,7 +31,7 @@ class Page:
         return self.driver.find_element("id", id_)
 
     def shows(self, id_, pattern, timeout_s=60):
-        return eventually(lambda: re.search(pattern, self[id_].text), timeout_s)
+        return eventually(lambda: re.search(pattern, self[id_].text), timeout_s, lambda: self[id_].text)
 
     def find(self, selector):
         return self.driver.find_element("css selector", selector)

@@ -3,15 +3,18 @@
 import contextlib
 import json
 import signal
+import time
 
 import pytest
 from browser import browsing
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.select import Select
 from support.commands import eventually, in_background, twintouch
 from support.sending import free_port
 from test_page import SCREEN, hold, touch_what_is_drawn
 
 from tracker.calibration.file import load_calibration
+from tracker.setup.ticks.evidence import JUDGED_S
 
 OVERLAP = (235, 130)
 
@@ -102,7 +105,7 @@ def test_a_tick_goes_with_what_it_stood_for(page, kiosk, table):
     page.press("#live")
     kiosk.spoil("right", "unplug")
     has_ticks(page, "calibrate")
-    page["relearn"].click()
+    page.press("#relearn")
     page.shows("toast", 'No picture comes from camera "right"')
     kiosk.mend("right")
     has_ticks(page, "mask calibrate")
@@ -162,6 +165,9 @@ def test_a_replaced_token_is_named(page, kiosk):
         twintouch("link", "--new-token")
 
         page.shows("problems", "has been replaced. Open the link that twintouch link prints")
+        page.driver.refresh()
+        assert "device-width" in page.find("meta[name=viewport]").get_attribute("content")
+        assert "token is wrong" in page.find("p").text
 
 
 def test_a_rehearsal_says_that_it_is_one(page, tmp_path):
@@ -171,3 +177,89 @@ def test_a_rehearsal_says_that_it_is_one(page, tmp_path):
         demo.end(signal.SIGINT)
 
         demo.logs("That was a rehearsal. No real table is set up")
+
+
+def test_aim_keeps_its_tick_with_no_hand_on_the_table(page, kiosk, table):
+    page.press("#aim")
+    kiosk.touch(OVERLAP)
+    has_ticks(page, "aim light mask calibrate")
+    kiosk.touch()
+    time.sleep(JUDGED_S + 1)
+
+    assert "in focus" in page["verdict"].text
+
+
+def test_light_and_mask_say_what_hides_the_fingers(page, kiosk, table):
+    page.press("#light")
+    kiosk.touch(OVERLAP)
+    page.shows("verdict", "stand out clearly")
+    Select(page["polarity"]).select_by_visible_text("dark")
+    page.shows("verdict", 'check "Fingers are"')
+    page.press("#test")
+    page.press("#draw")
+    page.shows("step", "^Draw to test it")  # the calibration is of another light
+    page.press("#finish")
+
+    page.press("#mask")
+    page.shows("verdict", "No lamp")
+    page.settle()
+    page.tab_to("figure form input")
+    page.type("0", Keys.TAB, "0", Keys.TAB, "100", Keys.TAB, "100", Keys.ENTER)
+    page.shows("verdict", "Camera left has a fault")
+    page.press("#calibrate")
+    page.press("#start")
+    page.shows("toast", "ignores so much that it sees nothing")
+
+
+def test_relearn_and_find_the_light_flash_no_fault_and_move_nothing(page, kiosk, table):
+    page.press("#light")
+    page.shows("step-title", "Light")
+    page.driver.execute_script(
+        "window.seen = new Set();"
+        "setInterval(() => seen.add(`${state.textContent} ${relearn.offsetTop + next.offsetTop}`), 5)"
+    )
+    for _ in range(6):
+        page.press("#relearn")
+        time.sleep(0.13)
+    page.press("#find")
+    page.shows("finder", "Hold one finger")
+    states, tops = zip(*(each.rpartition(" ")[::2] for each in page.value("[...seen]")), strict=True)
+
+    assert set(states) == {"Tracking", "Finding the light"} and len(set(tops)) == 1
+
+
+def test_a_double_click_starts_one_pass_and_a_second_tab_sees_it_go_back(page, kiosk, table):
+    page.press("#calibrate")
+    page.shows("step-title", "Calibrate")
+    ActionChains(page.driver, duration=0).click(page["start"]).pause(0.03).click().perform()
+    page.shows("step", "Target 1 of")
+    assert page["toast"].text == ""
+    page.press("#skip")
+    page.shows("step", "Target 2 of")
+
+    first = page.driver.current_window_handle
+    page.driver.switch_to.new_window("tab")
+    page.open(table.daemon)
+    page.shows("step", "Target 2 of 45, paused")
+    page.press("#undo")
+    page.shows("step", "Target 1 of 45, paused")
+    page.resize(320, 480)
+    page.settle()
+    page.photograph("pass-on-a-phone")
+    assert page.value("cancel.getBoundingClientRect().bottom <= guide.getBoundingClientRect().bottom")
+    page.driver.close()
+    page.driver.switch_to.window(first)
+
+
+def test_a_download_that_fails_stays_on_the_page(page, kiosk, table):
+    kiosk.config.write_text("broken")
+    page.press("[data-file='backup.zip']")
+
+    page.shows("toast", "is not valid TOML")
+    assert len(page.driver.window_handles) == 1
+
+
+def test_the_legend_has_tags(page):
+    with in_background("demo", "--web", "0", "--backend", "opencv", "--markers") as demo:
+        page.open(demo)
+        page.shows("legend", "A tag")

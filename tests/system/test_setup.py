@@ -1,6 +1,8 @@
 """A table is set up by the page alone. Set SCREENSHOTS to a folder, to look at each screen."""
 
 import json
+import time
+import urllib.request
 
 import numpy as np
 from selenium.webdriver import ActionChains, Keys
@@ -99,9 +101,29 @@ def test_from_a_bad_exposure_and_a_lamp_to_a_good_calibration_by_keyboard(page, 
         look(page, "taught")
 
         page.press("#next")
-        page.shows("verdict", "The table works")
+        page.shows("verdict", "Not examined yet")
+        page.press("#examine")
+        page.shows("step", "Tap the dot")
+        page.photograph("exam")
+        while "Leave the surface bare" not in page["step"].text:
+            page.value("skip.click()")
+            time.sleep(0.15)
+        page.shows("watch", "Watched for [5-9] s: 0 touches")
+        page.press("#certify")
+        page.shows("verdict", "Failed the exam")
+        page.shows("exam-card", r"taps and rests not measured(.|\n)*bare table, in \d+ s 0 at most 0")
+        page.shows("wear", r"Camera left \d+% \d+% 0\.\d mm")
         page.shows("count", "^10$")
         look(page, "test")
+        assert (
+            "rehearsal"
+            in urllib.request.urlopen(page.find("#certificates a").get_attribute("href")).read().decode()
+        )
+
+        page.press("#rest")
+        page.shows("count", "^0$")
+        page.press("#knock")
+        demo.logs("and is realigned")
         assert page.errors() == []
 
     assert worst_mm(table / "calibration.json") < 1
@@ -115,7 +137,11 @@ def test_from_a_bad_exposure_and_a_lamp_to_a_good_calibration_by_keyboard(page, 
         page.shows("cameras", "right: 1 fingertip, 1 rejected")
         page.photograph("palm")
         page.press("#reset")
-        eventually(lambda: not page["adjusted-card"].is_displayed())
+        eventually(lambda: not page["adjusted-table"].is_displayed())
+        page.press("#unreset")
+        page.shows("adjusted", "ignore of camera left 1 region")
+        page.press("#reset")
+        eventually(lambda: not page["adjusted-table"].is_displayed())
 
     assert (table / "config.toml").read_bytes() == config
     assert not (table / "calibration-adjustments.json").exists()

@@ -2,57 +2,18 @@
 
 import pytest
 from support.commands import eventually
+from support.room import CONFIG, Room
 from support.tables import calibration_of, small_table
 
 from tracker import InputError
 from tracker.calibration.lesson_file import load_lesson
-from tracker.calibration.saver import Saver
 from tracker.calibration.targets import Grid
-from tracker.config import Config
-from tracker.detect.binarize.native import NativeBackend
-from tracker.output.outputs import Outputs
-from tracker.runtime.installation import Installation
-from tracker.runtime.loop import Loop
 from tracker.settings import Settings
-from tracker.setup.steps import SetupSteps
 from tracker.setup.teach.course import course_for
 from tracker.teaching.study import read
 from tracker.teaching.take import Filmer
 from tracker.tools.demo.pupil import obey
-from tracker.tools.pictures.targets import errors_png
 from tracker.types import FrameSet
-
-CONFIG = Config(surface={"width_mm": 470, "height_mm": 265}, camera=[{}, {}])
-
-
-class Room:
-    def __init__(self, folder, lesson=None):
-        self.table, self.t, self.touches = small_table(fps=10), 0, []
-        self.loop = Loop(
-            Settings(CONFIG, calibration_of(self.table), lesson=lesson), NativeBackend(), Outputs(CONFIG)
-        )
-        self.steps = SetupSteps(Installation(self.loop, path := folder / "c.json"), Saver(path, errors_png))
-        self.teacher, self.size = self.steps.teacher, (1920, 1080)
-        self.loop.subscribe(lambda _, update: self.touches.extend(update.touches))
-
-    def wait(self, seconds):
-        for _ in range(round(10 * seconds)):
-            self.t += 0.1
-            self.teacher.hear("display", self.size)
-            self.loop.take([FrameSet(self.table.frames(self.t), [self.t] * 2)])
-
-    def go_through_the_course(self, comply=True):
-        self.steps.teach("display")
-        while self.teacher.phase == "showing":
-            number = self.teacher.number
-            self.table.strokes.clear()
-            if comply:
-                obey(self.table, self.teacher.course[number].prompt(self.t, CONFIG), self.t + 0.4)
-            while self.teacher.phase == "showing" and self.teacher.number == number:
-                self.wait(0.1)
-
-    def wait_for_the_learning(self):
-        eventually(lambda: self.wait(0.1) or not self.teacher.running, 120)
 
 
 def spans_of(asks, act):
@@ -99,7 +60,7 @@ def test_it_pauses_while_the_page_is_not_full_screen_and_a_cancel_changes_nothin
     room.size = None
     room.wait(9)
 
-    assert room.teacher.number == 0 and "full screen" in room.teacher.pause
+    assert room.steps.prompter.number == 0 and "full screen" in room.steps.prompter.pause
     with pytest.raises(InputError, match="being taught"):
         room.steps.find_light()
     room.steps.cancel()
@@ -114,15 +75,15 @@ def test_a_whole_lesson_sends_no_touch_and_is_learnt_while_tracking_goes_on(tmp_
 
     room.table.tap((100, 100), room.t + 1, 0.3)
     room.wait(2)
-    assert room.teacher.phase == "learning" and room.touches
-    room.wait_for_the_learning()
+    assert room.teacher.phase == "working" and room.touches
+    room.wait_for_the_work()
 
     assert room.teacher.messages[-1] == "The lesson is in use." and "less is learnt" not in str(
         room.teacher.messages
     )
     assert room.loop.snapshot.judgement.rig.taught.weights == load_lesson(tmp_path / "c.lesson").weights
     room.steps.undo_a_take()
-    room.wait_for_the_learning()
+    room.wait_for_the_work()
     assert not room.loop.snapshot.judgement.rig.taught and not (tmp_path / "c.lesson").exists()
 
 
@@ -130,7 +91,7 @@ def test_a_whole_lesson_sends_no_touch_and_is_learnt_while_tracking_goes_on(tmp_
 def test_nobody_at_the_table_is_no_lesson(tmp_path):
     room = Room(tmp_path)
     room.go_through_the_course(comply=False)
-    room.wait_for_the_learning()
+    room.wait_for_the_work()
 
     assert room.teacher.phase == "failed" and "Fingers were seen" in room.teacher.messages[0]
     assert not list(tmp_path.iterdir())
@@ -142,7 +103,7 @@ def test_a_running_table_learns_an_older_lesson_again_and_stores_it(tmp_path, le
     room.wait(0.1)
     assert not room.loop.snapshot.judgement.rig.taught
 
-    room.wait_for_the_learning()
+    room.wait_for_the_work()
 
     assert room.loop.snapshot.judgement.rig.taught.weights == load_lesson(lesson).weights
 

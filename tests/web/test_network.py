@@ -9,7 +9,6 @@ from types import SimpleNamespace
 
 import aiohttp
 import pytest
-import yaml
 
 from tracker.config import Config
 from tracker.detect.binarize.native import NativeBackend
@@ -30,7 +29,7 @@ def page():
         pytest.skip("needs an address that is not loopback")
     loop, access = Loop(Settings(), NativeBackend(), Outputs(Config())), Access("0.0.0.0:0")
     with Server(access, Service(Installation(loop, None), None)):
-        (job,) = yaml.safe_load(access.scrape_config())["scrape_configs"]
+        job = access.scrape_job()
         tls = ssl.create_default_context(cadata=job["tls_config"]["ca"])
         yield SimpleNamespace(access=access, job=job, tls=tls, token=access.link.partition("=")[2])
 
@@ -80,7 +79,7 @@ def test_a_token_that_has_crossed_the_network_in_the_clear_opens_nothing(page):
 
 
 def test_the_monitors_token_can_only_read_the_counters(page):
-    token = page.job["authorization"]["credentials"]
+    token = page.job["static_configs"][0]["labels"]["__param_token"]
 
     assert [get(page, path, token).status for path in ("/metrics", "/health")] == [200, 503]
     assert {get(page, path, token).status for path in ("/", "/socket", "/backup.zip", "/report.zip")} == {403}

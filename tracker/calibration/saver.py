@@ -64,12 +64,15 @@ class Saver:
             return []
         target = path.with_name(f"{path.stem}-rejected{path.suffix}") if faults else path
         picture = target.with_name(f"{target.stem}-errors.png")
-        save(picture, self.draw(result))
+        if result.errors_mm:  # a realign has none
+            save(picture, self.draw(result))
         with contextlib.suppress(InputError):  # there are none to keep, or the daemon will find them again
             carry_corrections(load_calibration(target), result.calibration, target)
         save_calibration(result.calibration, target)
         if faults:
             fate = "unchanged" if replaces else "not written"
-            remedy = f"{path} is {fate}. See {picture}; to use this result anyway, rename {target}."
+            see = f" See {picture}." * bool(result.errors_mm)
+            remedy = f"{path} is {fate}.{see} To use this result anyway, rename {target}."
             raise InputError("\n".join([*faults, remedy]))
-        return [*result.faults, f"Saved {path}. Beside it, {picture.name} shows the error at each target."]
+        beside = f" Beside it, {picture.name} shows the error at each target." * bool(result.errors_mm)
+        return [*result.faults, f"Saved {path}.{beside}"]

@@ -23,7 +23,7 @@ from tracker.calibration.lens_file import load_lens
 from tracker.calibration.pairing import ENOUGH, pair
 from tracker.calibration.plan import Plan, can_fit
 from tracker.calibration.presses import EmptyView, Press, Spot, faintest
-from tracker.calibration.realign import FEWEST_TO_REALIGN, fit_movement
+from tracker.calibration.realign import FEWEST_TO_REALIGN, fit_movement, moved_mm
 from tracker.config import Surface
 from tracker.errors import InputError
 from tracker.geometry.lens import Lens
@@ -82,7 +82,7 @@ class Solver:
         plan, surface = self._plan, self._config.surface
         by_target, sure = self._paired(presses, guided)
         cameras = dict(enumerate(plan.earlier.cameras if plan.earlier else ()))
-        left_out: dict[int, float] = {}
+        left_out, notes = dict[int, float](), list[str]()
         errors_mm, faults, seen = {}, self._slips(by_target), set(by_target if plan.earlier else ())
         for camera in plan.cameras:
             if camera not in views:
@@ -91,6 +91,7 @@ class Solver:
             if plan.realign:
                 fit = self._realign(camera, spots, cameras[camera], view)
                 samples, light = cameras[camera].samples, cameras[camera].light
+                notes.append(self._movement(camera, cameras[camera], fit, spots))
             else:
                 spots, fit, lens_fault = self._fit_with_its_lens(camera, spots, sure, view)
                 samples, light = self._samples(spots, fit), light_of(self._config, camera, live=guided)
@@ -98,13 +99,14 @@ class Solver:
                 mapping=fit.mapping, samples=samples, thumbnail=encode_thumbnail(view.thumbnail), light=light
             )
             outcomes = list(zip(spots, fit.errors_mm.tolist(), fit.kept, strict=True))
-            errors_mm[camera] = {self._targets_mm[n]: mm for n, mm, kept in outcomes if kept}
+            if not plan.realign:
+                errors_mm[camera] = {self._targets_mm[n]: mm for n, mm, kept in outcomes if kept}
             left_out |= {n: mm for n, mm, kept in outcomes if not kept}
             faults += [lens_fault] if lens_fault else self._faults(camera, fit, spots)
             seen |= spots.keys()
         fitted = tuple(cameras.values())
         reachable = self._reachable(by_target)
-        notes = self._notes(left_out, reachable - seen)
+        notes += self._notes(left_out, reachable - seen)
         if is_round := len(reachable) < len(plan.order):
             notes.append(
                 f"No corner was touched, so the table counts as round, with {len(reachable)} targets."
@@ -149,6 +151,15 @@ class Solver:
                 "Look for a bracket, a lamp's reflection or an ignored region."
             )
         return notes
+
+    def _movement(self, camera: int, before: CameraCalibration, fit: Fit, spots: Mapping[int, Spot]) -> str:
+        name, mm = self._config.camera_name(camera), moved_mm(before.mapping, fit.mapping, _pixels(spots))
+        return (
+            f'Camera "{name}" is realigned, by up to {mm:.1f} mm. '
+            + "It saw only three targets: the fourth may be out of view now. "
+            * (len(spots) == FEWEST_TO_REALIGN)
+            + "So few touches cannot measure the error that is left: the exam does."
+        )
 
     def _remedy(self, otherwise: str) -> str:
         return (
@@ -261,7 +272,7 @@ class Solver:
         if len(spots) < FEWEST_TO_REALIGN:
             raise InputError(
                 f'Camera "{name}" saw {counted(len(spots), "target")}, and needs {FEWEST_TO_REALIGN}. '
-                + self._remedy("Turn it back, or calibrate it afresh.")
+                + self._remedy("The others may have left its view. Turn it back, or calibrate it afresh.")
             )
         return fit_movement(before.mapping, _pixels(spots), np.array(self._targets_mm)[list(spots)])
 

@@ -13,11 +13,11 @@ from tracker.version import version
 
 # Each is a module of `cli` and its function.
 COMMANDS = {
-    "Track": "demo.demo run.run replay.replay record.record",
+    "Track": "demo.demo run.run replay.replay review.review record.record",
     "Look after": "status.status status.link status.corrections backup.backup backup.restore report.report",
     "Set up": """plan.plan doctor.init doctor.doctor doctor.gadget calibrate.calibrate calibrate.targets
         teach.teach lens.lens markers.markers snapshot.snapshot""",
-    "Test": "wire.send_test wire.mock_board bench.bench",
+    "Test": "exam.exam wire.send_test wire.mock_board bench.bench",
 }
 
 

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def backup(file: Archive, config: options.Config = None, calibration: options.Calibration = None) -> None:
-    """Save all that makes this table: config, lenses, calibration, adjustments, corrections and lesson."""
+    """Save all that makes this table: its config, lenses, calibration, lesson and certificates."""
     if calibration and not calibration.exists():
         raise InputError(f"There is no calibration at {calibration}. Check the path.")
     config, calibration = _files(config, calibration)

@@ -69,9 +69,11 @@ def demo(
     with contextlib.ExitStack() as stack:
         outputs = stack.enter_context(Outputs(settings.config, paced=at_pace))
         loop = make_loop(settings, CAMERAS, outputs)
-        steps = SetupSteps(DemoInstallation(loop, kept), Saver(kept, errors_png))
+        steps = SetupSteps(
+            rehearsal := DemoInstallation(loop, kept, lamp=bool(setup)), Saver(kept, errors_png)
+        )
         Terminal(loop, steps.guide)
-        show = DemoHands(steps, endless=bool(web or seconds), lamp=bool(setup))
+        show = DemoHands(steps, rehearsal.table, endless=bool(web or seconds))
         stack.enter_context(annotating(loop, annotate, show.table.fps, scale))
         if not setup:
             steps.installation.use_calibration(calibration := _calibrated(loop))

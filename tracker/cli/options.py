@@ -26,6 +26,22 @@ Videos = Annotated[
         help="A video or image folder for each camera, or one recording. Without any, the live cameras.",
     ),
 ]
+Recorded = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="VIDEO...", help="A video or image folder for each camera; or a recording or report."
+    ),
+]
+Fingers = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FROM-TO:COUNT", help="Between these seconds, the same COUNT fingers stay down. Repeat it."
+    ),
+]
+Surface = Annotated[
+    str | None,
+    typer.Option(metavar="WIDTHxHEIGHT", help="The millimetres in view, in place of the config's."),
+]
 Config = Annotated[Path | None, typer.Option(metavar="FILE", help="The config, in TOML.")]
 Table = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The daemon's config, if several are running.")

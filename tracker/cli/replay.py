@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,7 @@ import typer
 from tracker.capture.replay import paced
 from tracker.cli import options
 from tracker.cli.running import check_calibration, page_at, stop_on_signals, with_progress
-from tracker.cli.sources import make_loop, open_recorded, unpacking
+from tracker.cli.sources import lesson_beside, make_loop, open_recorded, surface_of, unpacking
 from tracker.daemon.control import outputs_in_use
 from tracker.flags import Flags
 from tracker.output.kinds import files_written, needs_pace
@@ -25,12 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def replay(
-    videos: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="VIDEO...", help="A video or image folder for each camera; or a recording or report."
-        ),
-    ],
+    videos: options.Recorded,
     config: options.Config = None,
     calibration: options.Calibration = None,
     output: options.Outputs = None,
@@ -41,13 +37,14 @@ def replay(
     scale: options.Scale = 1,
     backend: options.Backend = None,
     device: options.Device = None,
+    surface: options.Surface = None,
 ) -> None:
     """Track recorded cameras. With no output and nothing to show, it prints JSON Lines."""
     with contextlib.ExitStack() as stack:
         played = stack.enter_context(unpacking(videos))
-        source, settings = open_recorded(
-            played, Flags(config, calibration, backend, device, output or None), fps
-        )
+        flags = Flags(config, calibration, backend, device, output or None)
+        flags = replace(flags, lesson=lesson_beside(videos, calibration), surface=surface_of(surface))
+        source, settings = open_recorded(played, flags, fps)
         specs = output or _free_outputs(settings.config.output.targets, config)
         specs = specs or ([] if web or annotate else ["jsonl:-"])
         refuse_overwriting([annotate, *files_written(specs)], [*videos, config, calibration])

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import segno
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress, track
 
 from tracker.cli import stopping
 from tracker.daemon import control
@@ -62,7 +62,7 @@ def page_at(
     def link(renewing: str = "") -> control.Answer:
         access.renew(renewing)
         fingerprint = access.certificate and access.certificate.fingerprint
-        return {"link": access.link, "fingerprint": fingerprint, "monitor": access.scrape_config()}
+        return {"link": access.link, "fingerprint": fingerprint, "monitor": access.scrape_job()}
 
     with Server(access, Service(installation, steps)), contextlib.closing(Claims()) as claims:
         commands: dict[str, Callable[[], control.Answer]] = {
@@ -73,12 +73,16 @@ def page_at(
         }
         with control.serving(Path(f"{socket}{claims.free_suffix(socket)}"), commands):
             if access.is_local or sys.stderr.isatty():
-                log.info("The page is at %s", access.link, extra=SECRET)
+                show_link(access)
             else:  # a log is kept, and others read it
                 log.info("The page is at %s, behind a token. `twintouch link` prints it.", access.address)
-            if access.certificate:
-                show_for_a_phone(access.link, access.certificate.fingerprint)
             yield access
+
+
+def show_link(access: "Access") -> None:
+    log.info("The page is at %s", access.link, extra=SECRET)
+    if access.certificate:
+        show_for_a_phone(access.link, access.certificate.fingerprint)
 
 
 def show_for_a_phone(link: str, fingerprint: str | None) -> None:
@@ -97,6 +101,14 @@ def with_progress(items: Iterable[T], total: int | None, doing: str) -> Iterable
     if not sys.stderr.isatty():
         return items
     return track(items, doing, total or None, console=Console(stderr=True), transient=True)
+
+
+@contextlib.contextmanager
+def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
+    """Yield what takes the share that is done."""
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(doing, total=1)
+        yield lambda share: bar.update(task, completed=share)
 
 
 def until(seconds: float | None, frame_sets: Iterable[FrameSet]) -> Iterator[FrameSet]:

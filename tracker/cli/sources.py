@@ -10,7 +10,7 @@ from tracker.capture.clips import Clip, open_clip
 from tracker.capture.live import LiveCameras
 from tracker.capture.recording import Recording, is_recording
 from tracker.capture.replay import Replay
-from tracker.config import WHOLE, Config
+from tracker.config import WHOLE, Config, Surface
 from tracker.daemon.control import refuse_held
 from tracker.daemon.report import recording_in
 from tracker.data.feedback import Checkpoint
@@ -75,3 +75,24 @@ def make_loop(
 ) -> Loop:
     settings = refreshed(settings)
     return Loop(settings, choose_backend(settings.rig(cameras)), outputs or Outputs(Config()), start)
+
+
+def lesson_beside(videos: Sequence[Path], calibration: Path | None) -> Path | None:
+    """With no calibration to lie beside, a lesson lies beside the recording that it was learnt from."""
+    return (
+        None if calibration or not videos else (first := videos[0].resolve()).parent / f"{first.stem}.lesson"
+    )
+
+
+def surface_of(text: str | None) -> Surface | None:
+    """Read the value of `--surface`."""
+    try:
+        return (
+            Surface(**dict(zip(Surface.model_fields, map(float, text.lower().split("x")), strict=True)))
+            if text
+            else None
+        )
+    except ValueError:
+        raise InputError(
+            "--surface should be a width and a height of 20 to 20000 mm, such as 400x300."
+        ) from None

@@ -15,6 +15,7 @@ from tracker.daemon.control import PAGE, Answer, ask
 from tracker.errors import InputError, RunError
 from tracker.runtime.health import health_lines
 from tracker.support import places
+from tracker.support.scraping import config_with
 from tracker.support.tables import calibration_of
 from tracker.support.words import printable, printable_lines
 
@@ -46,15 +47,20 @@ def link(
     monitor: Annotated[
         bool, typer.Option("--monitor", help="Print a job for Prometheus, with a token that can only read.")
     ] = False,
+    join: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Print this config of Prometheus, with the table in its job."),
+    ] = None,
     config: options.Table = None,
 ) -> None:
     """Print the link to the page that is being served, with a QR code."""
+    monitor |= bool(join)
     command = f"new {'monitor' if monitor else 'page'} token" if new_token else "link"
     if not (answer := ask(command, config, whom=PAGE)):
         _running(config)
         raise InputError('The daemon serves no page. Set web = "0.0.0.0:8080" under [daemon], and reload it.')
     if monitor:
-        print(answer["monitor"], end="")
+        print(config_with(answer["monitor"], join), end="")
     else:
         show_for_a_phone(answer["link"], answer["fingerprint"])
         print(answer["link"])

@@ -6,20 +6,18 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from tracker.calibration.lesson_file import load_lesson
 from tracker.capture.recording import is_recording
 from tracker.cli import options
-from tracker.cli.running import with_progress
-from tracker.cli.sources import open_recorded, unpacking
+from tracker.cli.running import progress_bar, with_progress
+from tracker.cli.sources import lesson_beside, open_recorded, surface_of, unpacking
 from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.settings import lesson_place
 from tracker.support.saving import refuse_overwriting
 from tracker.teaching import lessons, prompts
-from tracker.teaching.take import film, prompts_of
+from tracker.teaching.take import film
 
 
 def teach(
@@ -29,28 +27,26 @@ def teach(
             metavar="VIDEO...", help="A video or image folder for each camera; or a recording or report."
         ),
     ] = None,
-    fingers: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FROM-TO:COUNT",
-            help="Between these seconds, the same COUNT fingers stay down. Repeat it.",
-        ),
-    ] = None,
+    fingers: options.Fingers = None,
     config: options.Config = None,
     calibration: options.Calibration = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The lesson; else the config's, or the calibration's.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The lesson; else the config's, or beside the calibration or the video."
+        ),
     ] = None,
     afresh: Annotated[
         bool, typer.Option("--afresh", help="Set the lesson aside, and do not add to it.")
     ] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take the lesson's last take away.")] = False,
     fps: options.Fps = None,
+    surface: options.Surface = None,
 ) -> None:
     """Fit the tracker to real hands on this table."""
-    flags = Flags(config, calibration, taught=False)
-    path = out or lesson_place(replace(flags, need="unused").load().written, calibration)
-    if not path:
+    flags = Flags(config, calibration, taught=False, surface=surface_of(surface))
+    usual = lesson_place(replace(flags, need="unused").load().written, calibration)
+    if not (path := out or (usual := usual or lesson_beside(videos or (), calibration))):
         raise InputError("Say where the lesson is: give --out, or the --calibration that it belongs to.")
     if undo:
         if videos or fingers or afresh:
@@ -68,13 +64,10 @@ def teach(
             settings = replace(settings, lesson=load_lesson(path))
         settings.rig(source.cameras)
         take = film(with_progress(source, source.length, "Reading"), settings, asked)
-    with Progress(
-        console=(console := Console(stderr=True)), transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Learning", total=1)
-        outcome = lessons.add_take(take, settings, path, lambda share: bar.update(task, completed=share))
+    with progress_bar("Learning") as progress:
+        outcome = lessons.add_take(take, settings, path, progress)
     print(*outcome.lines, f"Wrote {path}.", sep="\n")
-    if path != lesson_place(settings.written, calibration):
+    if path != usual:
         print(f"To use it, give [detection] the key lesson, with the path {path.absolute()}.")
 
 
@@ -82,5 +75,5 @@ def _prompts(fingers: list[str] | None, source: Path) -> list[prompts.Prompt]:
     if fingers:
         return prompts.told(fingers)
     if is_recording(source) and (source / prompts.NAME).exists():
-        return prompts_of(source)
+        return prompts.prompts_of(source)
     raise InputError("Say how many fingers are down when, such as --fingers 0-2.4:0 --fingers 4.3-24.5:10.")

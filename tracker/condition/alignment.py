@@ -90,6 +90,13 @@ class Alignment:
         self.seems_off_mm = max(self.points.apart_mm(now.correction, in_use) - now.doubt_mm, 0)
         return jump_mm
 
+    def places_within(self, limit_mm: float, in_use: Array) -> tuple[complex, ...]:
+        """Return where the last survey finds it off by less than this."""
+        if self._place is None or self.seems_off_mm == math.inf:
+            return ()
+        places_mm = self.points.places_mm(in_use)
+        return tuple(places_mm[abs(self.points.places_mm(self._place) - places_mm) < limit_mm].tolist())
+
     def _clearly_off_mm(self, one: Survey, correction: Array) -> float:
         if one.certainty < CERTAIN or one.unmoved > one.agreeing:
             return 0

@@ -17,7 +17,7 @@ TEXTS: dict[FaultKind, str] = {
     "dark": "Camera {name} sees next to nothing. Check its lens cap, the lamps and its exposure.",
     "dazzled": "Camera {name} is dazzled: much of its picture is white. Shade it, or lower its exposure.",
     "covered": "Camera {name} ignores so much that it sees nothing. " + UNMASK,
-    "shifted": "Camera {name} may have just moved, so it begins no touch until that is known.",
+    "shifted": "Camera {name} may have just moved, so it begins no touch that would be far off.",
     "moved": "Camera {name} has moved, so touches are about {amount:.0f} mm off. " + REALIGN,
     "lost": "Camera {name} does not see what it saw in calibration. "
     "Look for something in its way. If it was turned, aim it again, and calibrate.",

@@ -148,7 +148,14 @@ class Inspector:
         if self.visibility.fault:
             yield fault(rig.config, own, self.visibility.fault)
         kind, amount = self._misplacement(rig)
-        if kind and (kind == "moved" or not self.visibility.fault):  # in the dark, it has moved all the same
+        if kind == "shifted" and self.alignment and not self.visibility.fault:
+            sound_mm = self.alignment.places_within(
+                rig.config.detection.finger_mm / 2, rig.correction(self._index)
+            )
+            yield fault(rig.config, own, kind)._replace(sound_mm=sound_mm)
+        elif kind and (
+            kind == "moved" or not self.visibility.fault
+        ):  # in the dark, it has moved all the same
             yield fault(rig.config, own, kind, amount, self._bare)
         if self._cut_off > CUT_OFF:
             yield fault(rig.config, own, "cut off", self._cut_off)

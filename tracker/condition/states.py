@@ -72,8 +72,11 @@ class StateMachine:
             condition = Condition(CameraState.MOVED, found, background, forgotten=True)
         elif blinded:
             condition = Condition(CameraState.BLIND, found, background)
-        elif seen.light in ("unknown", "misleading") or "shifted" in kinds:
+        elif seen.light in ("unknown", "misleading"):
             condition = Condition(CameraState.SETTLING, found, background, forgotten=seen.light == "unknown")
+        elif "shifted" in kinds:
+            sound_mm = next(each.sound_mm for each in found if each.kind == "shifted")
+            condition = Condition(CameraState.SETTLING, found, background, sound_mm=sound_mm)
         elif not (BLINDING.isdisjoint(kinds) or sees_finger):  # an FTIR table is that dark at night
             condition = Condition(CameraState.BLIND, found, background)
         else:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Literal
 
 from tracker.calibration.adjustments import adjustments_path
 from tracker.calibration.corrections import corrections_path
+from tracker.calibration.exam_file import NAME, certificates_in, exams_path
 from tracker.calibration.lens_file import load_lens
 from tracker.capture.live import devices_of
 from tracker.config import load_config
@@ -24,7 +26,7 @@ HEADER = "backup.json"
 class Header(Record):
     """What marks an archive as a backup, and lists what it must hold."""
 
-    version: Literal[1, 2] = 1  # 2 has a lesson
+    version: Literal[1, 2] = 1  # 2 has a lesson, or certificates
     twintouch: str
     made: datetime
     with_secrets: bool
@@ -47,13 +49,15 @@ def make_backup(config: Path, calibration: Path) -> bytes:
     for stored, path in zip(beside(Path(CALIBRATION)), beside(calibration), strict=True):
         sources |= {stored.name: path} if os.access(path, os.F_OK) else {}
     files = {name: read_bytes(path, "file") for name, path in sources.items()}
-    return _packed(settings, files | dict(settings.lesson_files()), True)
+    return _packed(
+        settings, files | dict(settings.lesson_files()) | _certificates(exams_path(calibration)), True
+    )
 
 
-def backup_in_use(settings: Settings, config: Path | None) -> bytes:
+def backup_in_use(settings: Settings, config: Path | None, exams: Path) -> bytes:
     """It has no secret, and the calibration that is tracking, whatever has become of its file."""
     settings = replace(settings, written=load_config(config))
-    return _packed(settings, dict(settings.files()), False)
+    return _packed(settings, dict(settings.files()) | _certificates(exams), False)
 
 
 def check_coherent(settings: Settings) -> None:
@@ -64,6 +68,10 @@ def check_coherent(settings: Settings) -> None:
         kind_of(spec)
 
 
+def _certificates(folder: Path) -> dict[str, bytes]:
+    return {f"{each.name}.json": each.to_json() for each in certificates_in(folder)}
+
+
 def _packed(settings: Settings, files: dict[str, bytes], with_secrets: bool) -> bytes:
     check_coherent(settings)
     for index, camera in enumerate(settings.written.camera):
@@ -72,7 +80,7 @@ def _packed(settings: Settings, files: dict[str, bytes], with_secrets: bool) -> 
             files[lens_name(index)] = read_bytes(Path(camera.lens), "lens")
     made = datetime.now().astimezone().replace(microsecond=0)
     header = Header(
-        version=2 if LESSON in files else 1,
+        version=2 if any(each == LESSON or re.match(NAME, each) for each in files) else 1,
         twintouch=version(),
         made=made,
         with_secrets=with_secrets,

@@ -9,7 +9,7 @@ from pathlib import Path
 import tomlkit
 
 from tracker.backends.choice import choose_backend
-from tracker.calibration import lesson_file
+from tracker.calibration import exam_file, lesson_file
 from tracker.calibration.lens_file import load_lens
 from tracker.capture.live import check_cameras
 from tracker.config import Config, load_config
@@ -28,7 +28,7 @@ from tracker.support.writing import make_parent
 log = logging.getLogger(__name__)
 
 NAMES = r"backup\.json|config\.toml|calibration(?:-adjustments|-corrections)?\.json|lens-[1-7]"
-NAMES += f"|{re.escape(LESSON)}"
+NAMES += rf"|{re.escape(LESSON)}|{exam_file.NAME}\.json"
 # A calibration has about 100 kB, and a lens file a few MB at most.
 MOST_BYTES = 64_000_000 + lesson_file.MOST_BYTES
 COMPANIONS = Contents.CALIBRATION, Contents.ADJUSTMENTS, Contents.CORRECTIONS
@@ -55,6 +55,10 @@ def restore_backup(backup: Path, config: Path, calibration: Path) -> list[Path]:
         document = tomlkit.parse(written := read_text(folder / CONFIG, "config"))
         lenses = _lenses(document, folder, config, files)
         files |= _lesson(document, folder / LESSON, config, calibration)
+        exams = exam_file.exams_path(calibration)  # those that it has besides stay
+        files |= {
+            exams / f"{each.name}.json": New(each.to_json()) for each in exam_file.certificates_in(folder)
+        }
     stubs = [] if header.with_secrets else _complete_urls(document, _in_place(config))
     text = text if (edited := tomlkit.dumps(document)) == written else edited.encode()
     files |= {path: New(data, Contents.LENS) for path, data in lenses.items()}

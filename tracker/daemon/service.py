@@ -102,7 +102,7 @@ class Daemon(Installation):
         """It is for the page, whose viewers may not know the cameras' passwords."""
         if not self.settings.calibration:
             raise InputError("There is no calibration to back up yet. Calibrate first.")
-        return backup_in_use(self.settings, self._flags.config)
+        return backup_in_use(self.settings, self._flags.config, self.exams_path)
 
     def report(self) -> IO[bytes]:
         return make_report(self.health(), self._last)

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from tracker.data.pictures import Picture
 from tracker.geometry.rig import Rig
 
+SOUND_MM = 30  # about the spacing of the places at which a shift is measured
+
 
 class CameraState(StrEnum):
     """`docs/camera-states.md` draws them."""
@@ -33,6 +35,7 @@ class Fault(NamedTuple):
     text: str  # it names the camera, and the remedy
     amount: float = 0  # millimetres, or a share of the surface
     silences: bool = False  # its touches would miss by more than half a fingertip
+    sound_mm: tuple[complex, ...] = ()  # of a camera that has shifted: near these places, it is off by less
 
 
 # What the detector does with a camera's background, before its next frame.
@@ -52,6 +55,10 @@ class Condition(NamedTuple):
     background: Learning = "hold"
     forgotten: bool = False  # what it saw before counts no more: a finger that only it saw is cancelled
     resumed: bool = False  # its first picture after a stall: a finger that has gone was not seen to lift
+    sound_mm: tuple[complex, ...] = ()  # near these, a touch may begin though the camera is settling
+
+    def is_sound_at(self, place_mm: complex) -> bool:
+        return any(abs(each - place_mm) < SOUND_MM for each in self.sound_mm)
 
     @property
     def view_changed(self) -> bool:

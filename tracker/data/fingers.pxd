@@ -22,7 +22,7 @@ cdef class Observation:
     cdef public object lasting
 
 cdef class Verdict:
-    cdef public object contact, decision, id, seen, sighting, cues
+    cdef public object contact, decision, id, seen, sighting, odds, cues
 
 cdef class Track:
     cdef public object id, state

@@ -82,6 +82,7 @@ class Verdict:
     id: int  # of its touch, or 0
     seen: bool
     sighting: int  # the same in each frame in which this camera follows it, or 0
+    odds: float  # its finger's evidence, or its own score if it is not followed
     cues: Array | None  # what its evidence was given, if that was asked for
 
 

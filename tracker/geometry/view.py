@@ -98,6 +98,14 @@ class View:
         x_mm, y_mm = self.to_mm(point_px.real, point_px.imag)
         return np.asarray(x_mm + 1j * y_mm)
 
+    def pixel_at(self, place_mm: complex) -> tuple[int, int] | None:
+        """Return the row and the column that show this place, if any do. It searches them all."""
+        off_mm = np.hypot(
+            self.places[..., PLACE] - place_mm.real, self.places[..., PLACE + 1] - place_mm.imag
+        )
+        row, column = divmod(int(off_mm.argmin()), self.size[0])
+        return (row, column) if off_mm[row, column] < 2 * self.pitch_mm[row, column] else None
+
     @cached_property
     def coverage(self) -> Array:
         """The outline of what the camera sees, as complex points from 0 to 1 on the surface."""

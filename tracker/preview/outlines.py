@@ -24,6 +24,7 @@ class Outline(NamedTuple):
     points_px: Array  # complex, in the working picture
     decision: Decision
     id: int  # of its touch, or 0
+    place_mm: complex
     label: str | None  # its reason, unless it plainly touches, or there is no room
 
 
@@ -44,7 +45,13 @@ def outlines_of(verdicts: Sequence[Verdict], view: View) -> list[Outline]:
 
 def _outline(verdict: Verdict, view: View, is_labelled: bool) -> Outline:
     label = verdict.decision.reason if is_labelled else None
-    return Outline(_ellipse(verdict.contact.candidate, view), verdict.decision, verdict.id, label)
+    return Outline(
+        _ellipse(verdict.contact.candidate, view),
+        verdict.decision,
+        verdict.id,
+        verdict.contact.centre_mm,
+        label,
+    )
 
 
 def _ellipse(candidate: Candidate, view: View) -> Array:

@@ -1,6 +1,5 @@
 """One camera's state at one moment, copied so that another thread can draw it."""
 
-import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,13 +9,14 @@ import cv2
 import numpy as np
 
 from tracker.capture.parts import camera_picture
-from tracker.config import Camera, Region
+from tracker.config import Camera
 from tracker.data.fingers import Observation, Verdict
 from tracker.detect.binarize.binarizer import Planes
 from tracker.detect.binarize.layout import GREY
 from tracker.geometry.view import View
 from tracker.pipeline import Pipeline, Trace
 from tracker.preview.outlines import Outline, outlines_of
+from tracker.preview.upright import Upright
 from tracker.types import Array, Frame, Size
 
 Layer = Literal["raw", "background", "mask"]
@@ -66,51 +66,16 @@ class Still:
             picture = self.background
         else:
             picture = self.frame if layer == "raw" else self.planes.mask * np.uint8(255)
-        size = [max(round(side * longest_px / max(self.frame.shape)), 1) for side in self.frame.shape[::-1]]
-        picture = cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
-        flip, turns = self._upright
-        return np.ascontiguousarray(np.rot90(picture[:, ::-1] if flip else picture, -turns))
+        return self.upright.picture(picture, longest_px, self.frame.shape)
 
-    def upright(self, outline: Outline) -> Array:
-        """Return complex points from 0 to 1 in the upright picture."""
-        height, width = self.planes.mask.shape
-        points = (outline.points_px.real + 0.5) / width + 1j * (outline.points_px.imag + 0.5) / height
-        return _turned(points - (0.5 + 0.5j), *self._upright) + (0.5 + 0.5j)
-
-    def upright_region(self, region: Region) -> Region:
-        return _turned_region(region, *self._upright)
-
-    def sensor_region(self, upright: Region) -> Region:
-        """Return it as `ignore` has it. A flip and a turn are their own inverse."""
-        flip, turns = self._upright
-        return _turned_region(upright, flip, turns if flip else -turns)
+    @cached_property
+    def upright(self) -> Upright:
+        return Upright(self.settings, self.view)
 
     @property
     def upright_size(self) -> Size:
-        height, width = self.frame.shape[:: -1 if self._upright[1] % 2 else 1]
+        height, width = self.frame.shape[:: -1 if self.upright.turns % 2 else 1]
         return width, height
-
-    @cached_property
-    def _upright(self) -> tuple[bool, int]:
-        """The config's flip and clockwise turns, or else those that lay the picture as the surface lies."""
-        if self.settings.flip or self.settings.rotation:
-            return self.settings.flip, self.settings.rotation // 90
-        steps = np.array([1, 1j])
-        points = complex(*self.view.mount.mapping.size) / 2 + np.append(steps, 0)
-        x_mm, y_mm = self.view.mount.mapping.to_mm(points.real, points.imag)
-        steps_mm = (x_mm + 1j * y_mm)[:2] - complex(x_mm[2], y_mm[2])
-        ways = itertools.product((False, True), range(4))
-        return max(ways, key=lambda way: float(np.vdot(_turned(steps, *way), steps_mm).real))
-
-
-def _turned(points: Array, flip: bool, turns: int) -> Array:
-    return np.asarray((-points.conj() if flip else points) * 1j**turns)
-
-
-def _turned_region(region: Region, flip: bool, turns: int) -> Region:
-    corners = _turned(np.array(region, float).view(complex) - (0.5 + 0.5j), flip, turns % 4) + (0.5 + 0.5j)
-    (left, right), (top, bottom) = np.sort([corners.real, corners.imag]).round(4).clip(0, 1).tolist()
-    return left, top, right, bottom
 
 
 def take_stills(

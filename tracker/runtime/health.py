@@ -1,6 +1,5 @@
 """Would a touch arrive, in the right place? `status`, the page, systemd and `doctor` all ask here."""
 
-import socket
 import time
 from collections.abc import Sequence
 from datetime import timedelta
@@ -22,7 +21,7 @@ Health = dict[str, Any]
 
 VERSION = version()  # of the code that was loaded, whatever is installed later
 SILENT_S = 1  # a live loop makes 25 updates a second even with no frames
-CALIBRATING = "It is being calibrated or taught, and sends no touches meanwhile."
+CALIBRATING = "It is being calibrated, taught or examined, and sends no touches meanwhile."
 NO_OUTPUT = "The touches go nowhere. Give --output, or set output.targets in the config."
 
 
@@ -33,7 +32,7 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
         silence,
         CALIBRATING if now.diverted and not silence else None,
         _starved(figures.slow_hz, feeds),
-        *(fault.text for condition in now.judgement.conditions for fault in condition.faults),
+        *(fault.text for each in conditions_of(now, feeds) for fault in each.faults),
         *(output.problem for output in figures.outputs),
         _unheard(figures.outputs),
         now.backend.fault,
@@ -45,7 +44,7 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
         "problems": [problem for problem in dict.fromkeys(problems) if problem],
         "cables": cable_news(now.judgement.rig),
         "silent": bool(silence),
-        "name": now.config.daemon.name or socket.gethostname(),
+        "name": now.config.daemon.shown_name,
         "version": VERSION,
         "device": now.backend.name,
         "calibrated": now.calibration is not None,
@@ -55,7 +54,7 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
         "strokes": figures.strokes,
         "last_touch_age_s": figures.last_touch_age_s,
         "latency_ms": {"capture": figures.capture_ms, "tracking": figures.tracking_ms},
-        "cameras": [_camera(index, feed, now, figures) for index, feed in enumerate(feeds)],
+        "cameras": [_camera(n, feeds, now, figures) | loop.wear.of(n)._asdict() for n in range(len(feeds))],
         "outputs": [
             {
                 "name": line.name,
@@ -66,6 +65,16 @@ def health_of(loop: Loop, feeds: Sequence[Feed] = (), other_problems: Sequence[s
             for line in figures.lines
         ],
     }
+
+
+def conditions_of(now: Snapshot, feeds: Sequence[Feed]) -> list[Condition]:
+    """A camera that has started afresh, and whose frames are coming, is not absent."""
+    conditions = list(now.judgement.conditions)
+    for index, (state, faults, *_) in enumerate(conditions):
+        is_sending = not feeds or (index < len(feeds) and feeds[index].rate.per_second())
+        if state is CameraState.ABSENT and faults[0].kind == "starting" and is_sending:
+            conditions[index] = Condition(CameraState.SETTLING, faults[1:])
+    return conditions
 
 
 def _lesson(loop: Loop) -> Health | None:
@@ -84,8 +93,9 @@ def _lesson(loop: Loop) -> Health | None:
     }
 
 
-def _camera(index: int, feed: Feed, now: Snapshot, figures: Figures) -> Health:
-    conditions, placement = now.judgement.conditions, now.judgement.placements.get(index, Placement())
+def _camera(index: int, feeds: Sequence[Feed], now: Snapshot, figures: Figures) -> Health:
+    feed, placement = feeds[index], now.judgement.placements.get(index, Placement())
+    conditions = conditions_of(now, feeds)
     state, faults, *_ = conditions[index] if index < len(conditions) else Condition()
     return {
         "name": now.config.camera_name(index),

@@ -47,6 +47,18 @@ class Hints:
         self._looked_at = defaultdict[int, float](lambda: -math.inf)
         self.text: str | None = None
 
+    @property
+    def guess(self) -> Guess | None:
+        """How the fingers look, if that is surely not as the settings say."""
+        best = max(self._widths_mm, key=lambda each: len(self._widths_mm[each]), default=None)
+        return (
+            best if best and len(self._widths_mm[best]) >= self._enough and not self._hidden_greys else None
+        )
+
+    @property
+    def _enough(self) -> int:
+        return max(SURE_LOOKS, RATIO * self._touched)
+
     def take(self, trace: Trace) -> None:
         if self._touched >= WORKING_LOOKS:
             self._pipelines, self.text = {}, None
@@ -82,14 +94,12 @@ class Hints:
         return self._pipelines[camera, guess]
 
     def _words(self) -> str | None:
-        enough = max(SURE_LOOKS, RATIO * self._touched)
-        if len(self._hidden_greys) >= enough:
+        if len(self._hidden_greys) >= self._enough:
             return (
                 f"Fingertips stand out by about {statistics.median(self._hidden_greys):.0f} grey levels. "
                 "That is less than detection.threshold, so they make no touch. Delete that key."
             )
-        guess = max(self._widths_mm, key=lambda each: len(self._widths_mm[each]), default=None)
-        if not guess or len(self._widths_mm[guess]) < enough or self._hidden_greys:
+        if not (guess := self.guess):
             return None
         polarity = f'Fingers seem to be {guess.polarity}. Set detection.polarity = "{guess.polarity}".'
         size = size_doubt(self._config.surface, statistics.median(self._widths_mm[guess]))

@@ -7,8 +7,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from tracker.calibration.adjustments import Adjustments, adjustments_path, save_adjustments
+from tracker.calibration.exam_file import exams_path
 from tracker.calibration.file import Calibration, load_calibration
 from tracker.calibration.lesson_file import Lesson
 from tracker.capture.feed import Feed
@@ -16,13 +18,14 @@ from tracker.capture.live import LiveCameras, devices_of
 from tracker.data.conditions import CameraState
 from tracker.errors import InputError
 from tracker.geometry.rig import Rig
-from tracker.runtime.health import NO_OUTPUT, Health, health_of
+from tracker.runtime.health import NO_OUTPUT, Health, conditions_of, health_of
 from tracker.runtime.loop import Loop
-from tracker.settings import LESSON, Settings, lesson_place
+from tracker.settings import CALIBRATION, LESSON, Settings, lesson_place
 from tracker.support.writing import write_atomically
 from tracker.types import Size
 
 Ranges = Mapping[str, tuple[float, float]]
+Rehearsed = Literal["rest", "move", "knock"]  # what a simulated table's hands may be told to do
 
 UNCALIBRATED = "There is no calibration, so the touches are not in their places."
 
@@ -30,7 +33,7 @@ UNCALIBRATED = "There is no calibration, so the touches are not in their places.
 class Installation:
     """Change it on the loop's thread. With no path for a calibration, nothing is stored."""
 
-    no_output, is_simulated = NO_OUTPUT, False
+    no_output, is_simulated, hands_rest = NO_OUTPUT, False, False
 
     def __init__(self, loop: Loop, calibration_path: Path | None, cameras: LiveCameras | None = None) -> None:
         self.loop, self._path, self._cameras = loop, calibration_path, cameras
@@ -90,6 +93,13 @@ class Installation:
     def lesson_path(self) -> Path:
         return lesson_place(self.settings.written, self._path) or Path(self._scratch.name, LESSON)
 
+    @property
+    def exams_path(self) -> Path:
+        return exams_path(self._path or Path(self._scratch.name, CALIBRATION))
+
+    def rehearse(self, event: Rehearsed) -> None:
+        raise InputError("This table is a real one.")
+
     @functools.cached_property
     def _scratch(self) -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory(prefix="twintouch-")
@@ -103,13 +113,8 @@ class Installation:
 
     def without_picture(self) -> list[int]:
         """Return the cameras that are absent, and not just waiting for their first frame after a change."""
-        sending = {index for index, feed in enumerate(self.feeds) if feed.rate.per_second()}
-        return [
-            index
-            for index, (state, faults, *_) in enumerate(self.loop.snapshot.judgement.conditions)
-            if state is CameraState.ABSENT
-            and not (faults[0].kind == "starting" and (index in sending or not self.feeds))
-        ]
+        conditions = conditions_of(self.loop.snapshot, self.feeds)
+        return [index for index, each in enumerate(conditions) if each.state is CameraState.ABSENT]
 
     def _calibration_time(self) -> float | None:
         with contextlib.suppress(OSError):

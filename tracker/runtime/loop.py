@@ -20,6 +20,7 @@ from tracker.pipeline import AFRESH, Pipeline, Trace
 from tracker.preview.stills import Still, take_stills
 from tracker.runtime.hints import Hints
 from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
+from tracker.runtime.wear import Wear
 from tracker.settings import Settings
 from tracker.support.meters import Durations, Pulse, Rate
 from tracker.teaching.staleness import Glance, glance_at
@@ -170,7 +171,7 @@ class Loop:
     def _start(self, settings: Settings, backend: Backend, start: Checkpoint) -> None:
         self._pipeline, self._settings = Pipeline(settings.rig(), backend, start), settings
         self._frames, self._traces, self._starts = {}, {}, self._starts + 1
-        self._hints = Hints(self._pipeline.rig)
+        self._hints, self.wear = Hints(self._pipeline.rig), Wear()
 
     def _drop_outdated_frames(self) -> None:
         conditions = self._pipeline.feedback.judgement.conditions
@@ -197,6 +198,7 @@ class Loop:
             self._tracking.add(tracked - start)
         self._keep(rig.routed(frame_set), trace)
         self._hints.take(trace)
+        self.wear.take(self._pipeline, trace)
         self._starts += trace.judgement.rig.inputs != rig.inputs
         self._take_in(trace.judgement, realigned=trace.judgement.rig is not rig)
         for subscriber in self._subscribers:

@@ -24,7 +24,7 @@ class Snapshot(NamedTuple):
     judgement: Judgement  # of the cameras
     starts: int  # how often it has started afresh
     updated_at: float  # by time.monotonic
-    diverted: bool  # a calibration or a lesson is running, and no touch is sent
+    diverted: bool  # a calibration, a lesson or an exam is running, and no touch is sent
     hint: str | None  # at a setting that seems to hide the fingers
 
     @property

@@ -14,6 +14,7 @@ from tracker.geometry.correction import NO_CORRECTION, SamplePoints
 from tracker.geometry.mount import thumbnail_of
 from tracker.preview.stills import Still
 from tracker.support.steps import at_once
+from tracker.touches.decision import TOO_FAINT
 from tracker.types import WHITE_GREY
 
 LONGEST_PX, SMOOTHING_PX = 640, 1  # enough for a blur that matters, and quick
@@ -21,14 +22,21 @@ WIDER = 1.3  # than its share of the surface is what a camera usually sees
 STEEPEST = 99.95  # the percentile of the slopes from which they are edges
 EDGE = 6  # times the median slope: noise alone stays under 4
 HALO_FINGERS = 1  # around a lamp, where its glare still hides a finger
+SHARP = 0.25  # of a fingertip: with more blur, two that touch run together
+CLEAR_CONTRAST = 20  # times the noise. A candidate needs 5, and a light or fast touch has a third of a press
+BLACK_GREY = 3  # a lens cap, or no light at all
 MOST_LAMPS = 8  # the largest: more would not be dealt with one by one
 
 Meter = Literal["focus", "light", "lamps"]
 
 
 def contrast(still: Still) -> float | None:
-    """Return that of the clearest fingertip, in times the noise."""
-    strengths = [each.candidate.strength for each in still.seen.contacts if each.candidate.shape > 0]
+    """Return that of the clearest fingertip, in times the noise. What only looks like one is no reading."""
+    strengths = [
+        each.contact.candidate.strength
+        for each in still.verdicts
+        if each.seen and each.contact.candidate.shape > 0 and (each.id or each.decision is TOO_FAINT)
+    ]
     return max(strengths) / still.seen.grid.noise_grey if strengths else None
 
 
@@ -62,6 +70,10 @@ def corners_to_mark(still: Still) -> tuple[str, ...]:
         if Alignment(landmarks, probes, correcting=False).would_show_a_knock(now.share, doubt_mm):
             return ()
     return landmarks.bare or CORNERS
+
+
+def is_black(still: Still) -> bool:
+    return bool(np.percentile(still.working, 99.9) <= BLACK_GREY)
 
 
 def white_share(still: Still) -> float:

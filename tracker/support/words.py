@@ -7,7 +7,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}" + ("" if count == 1 else "es" if thing.endswith("ch") else "s")
+    return f"{count} {thing}" + ("" if count == 1 else "es" if thing.endswith(("ch", "ss")) else "s")
 
 
 def printable(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Learning in a process of its own, which yields to the tracker. A thread would take turns with it."""
+"""Long work in a process of its own, which yields to the tracker. A thread would take turns with it."""
 
 import contextlib
 import os
@@ -40,7 +40,7 @@ class Apart(Generic[T]):
             if isinstance(answer, InputError):
                 raise answer
             return answer  # type: ignore[no-any-return]
-        raise RunError("The learning was cut off. If nobody stopped it, the board may be short of memory.")
+        raise RunError("The work was cut off. If nobody stopped it, the board may be short of memory.")
 
     def stop(self) -> None:
         self._child.kill()

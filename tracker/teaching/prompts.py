@@ -2,13 +2,15 @@
 
 import itertools
 import re
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from tracker.errors import InputError
-from tracker.support.files import Record
+from tracker.support.files import Record, read_versioned
 from tracker.types import Array
 
 NAME = "prompts.json"
@@ -16,7 +18,7 @@ MOST_FINGERS, MOST_PROMPTS = 40, 500
 LONGEST_S = 180  # of one take's prompts together. More would not be learnt in minutes on a small board
 
 # With "fingers", somebody has looked at the pictures. The others were shown to a person, who may not comply.
-Ask = Literal["fingers", "tap", "follow", "slide", "hover", "palm", "cup", "bare"]
+Ask = Literal["fingers", "tap", "rest", "follow", "pair", "slide", "hover", "palm", "cup", "bare"]
 Seconds = Annotated[float, Field(ge=0, le=1e7)]
 
 
@@ -48,6 +50,23 @@ class Prompts(Record):
 
     version: Literal[1] = 1
     prompts: tuple[Prompt, ...] = Field(min_length=1, max_length=MOST_PROMPTS)
+
+
+def prompts_file(prompts: Iterable[Prompt]) -> tuple[str, bytes]:
+    return NAME, Prompts(prompts=tuple(prompts)).model_dump_json(indent=1).encode()
+
+
+def prompts_of(folder: Path) -> list[Prompt]:
+    return list(read_versioned(folder / NAME, Prompts, "list of prompts", "Show the hands again.").prompts)
+
+
+def since(start: float, prompts: Iterable[Prompt]) -> list[Prompt]:
+    """Return them with times that count from this one."""
+    return [
+        each.model_copy(update={"start": max(each.start - start, 0), "end": each.end - start})
+        for each in prompts
+        if each.end > start
+    ]
 
 
 def told(spans: list[str]) -> list[Prompt]:

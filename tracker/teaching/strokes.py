@@ -48,7 +48,7 @@ class Reading(NamedTuple):
 
 
 def read_prompts(seen: Seen, prompts: Sequence[Prompt]) -> list[Reading]:
-    merits = _merits(seen.peaks)
+    merits = merits_of(seen.peaks)
     with_fingers = {n: _read(seen, merits, each, np.inf) for n, each in enumerate(prompts) if each.fingers}
     usual = np.median([PLAIN, *(each.merit for each in with_fingers.values() if each.spans)])
     return [with_fingers.get(n) or _read(seen, merits, each, max(usual, 0)) for n, each in enumerate(prompts)]
@@ -60,7 +60,7 @@ def _read(seen: Seen, merits: Array, prompt: Prompt, usual_merit: float) -> Read
     if end - first < 2:
         return Reading(prompt, [], ABSENT)
     times, rows = seen.times[first:end], slice(*np.searchsorted(seen.peaks["step"], [first, end]))
-    peaks, own = _distinct(*_aimed(seen.peaks[rows], merits[rows], prompt), prompt.fingers)
+    peaks, own = distinct(*_aimed(seen.peaks[rows], merits[rows], prompt), prompt.fingers)
     peaks["step"] -= first
     if prompt.ask == "fingers":
         return _told(prompt, times, peaks, own)
@@ -71,7 +71,7 @@ def _read(seen: Seen, merits: Array, prompt: Prompt, usual_merit: float) -> Read
     )
 
 
-def _merits(peaks: Array) -> Array:
+def merits_of(peaks: Array) -> Array:
     """A finger that the score rejects is still a finger's end, and about as strong as the others."""
     sure = peaks["log_strength"][peaks["shape"] > DOWN]
     usual = (np.median(sure) if len(sure) else np.percentile([0, *peaks["log_strength"]], 95)) - DOUBT
@@ -93,7 +93,7 @@ def _aimed(peaks: Array, merits: Array, prompt: Prompt) -> tuple[Array, Array]:
     return peaks[near], merits[near] + 1
 
 
-def _distinct(peaks: Array, merits: Array, fingers: int) -> tuple[Array, Array]:
+def distinct(peaks: Array, merits: Array, fingers: int) -> tuple[Array, Array]:
     """Keep each step's best. A broad pad has several peaks, and two cameras may see it."""
     order, kept = np.lexsort((-merits, peaks["step"])), []
     for rows in np.split(order, np.flatnonzero(np.diff(peaks["step"][order])) + 1):
@@ -145,7 +145,7 @@ def _firm(stroke: list[int], peaks: Array, merits: Array, step_s: float) -> Iter
         return
     fall = strengths - np.percentile(strengths, 80)
     smooth = uniform_filter1d(merits[rows], max(round(0.5 / step_s), 1))
-    for first, end in _runs((fall > 3 * FIRM) & (smooth > CREDIBLE)):
+    for first, end in runs_of((fall > 3 * FIRM) & (smooth > CREDIBLE)):
         if len(firm := np.flatnonzero(fall[first:end] > FIRM)):
             yield rows[first + firm[0] : first + firm[-1] + 1]
 
@@ -153,10 +153,10 @@ def _firm(stroke: list[int], peaks: Array, merits: Array, step_s: float) -> Iter
 def _kept_off(prompt: Prompt, times: Array, touched: Array) -> Reading:
     """Leave out the times at which something is as good as this take's fingers: a hand may be late."""
     clear = abs(times[:, None] - touched).min(axis=1, initial=np.inf) > 0.25
-    return Reading(prompt, [Span(times[a], times[b - 1], 0) for a, b in _runs(clear) if b - a > 2], PLAIN)
+    return Reading(prompt, [Span(times[a], times[b - 1], 0) for a, b in runs_of(clear) if b - a > 2], PLAIN)
 
 
-def _runs(flags: Array) -> list[list[int]]:
+def runs_of(flags: Array) -> list[list[int]]:
     """Return the start and the end of each run of true ones."""
     runs: list[list[int]] = (
         np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.data.feedback import Checkpoint
 from tracker.detect.binarize.native import NativeBackend
 from tracker.geometry.rig import Rig
-from tracker.pipeline import Pipeline
+from tracker.geometry.view import View
+from tracker.pipeline import AFRESH, Pipeline, Trace
 from tracker.support.frames import nearest
 from tracker.types import Array, FrameSet, Touch
 
@@ -30,35 +32,49 @@ class Seen(NamedTuple):
     touches: list[tuple[float, list[Touch]]]  # of each frame set
 
 
-def watch(rig: Rig, frame_sets: Iterable[FrameSet], explains: bool = False) -> Seen:
-    pipeline, finger_mm = (
-        Pipeline(rig, NativeBackend(), explains=explains),
-        rig.config.detection.finger_mm,
-    )
-    times, tables, shown, touches, cameras = list[float](), [np.zeros(0, PEAK)], [], [], set[int]()
-    for frame_set in frame_sets:
-        trace = pipeline.process(frame_set)
-        touches.append((t := max(frame_set.times), trace.touches))
-        if (not times or not cameras.isdisjoint(trace.detections)) and t > max(times[-1:], default=-1):
-            times, cameras = [*times, t], set()
-        cameras |= trace.detections.keys()
+class Watcher:
+    """A pipeline that remembers."""
+
+    def __init__(self, rig: Rig, explains: bool = False, start: Checkpoint = AFRESH) -> None:
+        self.pipeline = Pipeline(rig, NativeBackend(), start, explains=explains)
+        self._times, self._tables, self._shown = list[float](), [np.zeros(0, PEAK)], list[Array]()
+        self._touches: list[tuple[float, list[Touch]]] = []
+        self._cameras = set[int]()  # that have a picture in the last step
+
+    def add(self, frame_set: FrameSet) -> Trace:
+        trace, times = self.pipeline.process(frame_set), self._times
+        self._touches.append((t := max(frame_set.times), trace.touches))
+        if not times or (t > times[-1] and not self._cameras.isdisjoint(trace.detections)):
+            times.append(t)
+            self._cameras = set()
+        self._cameras |= trace.detections.keys()
         for camera, detection in trace.detections.items():
-            if not len(found := detection.candidates):
-                continue
-            view, table = trace.decoded.pictures[camera].view, np.zeros(len(found), PEAK)
-            usual = 0 if view.finger_grey is None else np.log(nearest(view.finger_grey, found["centre_px"]))
-            table["step"], table["camera"], table["t"] = len(times) - 1, camera, frame_set.times[camera]
-            table["place_mm"], table["width_mm"] = (
-                view.point_mm(found["centre_px"]),
-                finger_mm * np.sqrt(8 * abs(found["spread"])),
-            )
-            table["log_strength"], table["log_pressure"] = (
-                np.log(found["strength"]) - usual,
-                found["log_pressure"] - usual,
-            )
-            table[["shape", "fingertip", "end"]] = found[["shape", "fingertip", "end"]]
-            tables.append(table[on := nearest(view.in_view, found["centre_px"])])
-            shown += [] if detection.features is None else [detection.features[on]]
-    return Seen(
-        np.array(times), np.concatenate(tables), np.concatenate(shown) if shown else np.zeros(0), touches
-    )
+            if len(found := detection.candidates):
+                view = trace.decoded.pictures[camera].view
+                table = _peaks(found, view, self.pipeline.rig.config.detection.finger_mm)
+                table["step"], table["camera"], table["t"] = len(times) - 1, camera, frame_set.times[camera]
+                self._tables.append(table[on := nearest(view.in_view, found["centre_px"])])
+                self._shown += [] if detection.features is None else [detection.features[on]]
+        return trace
+
+    def seen(self) -> Seen:
+        shown = np.concatenate(self._shown) if self._shown else np.zeros(0)
+        return Seen(np.array(self._times), np.concatenate(self._tables), shown, self._touches)
+
+
+def watch(rig: Rig, frame_sets: Iterable[FrameSet], explains: bool = False) -> Seen:
+    watcher = Watcher(rig, explains)
+    for frame_set in frame_sets:
+        watcher.add(frame_set)
+    return watcher.seen()
+
+
+def _peaks(found: Array, view: View, finger_mm: float) -> Array:
+    table = np.zeros(len(found), PEAK)
+    usual = 0 if view.finger_grey is None else np.log(nearest(view.finger_grey, found["centre_px"]))
+    table["place_mm"] = view.point_mm(found["centre_px"])
+    table["width_mm"] = finger_mm * np.sqrt(8 * abs(found["spread"]))
+    table["log_strength"] = np.log(found["strength"]) - usual
+    table["log_pressure"] = found["log_pressure"] - usual
+    table[["shape", "fingertip", "end"]] = found[["shape", "fingertip", "end"]]
+    return table

@@ -8,7 +8,7 @@ from tracker.teaching.study import Study
 def outcome_lines(note: Note, study: Study) -> list[str]:
     unused = [each.prompt for each in study.readings if each.objection or not each.spans]
     asks = ", ".join(dict.fromkeys(str(each) if each.ask == "fingers" else each.ask for each in unused))
-    before, after = _marks(note.before), _marks(note.after)
+    before, after = marks_text(note.before), marks_text(note.after)
     return [
         f"Fingers were down for {study.finger_s:.0f} s, and are {note.polarity}.",
         *[f"Some pictures did not show what was asked, so less is learnt from: {asks}."] * bool(asks),
@@ -24,5 +24,5 @@ def lesson_line(lesson: Lesson) -> str:
     return f"Taught in {takes}, last on {note.made:%Y-%m-%d %H:%M}."
 
 
-def _marks(marks: Marks) -> str:
+def marks_text(marks: Marks) -> str:
     return f"{counted(marks.stray, 'stray event')}, {marks.share_right:.0%} of frames right"

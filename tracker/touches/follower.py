@@ -98,7 +98,9 @@ class Follower:
         for row, place_mm in self._flow.measure(camera, picture, fingers).items() if self._flow else ():
             expected[row].place_mm = place_mm
         pairs = match(expected, observation.contacts)
-        pairs = pairs if trusted else {row: column for row, column in pairs.items() if fingers[row].id}
+        for row in [] if trusted else list(pairs):
+            if not (fingers[row].id or condition.is_sound_at(fingers[row].position_mm)):
+                del pairs[row]
         for row, column in list(pairs.items()):
             forecast, contact = expected[row], observation.contacts[column]
             if forecast.is_a_leap(contact) and camera in fingers[row].sightings:
@@ -116,14 +118,15 @@ class Follower:
                 last.renew(contact, observation, max(step_s, usual_s / 2), forecast.surprise_mm(contact))
         taken = set(pairs.values())
         for contact in [each for column, each in enumerate(observation.contacts) if column not in taken]:
-            if trusted and contact.score > HOPELESS:
+            is_trusted = trusted or condition.is_sound_at(contact.centre_mm)
+            if is_trusted and contact.score > HOPELESS:
                 fingers.append(new := Finger(contact, observation))
                 new.sightings[camera].covered = (
                     patches.covered(contact.candidate) if contact.score > DOUBTFUL else 0
                 )
             else:
-                decision = why_not_followed(contact, trusted)
-                self._verdicts[camera].append(Verdict(contact, decision, 0, True, 0, None))
+                decision = why_not_followed(contact, is_trusted)
+                self._verdicts[camera].append(Verdict(contact, decision, 0, True, 0, contact.score, None))
 
     def _note_misses(
         self,
@@ -189,7 +192,8 @@ class Follower:
                 places_px = regions.absorb_px if is_scenery else regions.held_px
                 places_px.append(each.contact.candidate.centre_px)
             each.number = each.number or next(self._numbers)
-            verdict = Verdict(each.contact, decision, finger.id, not each.misses, each.number, each.cues)
+            seen, odds = not each.misses, finger.odds
+            verdict = Verdict(each.contact, decision, finger.id, seen, each.number, odds, each.cues)
             self._verdicts[camera].append(verdict)
             each.cues = None
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NoReturn
 from urllib.parse import quote
 
-import yaml
 from aiohttp import web
 
 from tracker.errors import InputError
 from tracker.support.addresses import listening_address, without_secrets
 from tracker.support.network import is_loopback, own_address
+from tracker.support.scraping import Job, job_for
 from tracker.support.tables import own_folder
 from tracker.web.certificate import NAME, Certificate
 from tracker.web.keys import Token
@@ -49,16 +49,10 @@ class Access:
     def is_local(self) -> bool:
         return not self._tokens
 
-    def scrape_config(self) -> str:
-        """Return a job for Prometheus."""
-        job: dict[str, object] = {"job_name": NAME, "static_configs": [{"targets": [self._host_and_port]}]}
-        if self.certificate:
-            job |= {
-                "scheme": "https",
-                "authorization": {"credentials": self._tokens["monitor"].text},
-                "tls_config": {"server_name": NAME, "ca": self.certificate.text},
-            }
-        return yaml.safe_dump({"scrape_configs": [job]}, sort_keys=False)
+    def scrape_job(self) -> Job:
+        if not self.certificate:
+            return job_for(self._host_and_port)
+        return job_for(self._host_and_port, self._tokens["monitor"].text, self.certificate.text)
 
     def renew(self, whose: str) -> None:
         if token := self._tokens.get(whose):

@@ -1,25 +1,27 @@
 """The tracker's state as the page wants it. Points are [x, y], from 0 to 1."""
 
-import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-import cv2
+import numpy as np
 
+from tracker.calibration.exam_file import Certificate
 from tracker.calibration.saver import error_text
 from tracker.config import Surface
 from tracker.output.contract import Update
+from tracker.preview.for_pages import LONGEST_PX, pairs, shown
 from tracker.preview.stills import Layer, Still
 from tracker.runtime.installation import Installation
+from tracker.setup.errand import Errand
+from tracker.setup.exam.advice import duration
+from tracker.setup.exam.certificate import headline, row_of
+from tracker.setup.exam.examiner import Examiner
 from tracker.setup.guide.guide import CHORD_S, CHORDS, Guide
 from tracker.setup.steps import SetupSteps
-from tracker.setup.teach.teacher import Teacher
-from tracker.types import Array
+from tracker.support.words import counted
 
 Answer = dict[str, Any]
-
-LONGEST_PX = 560  # of a picture on the page: two fit side by side
 
 
 def touches_answer(update: Update) -> list[Answer]:
@@ -35,17 +37,11 @@ def objects_answer(update: Update) -> list[Answer]:
 
 
 def camera_answer(index: int, still: Still, layer: Layer) -> Answer:
-    jpeg = cv2.imencode(".jpg", still.picture(layer, LONGEST_PX), [cv2.IMWRITE_JPEG_QUALITY, 75])[1]
-    return {
+    return shown(still.picture(layer, LONGEST_PX), still.outlines, still.upright) | {
         "index": index,
         "name": still.name,
-        "picture": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}",
-        "spots": [
-            {"outline": _points(still.upright(each)), "down": bool(each.id), "label": each.label}
-            for each in still.outlines
-        ],
-        "coverage": _points(still.view.coverage),
-        "ignored": [still.upright_region(each) for each in still.settings.ignore],
+        "coverage": pairs(still.view.coverage),
+        "ignored": [still.upright.region(each) for each in still.settings.ignore],
     }
 
 
@@ -61,6 +57,9 @@ def steps_answer(steps: SetupSteps) -> Answer:
         "finder": {"phase": finder.phase, "message": "" if finder.is_outdated else finder.message},
         "in_use": _in_use(installation),
         "simulated": installation.is_simulated,
+        "hands_rest": installation.hands_rest,
+        "can_undo_reset": steps.can_undo_reset,
+        "certificate": _latest(steps.examiner.certificates),
         "other_light": bool(installation.loop.snapshot.judgement.rig.in_other_light),
     }
 
@@ -83,25 +82,44 @@ def calibration_answer(guide: Guide) -> Answer:
             if fingers in CHORDS
             else None,
         }
-    elif guide.phase == "done" and (result := guide.result):
+    elif guide.phase == "done" and (result := guide.result) and result.errors_mm:
         answer["region"] = guide.session.plan.grid.region
         answer["errors"] = _errors(result.target_errors(), result.calibration.surface)
     return answer
 
 
-def teaching_answer(teacher: Teacher) -> Answer:
-    answer: Answer = {"phase": teacher.phase, "messages": teacher.messages, "share": teacher.share}
-    if teacher.phase != "showing":
-        return answer
-    course, number, shown_s = teacher.course, teacher.number, teacher.shown_s
-    dot = course[number].dot(shown_s)
-    return answer | {
-        "share": (sum(each.seconds for each in course[:number]) + shown_s)
-        / sum(each.seconds for each in course),
-        "screen": teacher.screen.name,
-        "pause": teacher.pause,
-        "words": course[number].words,
+def course_answer(steps: SetupSteps) -> Answer | None:
+    if not (prompter := steps.prompter):
+        return None
+    exercise, dot = prompter.exercise, prompter.exercise.dot(prompter.shown_s)
+    return {
+        "step": "teach" if steps.teacher.prompter else "test",
+        "share": prompter.share,
+        "screen": prompter.screen.name,
+        "pause": prompter.pause,
+        "words": exercise.words,
         "dot": None if dot is None else [dot.real, dot.imag],
+        "path": pairs(np.array(exercise.path)),
+    }
+
+
+def errand_answer(errand: Errand) -> Answer:
+    return {"phase": errand.phase, "messages": errand.messages, "share": errand.share}
+
+
+def exam_answer(examiner: Examiner) -> Answer:
+    watch = f"Watched for {duration(examiner.watched_s)}: {counted(examiner.ghosts, 'touch')}."
+    return errand_answer(examiner) | {"watch": watch}
+
+
+def _latest(certificates: Sequence[Certificate]) -> Answer | None:
+    if not certificates:
+        return None
+    last = certificates[-1]
+    return last.model_dump(include={"advice", "doubts"}) | {
+        "figures": [[*row_of(each), each.holds] for each in last.figures],
+        "faults": [each.model_dump(include={"kind", "x", "y"}) for each in last.faults],
+        "all": [[each.name, headline(each)] for each in reversed(certificates)],
     }
 
 
@@ -128,8 +146,3 @@ def _errors(errors_mm: Mapping[tuple[float, float], float], surface: Surface) ->
         {"x": x_mm / surface.width_mm, "y": y_mm / surface.height_mm, "mm": mm}
         for (x_mm, y_mm), mm in errors_mm.items()
     ]
-
-
-def _points(points: Array) -> list[list[float]]:
-    pairs: list[list[float]] = points.astype(complex).view(float).reshape(-1, 2).round(4).tolist()
-    return pairs

@@ -29,6 +29,9 @@ CAMERAS = {
         "camera_realigned_millimetres",
         "How far it has moved since calibration, and is corrected",
     ),
+    "finger_contrast": ("camera_finger_contrast_ratio", "How far fingers stand out, against calibration"),
+    "brightness": ("camera_brightness_ratio", "How bright its empty view is, against calibration"),
+    "added_blur_mm": ("camera_added_blur_millimetres", "The blur that it has gained since calibration"),
 }
 OUTPUTS = {
     "ok": ("output_up", "Whether the line takes touches"),
@@ -77,6 +80,6 @@ class _Health(Collector):
 def _labelled(table: dict[str, tuple[str, str]], label: str, parts: Iterable[Health]) -> Iterator[Metric]:
     for key, (name, text) in table.items():
         family = (Counter if name.endswith("_total") else Gauge)(f"twintouch_{name}", text, labels=[label])
-        for part in parts:
+        for part in (each for each in parts if each[key] is not None):
             family.add_metric([part["name"]], part[key])
         yield family

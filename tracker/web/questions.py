@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from tracker.calibration.targets import Grid
 from tracker.config import Exposure, Gain, Polarity, Region
 from tracker.preview.stills import Layer
+from tracker.runtime.installation import Rehearsed
 from tracker.setup.meters import Meter
 from tracker.support.files import Record
 
@@ -19,6 +20,8 @@ NEEDS = {
     "unignore": ("camera", "number"),
     "resume": ("screen",),
     "teach": ("screen",),
+    "examine": ("screen",),
+    "rehearse": ("event",),
 }
 
 
@@ -29,6 +32,7 @@ class Question(Record):
         "touches", "health", "cameras",
         "relearn", "controls", "polarity", "find light", "ignore", "unignore", "reset",
         "calibrate", "resume", "skip", "undo", "cancel", "teach", "unteach",
+        "examine", "certify", "unreset", "rehearse",
     ]  # fmt: skip
     layer: Layer = "raw"
     meter: Meter | None = None
@@ -39,6 +43,7 @@ class Question(Record):
     polarity: Polarity | None = None
     region: Region | None = None  # in the upright picture
     number: int | None = None  # of a region
+    event: Rehearsed | None = None
 
     columns: int = Grid.columns
     rows: int = Grid.rows

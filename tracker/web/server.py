@@ -2,20 +2,17 @@
 
 import asyncio
 import contextlib
-import re
+import html
 from collections.abc import Awaitable, Callable
-from datetime import datetime
 from importlib.resources import files
-from typing import Self
+from typing import Any, Protocol, Self
 
 from aiohttp import WSMsgType, web
 
-from tracker.errors import InputError, RunError
+from tracker.errors import InputError
 from tracker.support.network import STRANGERS, EventThread
 from tracker.web.access import Access
-from tracker.web.metrics import CONTENT_TYPE, metrics_text
 from tracker.web.port import Port
-from tracker.web.service import Service
 
 MOST_VIEWERS = 8  # each costs the tracker time
 LONGEST_REQUEST = 1024  # bytes
@@ -29,17 +26,31 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+REFUSAL = (
+    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    '<meta name="color-scheme" content="dark light"><title>twintouch</title><h1>twintouch</h1><p>{}</p>'
+)
+
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+class Site(Protocol):
+    """A page, and what stands behind it."""
+
+    home: str  # the name of its file
+
+    def routes(self) -> list[web.RouteDef]: ...
+
+    async def answer(self, text: str) -> dict[str, Any]: ...
 
 
 class Server:
     """Serves the page's files and its socket."""
 
-    def __init__(self, access: Access, service: Service) -> None:
-        self.access, self._service = access, service
+    def __init__(self, access: Access, site: Site) -> None:
+        self.access, self._site = access, site
         self._files = {file.name: file.read_bytes() for file in (files("tracker.web") / "page").iterdir()}
         self._viewers: set[web.WebSocketResponse] = set()
-        self._packing = asyncio.Lock()
 
     def __enter__(self) -> Self:
         try:
@@ -56,12 +67,19 @@ class Server:
     async def _start(self) -> None:
         @web.middleware
         async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-            self.access.check(request)
+            try:
+                self.access.check(request)
+            except web.HTTPForbidden as refusal:
+                if "text/html" in request.headers.get("Accept", ""):  # a phone shows plain text far too small
+                    page = REFUSAL.format(html.escape(refusal.text or ""))
+                    return web.Response(
+                        status=refusal.status, text=page, content_type="text/html", headers=HEADERS
+                    )
+                raise
             return await handler(request)
 
         app = web.Application(middlewares=[guard], client_max_size=LONGEST_REQUEST)
-        app.add_routes([web.get("/health", self._send_health), web.get("/metrics", self._send_metrics)])
-        app.add_routes([web.get("/{kind:backup|report}.zip", self._send_archive, allow_head=False)])
+        app.add_routes(self._site.routes())
         app.add_routes([web.get("/socket", self._converse), web.get("/{name:.*}", self._send_file)])
         self._runner = web.AppRunner(app, access_log=None, logger=STRANGERS)
         await self._runner.setup()
@@ -76,32 +94,8 @@ class Server:
         await asyncio.gather(*(viewer.close() for viewer in self._viewers))
         await self._runner.cleanup()
 
-    async def _send_health(self, _: web.Request) -> web.StreamResponse:
-        health = self._service.health()
-        verdict = {key: health[key] for key in ("degraded", "problems")}
-        return web.json_response(verdict, status=503 if health["degraded"] else 200, headers=HEADERS)
-
-    async def _send_metrics(self, _: web.Request) -> web.StreamResponse:
-        text = metrics_text(self._service.health())
-        return web.Response(body=text, headers=HEADERS | {"Content-Type": CONTENT_TYPE})
-
-    async def _send_archive(self, request: web.Request) -> web.StreamResponse:
-        if not (daemon := self._service.daemon):
-            raise web.HTTPNotFound
-        if self._packing.locked():
-            raise web.HTTPServiceUnavailable(text="Another file is being made. Try again in a moment.")
-        kind, table = request.match_info["kind"], re.sub(r"\W+", "-", daemon.health()["name"], flags=re.ASCII)
-        name = f"{table.strip('-') or 'twintouch'}-{kind}-{datetime.now():%Y%m%d-%H%M%S}.zip"
-        try:
-            async with self._packing:
-                body = await asyncio.to_thread(daemon.backup if kind == "backup" else daemon.report)
-        except (InputError, RunError) as error:
-            raise web.HTTPInternalServerError(text=str(error)) from error
-        headers = HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}
-        return web.Response(body=body, content_type="application/zip", headers=headers)
-
     async def _send_file(self, request: web.Request) -> web.StreamResponse:
-        name = request.match_info["name"] or "index.html"
+        name = request.match_info["name"] or self._site.home
         if name not in self._files:
             raise web.HTTPNotFound
         kind = TYPES[name.rpartition(".")[2]]
@@ -121,7 +115,7 @@ class Server:
                     if not self.access.has_token(request):  # it has been replaced
                         break
                     if message.type == WSMsgType.TEXT:
-                        answer = await self._service.answer(message.data)
+                        answer = await self._site.answer(message.data)
                         await asyncio.wait_for(viewer.send_json(answer), HEARTBEAT_S)
                         await asyncio.sleep(PAUSE_S)
         finally:

@@ -7,25 +7,28 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from aiohttp import web
 from pydantic import ValidationError
 
 from tracker.calibration.targets import Grid
 from tracker.config import CONTROLS
-from tracker.daemon.service import Daemon
 from tracker.errors import InputError, RunError
 from tracker.runtime.installation import Installation
-from tracker.setup.ticks.ticks import Ticks
 from tracker.setup.steps import SetupSteps
+from tracker.setup.ticks.ticks import Ticks
 from tracker.support.files import complaints
 from tracker.web.answers import (
     Answer,
     calibration_answer,
     camera_answer,
+    course_answer,
+    errand_answer,
+    exam_answer,
     objects_answer,
     steps_answer,
-    teaching_answer,
     touches_answer,
 )
+from tracker.web.downloads import Downloads
 from tracker.web.questions import Question
 
 T = TypeVar("T")
@@ -37,11 +40,15 @@ LOOK_S, COMMAND_S = 0.4, 3  # for the loop to get round to it. A stuck loop must
 class Service:
     """Answers the page from the loop's snapshot, and puts its commands to the loop."""
 
+    home = "index.html"
+
     def __init__(self, installation: Installation, steps: SetupSteps | None) -> None:
         self._installation, self._steps, self._ticks = installation, steps, steps and Ticks(steps)
-        self._loop, self.health = installation.loop, installation.health
-        self.daemon = installation if isinstance(installation, Daemon) else None  # only it has files to give
+        self._loop, self._downloads = installation.loop, Downloads(installation)
         self._pictures: dict[object, tuple[float, list[Answer]]] = {}
+
+    def routes(self) -> list[web.RouteDef]:
+        return self._downloads.routes()
 
     async def answer(self, text: str) -> Answer:
         try:
@@ -62,25 +69,26 @@ class Service:
         return self._present()
 
     def _present(self) -> Answer:
-        if self._ticks:
-            self._ticks.follow()
         update = self._loop.snapshot.update
         return {
             "touches": touches_answer(update),
             "objects": objects_answer(update),
             "calibration": self._steps and calibration_answer(self._steps.guide),
-            "teaching": self._steps and teaching_answer(self._steps.teacher),
+            "course": self._steps and course_answer(self._steps),
+            "teaching": self._steps and errand_answer(self._steps.teacher),
+            "exam": self._steps and exam_answer(self._steps.examiner),
         }
 
     def _state(self) -> Answer:
-        now, health = self._loop.snapshot, self.health()
+        now, health = self._loop.snapshot, self._installation.health()
         return {
             "names": [now.config.camera_name(index) for index in range(now.cameras)],
             "surface": now.config.surface.model_dump(),
             "tag_mm": now.config.markers and now.config.markers.size_mm,
             "display": now.config.output.region,
             "health": health,
-            "has_files": bool(self.daemon),
+            "wear": self._loop.wear.lines(now.config),
+            "has_files": bool(self._downloads.daemon),
             "verdicts": self._ticks and self._ticks.verdicts(health),
             "steps": self._steps and steps_answer(self._steps),
         }
@@ -104,6 +112,10 @@ class Service:
                 steps.unignore(camera, number)
             case Question(ask="reset"):
                 steps.reset()
+            case Question(ask="unreset"):
+                steps.undo_reset()
+            case Question(ask="rehearse", event=event) if event:
+                self._installation.rehearse(event)
             case Question(ask="calibrate"):
                 display = self._loop.snapshot.config.output.region  # the page's targets can only be there
                 grid = Grid(question.columns, question.rows, question.margin, display)
@@ -112,13 +124,16 @@ class Service:
                 steps.teach(screen)
             case Question(ask="unteach"):
                 steps.undo_a_take()
-            case Question(ask="resume", screen=str(screen)) if steps.teacher.phase == "showing":
-                steps.teacher.screen.name = screen
+            case Question(ask="examine", screen=str(screen)):
+                steps.examine(screen)
+            case Question(ask="certify"):
+                steps.examiner.finish()
+            case Question(ask="resume", screen=str(screen)) if steps.prompter:
+                steps.prompter.screen.name = screen
             case Question(ask="resume", screen=str(screen)):
                 steps.guide.hand_to(screen)
             case Question(ask="skip"):
-                steps.guide.skip()
-                steps.teacher.skip()
+                (steps.prompter or steps.guide).skip()
             case Question(ask="undo"):
                 steps.guide.back()
             case Question(ask="cancel"):
@@ -130,8 +145,8 @@ class Service:
         with contextlib.suppress(TimeoutError):
             if steps.guide.running:
                 await self._on_loop(lambda: steps.guide.hear(screen, question.size, question.target), LOOK_S)
-            elif steps.teacher.phase == "showing":
-                await self._on_loop(lambda: steps.teacher.hear(screen, question.size), LOOK_S)
+            elif prompter := steps.prompter:
+                await self._on_loop(lambda: prompter.hear(screen, question.size), LOOK_S)
 
     async def _cameras(self, question: Question) -> list[Answer]:
         drawn_at, cameras = self._pictures.get(kind := (question.layer, question.meter), (-math.inf, []))

@@ -13,7 +13,9 @@ from tracker.simulator.canvas import Canvas
 from tracker.simulator.optics import Optics
 from tracker.simulator.script import TagStroke
 from tracker.simulator.world import World
+from tracker.teaching.prompts import Prompt
 from tracker.types import Array
+from training.random_rigs.examinee import movements_for
 from training.random_rigs.gestures import POSTURES, Gesture
 from training.random_rigs.hand import random_hand
 from training.random_rigs.movement import LoneFinger, LonePalm, Movement
@@ -187,6 +189,17 @@ class RandomScene:
                     else Gesture(random.fork(), kind, t, place, ids)
                 )
             t = t + 1.2 if kind == "thing" else self.movements[-1].end
+
+    def sit(self, prompts: Sequence[Prompt]) -> None:
+        """Have somebody do as an exam asks."""
+        random = self._random.fork()
+        self.movements = list(movements_for(random, prompts, self.size_mm))
+        self.sleeves = random_sleeves(random, self.movements) if self.sleeves else []
+        self.things = [
+            random_thing(random, self.canvas, each.start + 1.5, each.end - 1.5, self.size_mm / 2)
+            for each in prompts
+            if each.ask == "cup"
+        ]
 
     def film(self) -> Iterator[Shot]:
         moments = [(n / self.fps,) * 2 for n in range(round(self.seconds * self.fps))]

@@ -10,12 +10,12 @@ from tracker.condition.states import BLINDING
 from tracker.data.conditions import CameraState
 from tracker.preview.stills import Still
 from tracker.runtime.health import Health
-from tracker.setup.meters import Meter
-from tracker.setup.ticks.evidence import SHARP, Evidence
+from tracker.setup.exam.certificate import headline
+from tracker.setup.meters import CLEAR_CONTRAST, SHARP, Meter
 from tracker.setup.steps import SetupSteps
+from tracker.setup.ticks.evidence import Evidence
 from tracker.support.words import counted
 
-CLEAR = 20  # times the noise. A candidate needs 5, and a light or fast touch has a third of a press
 TOO_WHITE = 0.1  # of the picture
 
 Tone = Literal["good", "fair", "bad"]
@@ -36,9 +36,7 @@ class Ticks:
     def __init__(self, steps: SetupSteps, clock: Callable[[], float] = time.monotonic) -> None:
         self._steps, self._loop, self._clock = steps, steps.installation.loop, clock
         self._evidence: dict[int, Evidence] = {}
-        self._looked_with = self._tested_with = self._loop.snapshot.settings
-        self._sole_cameras: dict[int, int] = {}  # by touch: the last that saw it alone
-        self._crossed = False
+        self._looked_with = self._loop.snapshot.settings
 
     def look(self, stills: Mapping[int, Still], meter: Meter | None) -> dict[int, dict[str, Any]]:
         """Take in these pictures. Return each one's readings of this meter."""
@@ -58,22 +56,6 @@ class Ticks:
         finger_mm = now.config.detection.finger_mm
         return {n: self._evidence[n].readings(still, meter, finger_mm, t) for n, still in settled.items()}
 
-    def follow(self) -> None:
-        """Watch for a finger that keeps its id from one camera's own part into another's."""
-        now = self._loop.snapshot
-        if (now.settings.config, now.calibration) != (
-            self._tested_with.config,
-            self._tested_with.calibration,
-        ):
-            self._crossed = False
-        self._tested_with, before, self._sole_cameras = now.settings, self._sole_cameras, {}
-        for touch in now.update.touches:
-            if len(touch.cameras) == 1:
-                self._sole_cameras[touch.id] = camera = touch.cameras[0]
-                self._crossed |= now.cameras == 1 or before.get(touch.id, camera) != camera
-            elif touch.id in before:
-                self._sole_cameras[touch.id] = before[touch.id]
-
     def verdicts(self, health: Health) -> dict[str, Verdict]:
         words = self._by_pictures() | {"calibrate": self._calibrate()}
         words |= {"teach": self._teach(health), "test": self._test(health)}
@@ -90,11 +72,11 @@ class Ticks:
         if self._looked_with.config != now.settings.config or set(range(now.cameras)) - self._evidence.keys():
             return dict.fromkeys(steps, ("fair", "Looking."))
         cameras = {now.config.camera_name(index): self._evidence[index] for index in range(now.cameras)}
-        blind = self._fault(BLINDING)
+        blind = self._fault(BLINDING) or _black(cameras)
         return {
             "aim": blind or _aim(cameras, SHARP * now.config.detection.finger_mm),
             "light": blind or _light(cameras),
-            "mask": _mask(cameras),
+            "mask": blind or self._fault({"masked"}) or _mask(cameras),
         }
 
     def _calibrate(self) -> Words:
@@ -112,7 +94,7 @@ class Ticks:
     def _teach(self, health: Health) -> Words:
         teacher, lesson = self._steps.teacher, self._loop.snapshot.settings.lesson
         if teacher.running:
-            return "fair", "Learning." if teacher.phase == "learning" else "A lesson is running."
+            return "fair", "Learning." if teacher.phase == "working" else "A lesson is running."
         if not health["calibrated"]:
             return "fair", "Calibrate first."
         if not (lesson and health["lesson"]):
@@ -122,22 +104,39 @@ class Ticks:
         return "good" if self._loop.snapshot.judgement.rig.taught else "fair", health["lesson"]["text"]
 
     def _test(self, health: Health) -> Words:
+        examiner, table = self._steps.examiner, self._steps.installation
+        if examiner.running:
+            return "fair", "Marking." if examiner.phase == "working" else "The exam is running."
         if not health["calibrated"]:
             return "fair", "Calibrate first."
-        if health["degraded"]:
-            self._crossed = False
-            return "bad", "Mend what is listed above."
-        if self._crossed:
-            return "good", "The table works."
-        several = self._loop.snapshot.cameras > 1
-        return "fair", "Slide a finger from one camera to another." if several else "Touch the surface."
+        if health["degraded"] and not self._steps.finder.running:
+            return "bad", "Mend what is listed below."
+        if not examiner.certificates:
+            return "fair", "Not examined yet."
+        last, lesson = examiner.certificates[-1], table.settings.lesson
+        taught_at = lesson.in_use.made.timestamp() if lesson and lesson.in_use else 0
+        if max(table.calibrated_at or 0, taught_at) > last.made.timestamp() + 1 or last.is_taught != bool(
+            taught_at
+        ):
+            return "fair", f"{headline(last)} The table has been calibrated or taught since."
+        return "good" if last.passed else "bad", headline(last)
 
     def _fault(self, kinds: set[str]) -> Words | None:
         now = self._loop.snapshot
         for index, condition in enumerate(now.judgement.conditions):
             if any(each.kind in kinds for each in condition.faults):
-                return "bad", f"Camera {now.config.camera_name(index)} has a fault: see above."
+                return "bad", f"Camera {now.config.camera_name(index)} has a fault: see below."
         return None
+
+
+def _black(cameras: Cameras) -> Words | None:
+    """An FTIR table may be that dark, until a finger shows."""
+    name = next((name for name, each in cameras.items() if each.is_black and not each.contrast), None)
+    return (
+        ("bad", f"The picture of camera {name} is black. Check its lens cap, the lamps and its exposure.")
+        if name
+        else None
+    )
 
 
 def _aim(cameras: Cameras, enough_mm: float) -> Words:
@@ -147,7 +146,7 @@ def _aim(cameras: Cameras, enough_mm: float) -> Words:
     for name, each in cameras.items():
         if len(cameras) > 1 and not each.overlaps:
             return "fair", f"Put one finger where camera {name} and its neighbour both see it."
-        if (blur_mm := each.least_blur_mm()) > enough_mm:
+        if (blur_mm := each.blur_mm) > enough_mm:
             lack = " It sees no edge: lay a finger or a card on the surface." * (blur_mm == math.inf)
             return "fair", f"Focus camera {name}, to {enough_mm:.1f} mm of blur or less.{lack}"
         if each.corners_to_mark:
@@ -164,8 +163,8 @@ def _light(cameras: Cameras) -> Words:
         if each.white > TOO_WHITE:
             return "bad", f"Camera {name} has too much light: {100 * each.white:.0f} % is white."
         if not each.contrast:
-            return "fair", f"Camera {name} sees no finger yet."
-        if each.contrast < CLEAR:
+            return "fair", f'Camera {name} sees no finger yet. If one is there, check "Fingers are".'
+        if each.contrast < CLEAR_CONTRAST:
             return "fair", f"Fingers are faint to camera {name}."
     return "good", "Fingers stand out clearly."
 

@@ -12,6 +12,7 @@ from tracker.calibration.targets import Grid
 from tracker.config import Markers
 from tracker.output.contract import Update
 from tracker.setup.guide.session import LIVE_HOLD_S
+from tracker.setup.prompter import Prompter
 from tracker.setup.steps import SetupSteps
 from tracker.simulator.gestures import GESTURES, error_mm, palm, pucks, touch_targets
 from tracker.simulator.script import EMPTY_S, Script, Stroke
@@ -50,9 +51,9 @@ def save_samples(folder: Path, calibration: Calibration, markers: Markers | None
 class DemoHands:
     """It also keeps the score of the loop that tracks it."""
 
-    def __init__(self, steps: SetupSteps, endless: bool, lamp: bool = False) -> None:
+    def __init__(self, steps: SetupSteps, table: DemoTable, endless: bool) -> None:
         self._gestures = [*_gestures(steps.installation.settings.config.markers), *[palm] * endless]
-        self.table, self._steps, self._endless = DemoTable(lamp), steps, endless
+        self.table, self._steps, self._endless = table, steps, endless
         self.errors_mm: deque[float] = deque(maxlen=10_000)
         self.presses = self.downs = self.objects = 0
         self._fingers: set[Stroke] = set()
@@ -61,9 +62,15 @@ class DemoHands:
     @property
     def _task(self) -> str:
         finder = self._steps.finder
-        if self._steps.teacher.phase == "showing":
-            return "lesson"
-        return "targets" if self._steps.guide.running else finder.phase if finder.running else "gestures"
+        if self._steps.prompter:
+            return "course"
+        if self._steps.guide.running or finder.running:
+            return finder.phase if finder.running else "targets"
+        return (
+            "rest"
+            if self._steps.installation.hands_rest or self._steps.examiner.phase == "watching"
+            else "gestures"
+        )
 
     def frame_sets(self) -> Iterator[FrameSet]:
         table, task, busy_until = self.table, "gestures", 0.0
@@ -87,8 +94,8 @@ class DemoHands:
             for gesture in self._gestures:
                 gesture(table)
             return table.now
-        if self._task == "lesson":
-            return self._obey(t)
+        if prompter := self._steps.prompter:
+            return self._obey(prompter, t)
         if self._task == "finger":
             table.press((table.width_mm / 2, table.height_mm / 2), t)
             return math.inf
@@ -97,13 +104,14 @@ class DemoHands:
         table.tap(guide.session.targets_mm[guide.target], t, PRESS_S)
         return t + PRESS_S + REACH_S
 
-    def _obey(self, t: float) -> float:
+    def _obey(self, prompter: Prompter, t: float) -> float:
         """Begin the exercise that is shown, if it is a new one."""
-        teacher, config = self._steps.teacher, self._steps.installation.loop.snapshot.config
-        exercise = teacher.course[teacher.number]
-        if teacher.pause or not 0 < teacher.shown_s < exercise.seconds / 2:
+        if prompter.pause or not 0 < prompter.shown_s < prompter.exercise.seconds / 2:
             return t
-        obey(self.table, prompt := exercise.prompt(max(t - teacher.shown_s, 0), config), t + REACH_S)
+        prompt = prompter.exercise.prompt(
+            max(t - prompter.shown_s, 0), self._steps.installation.loop.snapshot.config
+        )
+        obey(self.table, prompt, t + REACH_S)
         return prompt.end
 
     def _score(self, frame_set: FrameSet, update: Update) -> None:

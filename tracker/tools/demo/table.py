@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from tracker.config import Camera
-from tracker.runtime.installation import Installation, Ranges
+from tracker.runtime.installation import Installation, Ranges, Rehearsed
+from tracker.runtime.loop import Loop
+from tracker.simulator.faults import Knock
 from tracker.simulator.room import Reflections
 from tracker.simulator.sensor import Exposure
 from tracker.simulator.table import EXPOSURE_S, Simulator, config_text
@@ -15,6 +17,7 @@ from tracker.support.writing import make_parent, write_atomically
 from tracker.types import Array
 
 GAIN_STEPS = 32  # for each doubling
+KNOCK_PX = 6 - 4j  # about a degree
 LAMP_MM, LAMP_RADIUS_MM, LAMP_GREY = 100 + 85j, 11, 1320  # between the targets of the usual grids
 UNSET_CAMERAS = "".join(f'\n[[camera]]\nname = "{name}"\nexposure_ms = 0.2\n' for name in ("left", "right"))
 
@@ -23,6 +26,17 @@ class DemoInstallation(Installation):
     """Its cameras have a webcam's controls."""
 
     is_simulated = True
+
+    def __init__(self, loop: Loop, calibration_path: Path | None, lamp: bool = False) -> None:
+        super().__init__(loop, calibration_path)
+        self.table = DemoTable(lamp)
+
+    def rehearse(self, event: Rehearsed) -> None:
+        if event != "knock":
+            self.hands_rest = event == "rest"
+            return
+        sensor = self.table.world.sensors[0]  # the next knock turns it back
+        sensor.knock = None if sensor.knock else Knock(0, KNOCK_PX, stays=True, shakes=False)
 
     def ranges(self, camera: int) -> Ranges:
         return {"exposure_ms": (0.1, 16), "gain": (0, 100)}

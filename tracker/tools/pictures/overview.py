@@ -70,7 +70,7 @@ class Overview:
         lit = still.picture("mask", longest_px) > 127  # not green, which is for touches
         picture[lit] = picture[lit] // 2 + np.array(FAIR, np.uint8) // 2
         for each in still.outlines:
-            outline, colour = _scaled(still.upright(each), picture), GOOD if each.id else BAD
+            outline, colour = _scaled(still.upright.points(each.points_px), picture), GOOD if each.id else BAD
             line(picture, outline, colour, max(round(self._scale), 1), closed=True)
             if each.label:
                 label(picture, each.label, outline.mean() + 14j * self._scale, 8 * self._scale, colour)

@@ -1,8 +1,8 @@
-// Starting a pass, its outcome, the calibration in use, and the drawing test.
+// Starting a pass, its outcome, and the calibration in use.
 
 import { byId, colour, element, fill, prose, say } from "./kit.js";
 import { Pen } from "./pen.js";
-import { openDrawing, startOnStage } from "./stage.js";
+import { startOnStage } from "./stage.js";
 
 const BORDER = 0.06; // of the map, so that the outer figures have room
 
@@ -34,4 +34,3 @@ byId("pass").onsubmit = (event) => {
   const { kind, columns, rows } = event.target.elements;
   startOnStage({ ask: "calibrate", columns: columns.valueAsNumber, rows: rows.valueAsNumber, ...JSON.parse(kind.value) });
 };
-byId("draw").onclick = openDrawing;

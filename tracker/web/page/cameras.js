@@ -2,6 +2,7 @@
 
 import { byId, colour, counted, say, tint } from "./kit.js";
 import { Pen } from "./pen.js";
+import { drawSpots, pictureOf } from "./spots.js";
 
 const STALE_MS = 1200;
 
@@ -38,8 +39,7 @@ function newCard(index) {
 }
 
 async function draw(card, { picture, spots, ignored, lamps = [], corners_to_mark = [] }) {
-  const image = Object.assign(new Image(), { src: picture });
-  await image.decode();
+  const image = await pictureOf(picture);
   const pen = new Pen(card.part("canvas"), image.width / image.height, 0.5);
   pen.ink.drawImage(image, 0, 0, pen.width, pen.height);
   ignored.forEach((region, n) => {
@@ -52,8 +52,5 @@ async function draw(card, { picture, spots, ignored, lamps = [], corners_to_mark
     pen.box([x, y, x + 0.22, y + 0.22], { stroke: colour("fair"), dash: [4, 5] });
     pen.text("tape here", [x + 0.11, y + 0.11], 0, colour("fair"));
   }
-  for (const { outline, down, label } of spots) {
-    pen.path(outline, { closed: true, stroke: colour(down ? "good" : "bad"), width: 2 });
-    if (label) pen.text(label, outline.reduce((a, b) => (b[1] < a[1] ? b : a)), -10, colour(down ? "good" : "bad"));
-  }
+  drawSpots(pen, spots);
 }

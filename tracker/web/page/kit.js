@@ -1,6 +1,7 @@
 // What the parts of the page share. Text always goes in as text, never as markup.
 
 const TOAST_MS = 8000;
+const [DOUBLE_CLICK_MS, DOUBLE_CLICK_PX] = [700, 24]; // a finger's two taps are not in one place
 const PALETTE = ["#38bdf8", "#f472b6", "#a78bfa", "#fb923c", "#2dd4bf", "#facc15", "#a3e635"];
 
 export const byId = (id) => document.getElementById(id);
@@ -43,3 +44,18 @@ export function toast(text, tone) {
 export function hideToast() {
   byId("toast").hidden = true;
 }
+
+export const row = (cells) => element("tr", cells.map((cell) => element("td", cell)));
+
+// The second half of a double click would act twice, or on whatever has taken the button's place.
+let lastClick = { timeStamp: -Infinity };
+document.addEventListener("click", (event) => {
+  if (!event.detail) return; // by the keyboard
+  const isNear = Math.hypot(event.screenX - lastClick.screenX, event.screenY - lastClick.screenY) < DOUBLE_CLICK_PX;
+  const isSecond = event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK_MS && (isNear || event.target === lastClick.target);
+  const button = event.target.closest("button");
+  if (isSecond && button && !(button === lastClick.target && "repeats" in button.dataset)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else lastClick = event;
+}, true);

@@ -5,9 +5,6 @@ import { element, fill } from "./kit.js";
 import { command } from "./line.js";
 
 const SMALLEST = 0.01; // of the picture: less is a click
-const DOUBLE_CLICK_MS = 700; // its second half would land on the button that has taken the first one's place
-
-let clickedAt = -Infinity;
 
 export function mask(_, cameras) {
   for (const camera of cameras.filter(({ lamps }) => lamps)) offer(cards[camera.index], camera);
@@ -23,9 +20,7 @@ function offer(card, { index: camera, ignored, lamps }) {
   ];
   fill(part(".regions"), buttons, ([text, kind, number]) => {
     const button = element("button", text, kind);
-    button.onclick = ({ detail: clicks, timeStamp }) => {
-      if (clicks && timeStamp - clickedAt < DOUBLE_CLICK_MS) return;
-      if (clicks) clickedAt = timeStamp;
+    button.onclick = () => {
       part("form input").focus({ preventScroll: true }); // this button is about to go
       if (kind === "lamp") ignore(card.lamps[number]);
       else command({ ask: "unignore", camera, number }, `unignore ${camera}`);

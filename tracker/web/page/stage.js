@@ -15,7 +15,8 @@ const CHORDS = { skip: "Keep holding to skip.", back: "Keep holding to go back."
 if (!window.name.startsWith("twintouch ")) window.name = `twintouch ${Math.random().toString(36).slice(2)}`;
 
 const strokes = new Map();
-let mode = null; // "pass", "lesson", "drawing", or closed
+let mode = null; // "pass", "course", "drawing", or closed
+let courseOf = null; // the step
 let drawn = null;
 
 export const stageIsOpen = () => mode !== null;
@@ -38,12 +39,13 @@ export function showStage(table) {
   const { phase } = table.calibration ?? {};
   if (phase === "touching" || phase === "fitting") {
     if (mode !== "pass") enter("pass");
-  } else if (table.teaching?.phase === "showing") {
-    if (mode !== "lesson") enter("lesson");
-  } else if (mode === "lesson") {
-    location.hash = "/teach";
+  } else if (table.course) {
+    courseOf = table.course.step;
+    if (mode !== "course") enter("course");
+  } else if (mode === "course") {
+    location.hash = `/${courseOf}`;
     enter(null);
-    if (table.teaching.phase === "idle") toast("The lesson was lost: twintouch has started again.", "bad");
+    if ((courseOf === "teach" ? table.teaching : table.exam).phase === "idle") toast("That was lost: twintouch has started again.", "bad");
   } else if (mode === "pass") {
     location.hash = "/calibrate"; // where the outcome stays
     enter(phase === "done" && fillsScreen() ? "drawing" : null);
@@ -52,7 +54,7 @@ export function showStage(table) {
   drawn = null;
   if (!mode) return;
   const pen = new Pen(byId("targets"));
-  const { heading, messages, buttons, high, share } = { pass: showPass, lesson: showLesson, drawing: showDrawing }[mode](pen, table);
+  const { heading, messages, buttons, high, share } = { pass: showPass, course: showCourse, drawing: showDrawing }[mode](pen, table);
   Object.assign(byId("course"), { hidden: share === undefined, value: share ?? 0 });
   byId("target").hidden = drawn === null;
   say(byId("step"), heading);
@@ -63,12 +65,13 @@ export function showStage(table) {
 
 const paused = (why, ...buttons) => ({ heading: "Paused", messages: [why], buttons });
 
-function showLesson(pen, { teaching: { words, dot, share, pause, screen: shownOn }, health }) {
+function showCourse(pen, { course: { words, dot, path, share, pause, screen: shownOn }, health }) {
   if (isSilent() || health.silent) return paused(whySilent());
-  if (shownOn !== window.name) return { heading: pause ?? words, messages: ["The lesson is shown elsewhere. If this is the touch display, go on here."], buttons: ["resume", "skip", "cancel"], share };
+  if (shownOn !== window.name) return { heading: pause ?? words, messages: ["The prompts are shown elsewhere. If this is the touch display, go on here."], buttons: ["resume", "skip", "cancel"], share };
   if (!fillsScreen()) return paused("The dots are in their places only when this page is full screen.", "resume", "cancel");
   if (pause) return paused(pause, "cancel");
   if (dot) {
+    pen.path(path, { stroke: colour("line"), width: 3 });
     pen.ring(dot, 34, { stroke: colour("accent"), width: 3 }); // wider than the finger that covers it
     pen.ring(dot, 9, { fill: colour("accent") });
   }
@@ -81,7 +84,7 @@ function showPass(pen, { calibration: { phase, target, targets, order, held, pau
   const heading = `Target ${order.indexOf(target) + 1} of ${order.length}`;
   if (shownOn !== window.name) {
     const where = ["The targets are shown elsewhere. If this is the touch display, go on here."];
-    return { heading: pause ? "Paused" : heading, messages: pause ? [pause, ...where] : where, buttons: ["resume", "undo", "skip", "cancel"] };
+    return { heading: pause ? `${heading}, paused` : heading, messages: pause ? [pause, ...where] : where, buttons: ["resume", "undo", "skip", "cancel"] };
   }
   if (!fillsScreen()) return paused("The targets are in their places only when this page is full screen.", "resume", "cancel");
   if (pause) return paused(pause, "cancel");
@@ -97,7 +100,7 @@ function showPass(pen, { calibration: { phase, target, targets, order, held, pau
   return { heading, messages: [...messages, CHORDS[chord?.does] ?? HINT], buttons: ["undo", "skip", "cancel"], high: y > 0.5 };
 }
 
-function showDrawing(pen, { touches, display: [left, top, right, bottom], health, calibration }) {
+function showDrawing(pen, { touches, display: [left, top, right, bottom], health, verdicts }) {
   const silent = isSilent() || health.silent;
   for (const touch of silent ? [] : touches) {
     const place = [(touch.x - left) / (right - left), (touch.y - top) / (bottom - top)];
@@ -107,7 +110,7 @@ function showDrawing(pen, { touches, display: [left, top, right, bottom], health
   if (strokes.size > MOST_STROKES) strokes.delete(strokes.keys().next().value);
   for (const points of strokes.values()) pen.path([points[0], ...points], { stroke: colour("good"), width: 3 });
   const trouble = silent ? [whySilent()] : fillsScreen() ? health.problems.slice(0, 1) : ["This page is not full screen, so the line is not under your finger."];
-  return { heading: `${calibration.phase === "done" ? "Calibrated. " : ""}Draw to test it.`, messages: trouble, buttons: ["clear", "finish"] };
+  return { heading: `${verdicts.calibrate.tone === "good" && !silent ? "Calibrated. " : ""}Draw to test it.`, messages: trouble, buttons: ["clear", "finish"] };
 }
 
 function fillsScreen() {

@@ -2,12 +2,14 @@
 
 import { aim } from "./aim.js";
 import { calibrate } from "./calibrate.js";
+import { test } from "./exam.js";
 import { byId, hideToast, say } from "./kit.js";
 import { light } from "./light.js";
+import { command } from "./line.js";
 import { mask } from "./mask.js";
 import { teach } from "./teach.js";
 
-const STEPS = { aim, light, mask, calibrate, teach, test: null };
+const STEPS = { aim, light, mask, calibrate, teach, test };
 const NAMES = Object.keys(STEPS);
 const METERS = { aim: "focus", light: "light", mask: "lamps" };
 
@@ -25,7 +27,9 @@ export function showSteps(table, answer) {
   for (const part of document.querySelectorAll("[data-steps]")) part.hidden = !part.dataset.steps.split(" ").includes(current);
   for (const link of byId("steps").children) link.setAttribute("aria-current", link.id === current && "step");
   for (const name of steps ? NAMES : []) byId(name).classList.toggle("passed", verdicts[name].tone === "good");
-  byId("simulated").hidden = !steps?.simulated;
+  byId("simulated").hidden = byId("rehearsal").hidden = !steps?.simulated;
+  say(byId("rest"), steps?.hands_rest ? "Move the hands" : "Rest the hands");
+  byId("rest").onclick = () => command({ ask: "rehearse", event: steps.hands_rest ? "move" : "rest" });
   if (current === "live") return;
 
   const next = NAMES[NAMES.indexOf(current) + 1];
@@ -33,9 +37,10 @@ export function showSteps(table, answer) {
   say(byId("next"), next ? `Next: ${byId(next).textContent}` : "Finish");
   byId("next").hash = `/${next ?? "live"}`;
   if (current !== before) byId("step-title").focus();
-  STEPS[current]?.(table, answer.cameras ?? []);
+  STEPS[current](table, answer.cameras ?? []);
   byId("verdict").className = verdicts[current].tone;
   say(byId("verdict"), verdicts[current].text);
 }
 
 byId("steps").onclick = byId("next").onclick = hideToast;
+byId("knock").onclick = () => command({ ask: "rehearse", event: "knock" });

@@ -22,7 +22,9 @@ export function showSurface({ surface: { width_mm, height_mm }, names, cameras, 
   say(byId("count-word"), touches.length === 1 ? "touch" : "touches");
   say(byId("surface-size"), `${width_mm} × ${height_mm} mm`);
   const keys = names.map((name, index) => [tint(index), `Camera ${name}`]);
-  fill(byId("legend"), names.length > 1 ? [...keys, [touchColour({ cameras: [] }), "Seen by several"]] : keys, key);
+  if (names.length > 1) keys.push([touchColour({ cameras: [] }), "Seen by several"]);
+  if (tag_mm) keys.push([colour("fair"), "A tag, with its number. Its top edge is thick"]);
+  fill(byId("legend"), keys, key);
 
   const pen = new Pen(byId("surface"), width_mm / height_mm);
   pen.box([0, 0, 1, 1], { fill: colour("night") });

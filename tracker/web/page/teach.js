@@ -5,7 +5,7 @@ import { command } from "./line.js";
 import { startOnStage } from "./stage.js";
 
 export function teach({ teaching: { phase, messages, share }, health }) {
-  const learning = phase === "learning";
+  const learning = phase === "working";
   say(byId("show-hands"), health.lesson ? "Add a take" : "Start");
   byId("show-hands").hidden = learning;
   byId("unteach").hidden = learning || !health.lesson;

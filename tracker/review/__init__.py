@@ -1,0 +1,1 @@
+"""Looking back over a recording: where the tracker was probably wrong, and why."""

@@ -1,0 +1,100 @@
+"""One recording under review: playing it, the user's marks, and teaching from them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tracker.errors import InputError, RunError
+from tracker.review.album import Album
+from tracker.review.counts import Mark, counts_for
+from tracker.review.excerpt import Excerpt
+from tracker.review.history import history_of
+from tracker.review.review import Review, review_of
+from tracker.settings import Settings
+from tracker.teaching import lessons
+from tracker.teaching.learner import Progress, part
+from tracker.teaching.prompts import Prompt
+from tracker.teaching.take import film
+
+MOST_MARKS = 200
+
+
+class Desk:
+    """With `is_shown`, it keeps the pictures. `lesson` is where the marks are taught to."""
+
+    review: Review
+    album: Album
+
+    def __init__(
+        self, excerpt: Excerpt, settings: Settings, told: Sequence[Prompt], lesson: Path, is_shown: bool
+    ) -> None:
+        self._excerpt, self._settings, self._told, self._is_shown = excerpt, settings, told, is_shown
+        self.lesson, self.marks, self.counts = lesson, list[Mark](), list[Prompt]()
+        self.before: Review | None = None  # the last lesson
+        self.share: float | None = None  # of the teaching, while it runs
+        self.messages: list[str] = []
+        self.edition = 0  # it rises with each change
+
+    def play(self, progress: Progress) -> None:
+        album, self._excerpt.on_progress = Album(), progress
+        rig = lessons.refreshed(self._settings).rig()
+        history = history_of(
+            rig, self._excerpt, self._excerpt.checkpoint, album.add if self._is_shown else None
+        )
+        if not history.views:
+            raise InputError("That part of the recording has no whole frame. Check --start.")
+        self.review, self.album = review_of(history, self._told), album
+
+    def mark(self, mark: Mark, is_kept: bool) -> None:
+        """It replaces any other mark on that contact."""
+        self._refuse_if_busy()
+        others = [each for each in self.marks if not each.is_about(mark.points)]
+        if len(others) >= MOST_MARKS:
+            raise InputError(f"There are {MOST_MARKS} marks. Teach from them first.")
+        self.marks = others + [mark] * is_kept
+        self.counts, self.edition = counts_for(self.review, self.marks), self.edition + 1
+
+    def teach(self) -> None:
+        self._refuse_if_busy()
+        if not (counts := self.counts or self._told):
+            raise InputError("Mark a moment first: was it a finger, or none?")
+        self._in_the_background(lambda progress: self._take(counts, progress))
+
+    def undo(self) -> None:
+        self._refuse_if_busy()
+        if not (self.before and (lesson := self._settings.lesson)):
+            raise InputError("Nothing has been taught here.")
+        self._in_the_background(lambda _: lessons.undo(lesson))
+
+    def _take(self, counts: Sequence[Prompt], progress: Progress) -> lessons.Change:
+        lessons.check_room(self._settings, self.lesson)
+        self._excerpt.on_progress = part(progress, 0, 5)
+        take = film(self._excerpt, self._settings, counts)
+        lesson, lines = lessons.add_take(
+            take, self._settings, self.lesson, lambda share: progress(0.2 + 0.8 * share)
+        )
+        self._told = counts
+        return lessons.Change(lesson, [*lines, f"Wrote {self.lesson}."])
+
+    def _in_the_background(self, change: Callable[[Progress], lessons.Change]) -> None:
+        def progress(share: float) -> None:
+            self.share = share
+
+        def work() -> None:
+            try:
+                lesson, self.messages = change(part(progress, 0, 2))
+                self._settings, before = replace(self._settings, lesson=lesson), self.review.history
+                self.play(part(progress, 1, 2))
+                self.before, self.marks, self.counts = review_of(before, self._told), [], []
+            except (InputError, RunError) as error:
+                self.messages = [str(error)]
+            finally:
+                self.share, self.edition = None, self.edition + 1
+
+        self.share, self.messages = 0, []
+        threading.Thread(target=work, name="teaching", daemon=True).start()
+
+    def _refuse_if_busy(self) -> None:
+        if self.share is not None:
+            raise InputError("It is learning. Wait for that.")

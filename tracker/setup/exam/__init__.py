@@ -1,0 +1,1 @@
+"""The Test step: an exam of about three minutes, and its certificate."""
