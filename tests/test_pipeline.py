@@ -4,10 +4,12 @@ import gc
 import itertools
 import pickle
 import re
+import threading
 
 import cv2
 import numpy as np
 import pytest
+from support.commands import eventually
 from support.tables import Result, pipeline_for, small_table, track
 
 from tracker import InputError, Tracker
@@ -226,11 +228,12 @@ def test_a_pipeline_that_is_replaced_is_freed_at_once(backend, until_s):
 
     def alive():
         kinds = (type(each).__name__ for each in gc.get_objects())
-        return sum(each in ("Rig", "View", "Judge", "Finder", "Picture") for each in kinds)
+        return sum(each in ("Rig", "View", "Judge", "Search", "Picture") for each in kinds)
 
     gc.collect()
     before = alive()
     del tracker
+    eventually(lambda: not any(each.name.startswith("tags") for each in threading.enumerate()))
     at_once = alive()
     gc.collect()
 

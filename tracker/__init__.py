@@ -7,9 +7,9 @@ from tracker.errors import InputError
 
 if TYPE_CHECKING:
     from tracker.api import Tracker
-    from tracker.types import TaggedObject, Touch
+    from tracker.types import Blob, TaggedObject, Touch
 
-__all__ = ["InputError", "TaggedObject", "Touch", "Tracker"]
+__all__ = ["Blob", "InputError", "TaggedObject", "Touch", "Tracker"]
 
 compiled.pass_over_if_stale()
 

@@ -11,7 +11,7 @@ from tracker.pipeline import Pipeline
 from tracker.settings import load_settings
 from tracker.support.clock import one_for_each
 from tracker.teaching.lessons import refreshed
-from tracker.types import Frame, FrameSet, TaggedObject, Touch
+from tracker.types import Blob, Frame, FrameSet, TaggedObject, Things, Touch
 
 
 class Tracker:
@@ -20,7 +20,7 @@ class Tracker:
     def __init__(self, pipeline: Pipeline) -> None:
         """For twintouch's own use. Programs call `Tracker.open`."""
         self._pipeline = pipeline
-        self._objects: list[TaggedObject] | None = None
+        self._things = Things()
 
     @classmethod
     def open(
@@ -42,17 +42,22 @@ class Tracker:
     @property
     def objects(self) -> list[TaggedObject]:
         """The tagged objects of the last `process` or `finish`."""
-        return self._objects or []
+        return list(self._things.objects or ())
+
+    @property
+    def blobs(self) -> list[Blob]:
+        """And the things with no tag."""
+        return list(self._things.blobs or ())
 
     def process(self, frames: Sequence[Frame | None], t: float | Sequence[float]) -> list[Touch]:
         """Track one frame from each camera, None for nothing new, at one time in seconds or one for each."""
         trace = self._pipeline.process(FrameSet(frames, one_for_each(t, len(frames))))
-        self._objects = trace.objects
+        self._things = trace.things
         return trace.touches
 
     def finish(self) -> list[Touch]:
-        """Cancel every touch and object that is still down."""
-        touches, self._objects = self._pipeline.finish()
+        """Cancel every touch, object and blob that is still down."""
+        touches, self._things = self._pipeline.finish()
         return touches
 
     def close(self) -> None:

@@ -6,10 +6,18 @@ import socket
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import tomlkit
-from pydantic import AfterValidator, Field, StrictBool, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    StrictBool,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from tracker.errors import InputError
 from tracker.support.addresses import listening_address, may_hold_secret, without_secrets
@@ -142,6 +150,35 @@ class Markers(Record):
 USUAL_TAGS = Markers.model_construct(family="4x4_50", size_mm=48.0)  # of the simulator and the sheet
 
 
+class Blobs(Record):
+    """`[blobs]`: things with no tag."""
+
+    min_mm: Annotated[float, _number(10, 1000)] = 28
+    max_mm: Annotated[float, _number(20, 20_000)] = 350
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.min_mm >= self.max_mm:
+            raise ValueError("min_mm should be less than max_mm")
+        return self
+
+
+class Targets(Record):
+    """`[calibration]`: the columns and rows of targets that the page offers."""
+
+    grid: tuple[Annotated[int, _number(2, 30)], Annotated[int, _number(2, 30)]] = (9, 5)
+
+
+class Plan(Record):
+    """`[plan]`: where `twintouch plan` put the cameras. Only `demo` reads it."""
+
+    columns: Annotated[int, _number(1, MAX_CAMERAS)]
+    rows: Annotated[int, _number(1, MAX_CAMERAS)]
+    turned: StrictBool = False
+    distance_mm: Annotated[float, _number(0.1, 20_000)]
+    lens_degrees: Annotated[float, _number(1, 220)]
+
+
 class Camera(Record):
     """`[[camera]]`: one camera's device and picture."""
 
@@ -212,6 +249,9 @@ class Config(Record):
     background: Background = Background()
     tracking: Tracking = Tracking()
     markers: Markers | None = None
+    blobs: Blobs | None = None
+    calibration: Targets = Targets()
+    plan: Plan | None = None
     camera: list[Camera] = Field(default_factory=list, max_length=MAX_CAMERAS)
     output: Output = Output()
     daemon: Daemon = Daemon()

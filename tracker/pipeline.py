@@ -1,15 +1,16 @@
-"""The way of a frame: decode, detect, judge the cameras, locate, follow the fingers and the tags, smooth."""
+"""The way of a frame: decode, detect, judge the cameras, locate, follow fingers, tags and blobs, smooth."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
+from tracker.blobs.stage import Blobs
 from tracker.capture.decoder import Decoder
 from tracker.condition.judge import Judge
 from tracker.data.conditions import Judgement
 from tracker.data.feedback import Checkpoint, Feedback
 from tracker.data.fingers import Observation, Track, Verdict
-from tracker.data.objects import ObjectTrack
+from tracker.data.objects import BlobTrack, ObjectTrack
 from tracker.data.pictures import Decoded, Detection
 from tracker.detect.binarize.binarizer import Backend
 from tracker.detect.detector import Detector
@@ -21,15 +22,15 @@ from tracker.touches.evidence import Evidence
 from tracker.touches.follower import Follower
 from tracker.touches.ids import Ids
 from tracker.touches.locator import Locator
-from tracker.touches.objects import ObjectSmoother
 from tracker.touches.recurrence import Recurrence, trained_recurrence
 from tracker.touches.smoother import Smoother
+from tracker.touches.things import ThingSmoother
 from tracker.touches.usual_finger import taught_cells
-from tracker.types import FrameSet, TaggedObject, Touch
+from tracker.types import FrameSet, Things, Touch
 
 AFRESH = Checkpoint()
 # The tables that shape what is sent, beside the cameras.
-TUNING = ("background", "tracking", "markers", "output")
+TUNING = ("background", "tracking", "markers", "blobs", "output")
 
 
 class Trace(NamedTuple):
@@ -42,7 +43,7 @@ class Trace(NamedTuple):
     tracks: Sequence[Track]
     verdicts: Mapping[int, list[Verdict]]  # by camera: what became of each contact, and why
     touches: list[Touch]
-    objects: list[TaggedObject] | None  # with no `[markers]`
+    things: Things
 
 
 class Weights(NamedTuple):
@@ -88,8 +89,9 @@ class Pipeline:
         self.judge = Judge(rig)
         self.locator = Locator(config, scorer.brightness, start.usual_fingers or taught_cells(rig))
         self.follower = Follower(config, self._ids, Evidence(recurrence, explains))
-        self.tags = Tags(config, start.next_object_id)
-        self.smoother, self._object_smoother = Smoother(config), ObjectSmoother(config)
+        self.tags = Tags(rig, start.next_object_id)
+        self.blobs = Blobs(config, start.next_blob_id)
+        self.smoother, self._thing_smoother = Smoother(config), ThingSmoother(config)
         self.feedback = Feedback(self.judge.opening())
 
     def process(self, frame_set: FrameSet) -> Trace:
@@ -102,7 +104,8 @@ class Pipeline:
         (tracks, verdicts, keep_out), objects = self.tags.follow(
             decoded, judgement.conditions, observations, fingers
         )
-        smoothed = self.smoother.smooth(tracks), self._smoothed(objects)
+        blobs = self.blobs.follow(decoded, judgement.conditions, objects)
+        smoothed = self.smoother.smooth(tracks), self._smoothed(objects, blobs)
         self.feedback = Feedback(judgement, keep_out, observations, tracks)
         return Trace(decoded, detections, judgement, observations, tracks, verdicts, *smoothed)
 
@@ -124,25 +127,32 @@ class Pipeline:
         self.locator.retune(
             config, views if config.detection.polarity == old.config.detection.polarity else detectors
         )
-        for stage in self.follower, self.tags, self.smoother, self._object_smoother:
+        for stage in self.follower, self.blobs, self.smoother, self._thing_smoother:
             stage.retune(config)
+        self.tags.retune(rig)
         return not detectors and all(getattr(config, each) == getattr(old.config, each) for each in TUNING)
 
     def relearn(self) -> None:
         """Take what each camera sees next as empty. What is known of its place stays."""
         cameras = range(len(self.feedback.judgement.conditions))
         self.detector.disinherit()
+        self.blobs.forget()
         self.locator.retune(self.rig.config, cameras)
         self.feedback = Feedback(self.judge.afresh(cameras, self.feedback.judgement))
 
-    def finish(self) -> tuple[list[Touch], list[TaggedObject] | None]:
-        """Cancel every touch and object that is still down."""
+    def finish(self) -> tuple[list[Touch], Things]:
+        """Cancel every touch and thing that is still down."""
         self.follower.forget()
-        return self.smoother.cancel_all(), self._smoothed(self.tags.cancel_all())
+        return self.smoother.cancel_all(), self._smoothed(self.tags.cancel_all(), self.blobs.cancel_all())
+
+    def no_things(self) -> Things:
+        return self._smoothed([], [])
 
     def next_ids(self) -> Checkpoint:
         """Return a fresh start that repeats no id."""
-        return Checkpoint(next_id=self._ids.next, next_object_id=self.tags.next_id)
+        return Checkpoint(
+            next_id=self._ids.next, next_object_id=self.tags.next_id, next_blob_id=self.blobs.next_id
+        )
 
     def checkpoint(self) -> Checkpoint:
         return self.next_ids()._replace(
@@ -151,6 +161,10 @@ class Pipeline:
             down_mm=self.follower.down_mm(),
         )
 
-    def _smoothed(self, tracks: list[ObjectTrack]) -> list[TaggedObject] | None:
-        """With no `[markers]`, there are only the ends of those from before a reload."""
-        return self._object_smoother.smooth(tracks) if tracks or self.rig.config.markers else None
+    def _smoothed(self, objects: list[ObjectTrack], blobs: list[BlobTrack]) -> Things:
+        """Of a kind that is not asked for, there are only the ends of those from before a reload."""
+        config, smoother = self.rig.config, self._thing_smoother
+        return Things(
+            list(map(smoother.object, objects)) if objects or config.markers else None,
+            list(map(smoother.blob, blobs)) if blobs or config.blobs else None,
+        )

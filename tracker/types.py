@@ -1,6 +1,6 @@
 """What goes into the tracker, and what comes out. `data/` has what lies between."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
@@ -51,3 +51,38 @@ class TaggedObject(NamedTuple):
     y: float
     angle: float  # degrees from 0 to 360, clockwise. At 0 its top edge is towards the top of the surface
     cancelled: bool = False
+
+
+class Blob(NamedTuple):
+    """One thing with no tag, in one frame. Its fields are as for a touch."""
+
+    id: int
+    state: State
+    x: float
+    y: float
+    major_mm: float
+    minor_mm: float
+    angle: float
+    cancelled: bool = False
+
+
+class Things(NamedTuple):
+    """What lies on the surface, besides fingers. Each is None unless the config asks for it."""
+
+    objects: Sequence[TaggedObject] | None = None
+    blobs: Sequence[Blob] | None = None
+
+    @property
+    def all(self) -> list[TaggedObject | Blob]:
+        return [*(self.objects or ()), *(self.blobs or ())]
+
+    def changed(self, change: Callable[[Sequence[Any]], Sequence[Any]]) -> "Things":
+        """Return them with one change to each kind."""
+        return Things._make(each and change(each) for each in self)
+
+    def lying(self) -> "Things":
+        return self.changed(lambda some: [each for each in some if each.state != "up"])
+
+    def then(self, later: "Things") -> "Things":
+        pairs = zip(self, later, strict=True)
+        return Things._make([*one, *(other or ())] if one else other for one, other in pairs)

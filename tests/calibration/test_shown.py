@@ -8,7 +8,7 @@ from support.tables import small_table, track
 from tracker.calibration.file import load_calibration
 from tracker.calibration.shown import grid_shown
 from tracker.calibration.targets import Grid
-from tracker.config import WHOLE
+from tracker.config import Config
 from tracker.errors import InputError
 from tracker.simulator.gestures import corners, touch_targets
 from tracker.tools.pictures.targets import targets_png
@@ -18,14 +18,14 @@ GRID = Grid(7, 4, 0.12)
 
 def test_the_flags_must_agree_with_a_picture_of_their_grid(tmp_path):
     (picture := tmp_path / "shown.png").write_bytes(targets_png(GRID, (320, 200)))
-    half = (0, 0, 0.5, 1)
+    whole, half = Config(), Config().with_output(region=(0, 0, 0.5, 1))
 
     assert cv2.imread(str(picture)).any()
-    assert grid_shown(None, None, [tmp_path / "gone.png", picture], WHOLE) == (GRID, picture)
-    assert grid_shown("7x4", 0.12, [picture], half)[0] == Grid(7, 4, 0.12, half)
+    assert grid_shown(None, None, [tmp_path / "gone.png", picture], whole) == (GRID, picture)
+    assert grid_shown("7x4", 0.12, [picture], half)[0] == Grid(7, 4, 0.12, (0, 0, 0.5, 1))
     assert grid_shown("9x5", None, [picture], half) == (Grid(), None)
     with pytest.raises(InputError, match=r"shown.png have --margin 0.12, not 0.05"):
-        grid_shown(None, 0.05, [picture], WHOLE)
+        grid_shown(None, 0.05, [picture], whole)
 
 
 def test_calibrate_takes_what_targets_drew(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from support.tables import Result, pipeline_for, small_table, track
 
 from tracker import Tracker
+from tracker.simulator.tags import Carrier
 from tracker.testing import Simulator
 
 TAGS = {"family": "4x4_50", "size_mm": 48}
@@ -189,3 +190,80 @@ def test_a_table_full_of_tags_leaves_room_for_a_finger():
     objects, fingers = follow(table)
 
     assert objects.endings() == ["down"] * 48 and fingers.endings()[-1] == "lift"
+
+
+def test_a_resting_tag_is_quite_still_and_a_nudge_still_shows():
+    table = table_with_hands(noise_grey=6)
+    table.tag(7, (120, 130), angle=33).hold(2).slide((122, 130), 20).hold(2).lift()
+
+    objects, _ = follow(table)
+
+    before, after = (
+        {one[3:6] for t, one in objects.lives[1] if a < t < b} for a, b in ((1.2, 2.5), (3.3, 4.6))
+    )
+    assert len(before) == len(after) == 1
+    assert (after.pop()[0] - before.pop()[0]) * table.width_mm == pytest.approx(2, abs=0.5)
+
+
+def test_twenty_tags_that_are_laid_down_at_once_are_all_there_within_half_a_second():
+    table = Simulator(fps=30, diffuse=True)
+    for n in range(20):
+        table.tag(n, (110 + 180 * (n % 5), 80 + 120 * (n // 5)), t=0.5, angle=37 * n).hold(0.2)
+
+    objects, _ = follow(table)
+
+    assert sorted(life[0][1].marker for life in objects.lives.values() if life[0][0] <= 1) == list(range(20))
+
+
+@pytest.mark.parametrize("gap_s", [0, 0.2])
+@pytest.mark.parametrize(("old", "new"), [(3, 31), (12, 41), (45, 9)])
+def test_a_cube_that_is_turned_over_gets_its_new_number(old, new, gap_s):
+    table = table_with_hands()
+    table.tag(old, (120, 130), t=0.5).hold(0.5).lift()
+    table.tag(new, (120, 130), t=1 + gap_s).hold(0.3)
+
+    objects, _ = follow(table)
+
+    assert objects.endings() == ["lift", "down"]
+    assert [{one.marker for _, one in life} for life in objects.lives.values()] == [{old}, {new}]
+
+
+@pytest.mark.parametrize("carrier", [Carrier(0, 0.9, 0.8), Carrier(0.25), Carrier(0.5, 0.8, 0.5)], ids=str)
+def test_a_tag_with_little_or_no_rim_is_followed_and_never_clicks(carrier):
+    table = table_with_hands()
+    table.tag(23, (90, 130), angle=20, carrier=carrier).hold(0.4).slide((200, 130), 400).lift()
+
+    objects, fingers = follow(table)
+
+    assert objects.endings() == ["lift"]
+    assert "lift" not in fingers.endings() + follow(table, markers=None)[1].endings()
+
+
+@pytest.mark.parametrize("family", ["5x5_100", "6x6_250", "apriltag_36h11"])
+def test_no_tag_of_another_family_is_taken_for_ours(family):
+    table = Simulator(fps=15)
+    for n in range(24):
+        table.tag(n, (110 + 140 * (n % 6), 80 + 120 * (n // 6)), t=0.5, angle=37 * n, family=family).hold(1)
+
+    assert not follow(table, markers={"family": "4x4_250", "size_mm": 48})[0].lives
+
+
+def test_a_fingertip_is_not_the_tag_whose_code_is_one_spot():
+    table = table_with_hands()
+    for n in range(6):
+        table.press((60 + 70 * n, 100), radius_mm=4 + n / 2).hold(1).lift()
+
+    assert not follow(table, markers={"family": "4x4_50", "size_mm": 33})[0].lives
+
+
+def test_a_tag_is_found_when_its_cameras_take_turns():
+    table = small_table(diffuse=True, fps=60)
+    table.tag(7, (80, 130)).hold(0.5).lift()
+    table.tag(8, (390, 130), t=0.5).hold(0.5).lift()
+
+    def in_turns(frames, t):
+        return [each if round(60 * t) % 2 == n else None for n, each in enumerate(frames)]
+
+    objects, _ = follow(table, in_turns)
+
+    assert [objects.span(each)[0] < 0.8 for each in objects.lives] == [True, True]

@@ -35,7 +35,9 @@ def printed(page):
         cells = np.array(re.findall(r"M(\d+) (\d+)", ink.get("d")), int)
         picture = np.full((cells.max() + 3,) * 2, 255, np.uint8)
         picture[cells[:, 1], cells[:, 0]] = 0
-        ((marker, _),) = Family("5x5_100").decode(picture.repeat(5, 0).repeat(5, 1))
+        (marker,) = Family("5x5_100").opencv_detector()(
+            np.pad(picture.repeat(5, 0).repeat(5, 1), 10, constant_values=255)
+        )
         yield marker, round((np.ptp(cells) + 1) * float(ink.get("transform")[6:-1]), 2)
 
 

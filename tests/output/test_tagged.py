@@ -1,5 +1,6 @@
 import json
 import math
+import time
 
 import pytest
 from pythonosc.osc_bundle import OscBundle
@@ -7,12 +8,13 @@ from pythontuio import TuioListener
 from support.commands import json_lines, twintouch
 from support.sending import finger, sending_to, update
 from support.tables import small_table
-from support.tuio_client import tuio_client
+from support.tuio_client import tuio_client, tuio_tcp_client
 
-from tracker import TaggedObject
+from tracker import Blob, TaggedObject
 from tracker.config import Surface
 from tracker.output.jsonl import json_record
 from tracker.output.tuio import Tuio
+from tracker.types import Things
 
 
 def puck(state, x=0.5, angle=90.0, cancelled=False):
@@ -21,38 +23,63 @@ def puck(state, x=0.5, angle=90.0, cancelled=False):
 
 def test_json_has_objects_only_with_markers():
     assert "objects" not in json.loads(json_record(update()))
-    assert json.loads(json_record(update()._replace(objects=[puck("move", angle=359.99)])))["objects"] == [
-        {"id": 4, "marker": 7, "state": "move", "x": 0.5, "y": 0.25, "angle": 0}
+    assert json.loads(json_record(update()._replace(things=Things([puck("move", angle=359.99)]))))[
+        "objects"
+    ] == [{"id": 4, "marker": 7, "state": "move", "x": 0.5, "y": 0.25, "angle": 0}]
+
+
+def card(state):
+    return Blob(4, state, 0.75, 0.5, 94, 53, 30)
+
+
+def test_json_has_blobs_with_a_touchs_fields():
+    assert json.loads(json_record(update()._replace(things=Things(blobs=[card("down")]))))["blobs"] == [
+        {"id": 4, "state": "down", "x": 0.75, "y": 0.5, "major_mm": 94, "minor_mm": 53, "angle": 30}
     ]
 
 
-def test_someone_elses_tuio_client_gets_objects_and_cursors_together():
-    heard = []
+class Listener(TuioListener):
+    def __init__(self):
+        self.added, self.removed = [], []
+        self.add_tuio_cursor = self.add_tuio_object = self.add_tuio_blob = self.added.append
+        self.remove_tuio_cursor = self.remove_tuio_object = self.remove_tuio_blob = self.removed.append
 
-    class Listener(TuioListener):
-        def add_tuio_cursor(self, cursor):
-            heard.append("finger down")
 
-        def remove_tuio_cursor(self, cursor):
-            heard.append("finger up")
+@pytest.mark.parametrize("client", [tuio_client, tuio_tcp_client])
+def test_someone_elses_tuio_client_gets_cursors_objects_and_blobs_together(client):
+    heard = Listener()
 
-        def add_tuio_object(self, one):
-            heard.append("object down")
-
-        def remove_tuio_object(self, one):
-            heard.append((one.class_id, one.position, one.angle))
-
-    with tuio_client(Listener()) as (target, receive):
-        with sending_to(target) as outputs:
-            outputs.send(update(finger("down"))._replace(objects=[puck("down")]))
-            while len(heard) < 2:
-                receive()
-            outputs.send(update(finger("up"), t=0.1)._replace(objects=[puck("up")]))
-        while len(heard) < 4:
+    with client(heard) as (target, receive), sending_to(target, tuio_blobs=False) as outputs:
+        while len(heard.added) < 3:
+            outputs.send(update(finger("down"))._replace(things=Things([puck("down")], [card("down")])))
+            receive()
+        assert not heard.removed
+        outputs.send(update(finger("up"), t=0.1)._replace(things=Things([puck("up")], [card("up")])))
+        while len(heard.removed) < 3:
             receive()
 
-    assert sorted(heard[:2]) == ["finger down", "object down"] and "finger up" in heard
-    assert (7, (0.5, 0.25), pytest.approx(math.pi / 2)) in heard
+    blob, cursor, one = sorted(heard.removed, key=lambda each: type(each).__name__)
+    assert (cursor.position, one.class_id, one.position, blob.position) == (
+        (0.25, 0.5),
+        7,
+        (0.5, 0.25),
+        (0.75, 0.5),
+    )
+    assert (one.angle, blob.angle, *blob.dimension) == pytest.approx((math.pi / 2, math.pi / 6, 0.1, 0.1))
+    assert len({each.session_id for each in heard.added}) == len(heard.added) == 3
+
+
+def test_a_thing_at_rest_is_only_repeated_as_an_empty_table_is():
+    def bundles(things):
+        with tuio_client(Listener()) as (target, _), sending_to(target) as outputs:
+            sent = outputs.all[0]._dialect._frames
+            first = next(sent)
+            for n in range(40):
+                outputs.send(update(t=n / 200)._replace(things=things(n)))
+                time.sleep(0.005)
+            return next(sent) - first
+
+    assert 2 * bundles(lambda _: Things([puck("move")])) < bundles(lambda n: Things([puck("move", n / 99)]))
 
 
 def test_a_replay_has_the_objects_and_its_end_cancels_them(tmp_path):
@@ -67,7 +94,7 @@ def test_a_replay_has_the_objects_and_its_end_cancels_them(tmp_path):
 
 
 def test_over_tcp_an_update_is_one_bundle_since_the_reference_client_drops_two_that_come_together():
-    (bundle,) = Tuio(Surface()).encode_with_objects({0: finger("down")}, [puck("down")], 0)
+    (bundle,) = Tuio(Surface(), True).encode_with_things({0: finger("down")}, Things([puck("down")]), 0)
 
     sets = [each.address for each in OscBundle(bundle) if each.params[0] == "set"]
     assert sets == ["/tuio/2Dcur", "/tuio/2Dblb", "/tuio/2Dobj"]

@@ -17,7 +17,7 @@ from tracker.types import Touch
 
 
 def test_tuio_follows_a_finger_when_time_jumps_back():
-    tuio = Tuio()
+    tuio = Tuio(Surface())
     tuio.encode({0: finger("down")}, t=100)
 
     *_, placing, _ = OscBundle(*tuio.encode({0: finger("move", 0.75)}, t=1))
@@ -26,7 +26,7 @@ def test_tuio_follows_a_finger_when_time_jumps_back():
 
 
 def test_tuio_gives_velocity_and_acceleration_in_surfaces_a_second():
-    tuio = Tuio()
+    tuio = Tuio(Surface())
 
     def motion(x, y, t):
         *_, placing, _ = OscBundle(*tuio.encode({0: Touch(1, "move", x, y, (0,))}, t))
@@ -60,7 +60,7 @@ def test_someone_elses_tuio_client_gets_the_cursors_and_the_last_lift():
 
 
 def test_a_blob_has_the_contacts_size_and_turn():
-    tuio = Tuio(Surface(width_mm=1000, height_mm=500))
+    tuio = Tuio(Surface(width_mm=1000, height_mm=500), finger_blobs=True)
     tuio.encode({0: finger("down", angle=170)}, t=1)
 
     *_, blob, _ = OscBundle(*tuio.encode({0: finger("move", 0.3, angle=8)}, t=1.5))
@@ -97,7 +97,7 @@ def cursors(tuio, listed, t=0):
     ids=["a press near the top", "a press near the bottom", "a drag"],
 )
 def test_a_cancelled_touch_comes_to_rest_away_from_where_it_landed(landed, cancelled, lifts):
-    tuio = Tuio()
+    tuio = Tuio(Surface())
     (session,) = cursors(tuio, {0: Touch(1, "down", *landed, (0,))})
 
     last = cursors(tuio, {0: Touch(1, "up", *cancelled, (0,), True)}, t=0.1)
@@ -106,11 +106,11 @@ def test_a_cancelled_touch_comes_to_rest_away_from_where_it_landed(landed, cance
 
 
 def test_a_touch_that_is_cancelled_before_it_was_told_never_is():
-    assert cursors(Tuio(), {0: finger("up", cancelled=True)}) == {}
+    assert cursors(Tuio(Surface()), {0: finger("up", cancelled=True)}) == {}
 
 
 def test_a_finger_that_is_sent_again_has_a_new_session_id():
-    ledger, tuio, sessions = Ledger(Tuio.capacity, Tuio.slots), Tuio(), set()
+    ledger, tuio, sessions = Ledger(Tuio.capacity, Tuio.slots), Tuio(Surface()), set()
     for _ in range(2):
         ledger.update([finger("move")])
         sessions |= cursors(tuio, ledger.report()).keys()
@@ -127,7 +127,7 @@ def test_no_reload_or_restart_repeats_a_session_id(monkeypatch):
     first, restarted = started_at(1.8e9), started_at(1.8e9 + 1)
     hands = {n: finger("down", id_=n) for n in range(40)}
 
-    sessions = {id_ for dialect in (first(), first(), restarted()) for id_ in cursors(dialect, hands)}
+    sessions = {id_ for dialect in (first, first, restarted) for id_ in cursors(dialect(Surface()), hands)}
 
     assert len(sessions) == 120 and max(sessions) < 1 << 24
 
@@ -136,7 +136,10 @@ def test_no_reload_or_restart_repeats_a_session_id(monkeypatch):
 @pytest.mark.parametrize("count", [1, 10, 23, Tuio.capacity])
 def test_a_frame_is_split_into_datagrams_that_each_have_the_whole_alive_list(monkeypatch, count, display):
     monkeypatch.setattr(socket, "gethostname", lambda: "h" * 64)
-    tuio, hands = Tuio(display, datagrams=True), {n: finger("down", id_=n) for n in range(count)}
+    tuio, hands = (
+        Tuio(Surface(), bool(display), datagrams=True),
+        {n: finger("down", id_=n) for n in range(count)},
+    )
     landing, held = tuio.encode(hands, 0), tuio.encode(hands, 1)
 
     def said(datagram, word, profile="2Dcur"):

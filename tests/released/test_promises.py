@@ -45,7 +45,7 @@ def keys_in(value, path=()):
 
 
 def test_the_public_names():
-    assert tracker.__all__ == ["InputError", "TaggedObject", "Touch", "Tracker"]
+    assert tracker.__all__ == ["Blob", "InputError", "TaggedObject", "Touch", "Tracker"]
     assert tracker.testing.__all__ == ["BoardEvent", "MockBoard", "Simulator", "Stroke"]
     assert tracker.Touch._fields[:6] == ("id", "state", "x", "y", "cameras", "cancelled")
 

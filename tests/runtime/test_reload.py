@@ -26,7 +26,8 @@ def through(change):
         if n == 30:
             change(loop, table)
     fingers, objects = (
-        [(each.t, getattr(each, name) or ()) for each in updates] for name in ("touches", "objects")
+        [(each.t, each.touches) for each in updates],
+        [(each.t, each.things.objects or ()) for each in updates],
     )
     return Result(table, fingers).endings(), Result(table, objects).endings(), loop.snapshot.starts - 1
 

@@ -24,7 +24,7 @@ from tracker.settings import Settings, load_settings
 from tracker.setup.meters import blur_mm, contrast, lamps
 from tracker.setup.steps import SetupSteps
 from tracker.setup.ticks.ticks import Ticks
-from tracker.tools.demo.table import DemoInstallation
+from tracker.tools.demo.table import DemoInstallation, DemoTable
 from tracker.tools.pictures.targets import errors_png
 from tracker.types import FrameSet
 from tracker.web.service import Service
@@ -37,7 +37,7 @@ class Bench:
         self.table, self.path = small_table(fps=15, **options), folder / "calibration.json"
         config = Config(surface={"width_mm": 470, "height_mm": 265}, camera=cameras, output=dict(output))
         self.loop = Loop(Settings(config), NativeBackend(), Outputs(config))
-        self.installation = DemoInstallation(self.loop, self.path)
+        self.installation = DemoInstallation(self.loop, self.path, DemoTable(lamp=False))
         self.steps, self.t = SetupSteps(self.installation, Saver(self.path, errors_png)), 0
         self.lamps, self.spoil = lamps, lambda frame: frame
 

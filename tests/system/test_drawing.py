@@ -3,7 +3,7 @@
 from support.commands import eventually, in_background
 from support.sending import finger, free_port, sending_to, update
 
-from tracker import TaggedObject
+from tracker.types import TaggedObject, Things
 
 INK_AT = "paper.getContext('2d').getImageData({} * innerWidth, {} * innerHeight, 1, 1).data[3]"
 LISTEN = """
@@ -47,7 +47,7 @@ def test_an_object_is_told_when_it_changes_and_is_cancelled_with_the_tracker(pag
             " heard.push([target.id, detail.marker, detail.state, detail.angle, detail.cancelled]))"
         )
         for state, angle in ("down", 10), ("move", 10), ("move", 20):
-            outputs.send(update()._replace(objects=[TaggedObject(1, 7, state, 0.5, 0.5, angle)]))
+            outputs.send(update()._replace(things=Things([TaggedObject(1, 7, state, 0.5, 0.5, angle)])))
         eventually(lambda: len(page.value("heard")) == 2)
 
     expected = [["paper", 7, *each] for each in (("down", 10, False), ("move", 20, False), ("up", 20, True))]

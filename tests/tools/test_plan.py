@@ -7,6 +7,8 @@ from hypothesis import assume, given, settings
 from hypothesis.strategies import booleans, floats, sampled_from
 from support.commands import twintouch
 
+from tracker.config import load_config
+from tracker.tools.plan.config import layout_of
 from tracker.tools.plan.layout import Needs, best_layout
 
 TABLE = "--width-mm", 940, "--height-mm", 530
@@ -60,3 +62,24 @@ def test_a_shallow_box_needs_more_cameras_and_the_simulator_agrees(tmp_path):
 )
 def test_what_cannot_work_gets_its_remedy(words, remedy):
     assert remedy in twintouch("plan", *TABLE, "--lens-degrees", 90, *words, status=2).stderr
+
+
+def test_a_plan_for_pucks_is_rehearsed_with_them_and_its_config_runs_in_the_demo(tmp_path):
+    config, table = tmp_path / "table.toml", ("--width-mm", 500, "--height-mm", 300, "--depth-mm", 300)
+    words = *table, "--lens-degrees", 90, "--size", "320x240", "--tag-mm", 45, "--config", config
+
+    plan = json.loads(twintouch("plan", *words, "--rehearse", "--json").stdout)
+
+    rehearsal, written = plan["rehearsal"], load_config(config)
+    assert rehearsal["objects"] == rehearsal["pucks"] == 2 and rehearsal["touches"] == rehearsal["presses"]
+    assert "{}x{}".format(*written.calibration.grid) == plan["grid"] and written.markers.size_mm == 45
+    assert [round(each.real) for each in layout_of(written).places_mm] == [x for x, _ in plan["places_mm"]]
+    assert "2 put down" in twintouch("demo", "--config", config, "--output", "jsonl:-").stderr
+
+
+def test_a_plan_never_replaces_a_config(tmp_path):
+    (config := tmp_path / "table.toml").write_text("[surface]\n")
+
+    twintouch("plan", *TABLE, "--depth-mm", 500, "--lens-degrees", 90, "--config", config, status=2)
+
+    assert config.read_text() == "[surface]\n"

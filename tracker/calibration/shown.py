@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tracker.calibration.targets import Grid, parse_pair
-from tracker.config import Region
+from tracker.config import Config
 from tracker.errors import InputError
 
 PICTURE = "targets.png"
@@ -34,9 +34,9 @@ def grid_in(picture: Path) -> Grid | None:
 
 
 def grid_shown(
-    size: str | None, margin: float | None, pictures: Iterable[Path], display: Region
+    size: str | None, margin: float | None, pictures: Iterable[Path], config: Config
 ) -> tuple[Grid, Path | None]:
-    """Return the grid of the first picture that has this size, and that picture; else what the flags say."""
+    """Return the grid of the first picture of this size, and that picture; else the flags' or config's."""
     sides = parse_pair(size, "--grid", "9x5") if size else None
     for picture in pictures:
         if (grid := grid_in(picture)) and sides in (None, (grid.columns, grid.rows)):
@@ -45,6 +45,6 @@ def grid_shown(
                     f"The targets in {picture.resolve()} have --margin {grid.margin:g}, not {margin:g}. "
                     "Leave --margin out. If others were shown, name them with --targets, or delete these."
                 )
-            return replace(grid, region=display), picture
-    columns, rows = sides or (Grid.columns, Grid.rows)
+            return replace(grid, region=config.output.region), picture
+    columns, rows = sides or config.calibration.grid
     return Grid(columns, rows, Grid.margin if margin is None else margin), None

@@ -50,7 +50,7 @@ def bench(
         bool, typer.Option("--viewer", help="Also time what a viewer of the page costs.")
     ] = False,
     markers: Annotated[
-        bool, typer.Option("--markers", help="Also time six tags beside ten fingers.")
+        bool, typer.Option("--markers", help="Also time twelve moving tags, against OpenCV's detector.")
     ] = False,
     config: options.Config = None,
     calibration: options.Calibration = None,
@@ -158,7 +158,7 @@ def _time_live(survey: _Survey, flags: Flags, frames: int) -> None:
 
 def _time_tags(survey: _Survey, folder: Path, size: Size, frames: int) -> None:
     (beside := folder / "tags").mkdir(exist_ok=True)
-    plain, tagged = Workload.simulated(folder, size), Workload.simulated(beside, size, tags=6)
+    plain, tagged = Workload.simulated(folder, size), Workload.simulated(beside, size, tags=12)
     survey.add("tags", tagged.name, lambda each: apart(trials.tags, tagged, plain, each, frames))
 
 

@@ -49,7 +49,7 @@ def calibrate(
         typer.Option("--targets", metavar="FILE", help="The picture that is shown; else the last drawn."),
     ] = None,
     grid: Annotated[
-        str | None, typer.Option(metavar="COLUMNSxROWS", help="The grid; else the picture's, or 9x5.")
+        str | None, typer.Option(metavar="COLUMNSxROWS", help="The grid; else the picture's or the config's.")
     ] = None,
     margin: Annotated[
         float | None,
@@ -115,7 +115,7 @@ def _grid(
 ) -> Grid:
     """`beside` is the folder of the recordings, if there are any."""
     pictures = [shown] if shown else filter(None, [beside and beside / PICTURE, places.last_targets()])
-    grid, picture = grid_shown(size, margin, pictures, config.output.region)
+    grid, picture = grid_shown(size, margin, pictures, config)
     if picture:
         log.info("The targets are those of %s: --margin %g.", picture.resolve(), grid.margin)
     elif shown:

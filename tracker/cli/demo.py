@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -10,34 +11,37 @@ import numpy as np
 import typer
 
 from tracker.calibration.file import Calibration
-from tracker.calibration.plan import whole_pass
 from tracker.calibration.saver import Saver
-from tracker.calibration.targets import Grid
+from tracker.calibration.targets import Grid, parse_pair
 from tracker.capture.replay import paced
 from tracker.cli import options, stopping
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, until, with_progress
 from tracker.cli.sources import make_loop
-from tracker.config import USUAL_TAGS, Camera
+from tracker.config import USUAL_TAGS, Camera, Config, Surface, load_config, parse_config
 from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.output.kinds import needs_pace
 from tracker.output.outputs import Outputs
 from tracker.runtime.loop import Loop
 from tracker.settings import Settings
-from tracker.setup.guide.session import calibrate_recorded
 from tracker.setup.steps import SetupSteps
 from tracker.support.meters import describe
+from tracker.support.words import counted
 from tracker.support.writing import make_empty_folder
-from tracker.tools.demo.hands import DemoHands, calibration_table, save_samples
-from tracker.tools.demo.table import DemoInstallation, unset_config
+from tracker.tools.demo.hands import DemoHands, save_samples
+from tracker.tools.demo.table import DemoInstallation, DemoTable, unset_config
 from tracker.tools.pictures.overview import annotating
 from tracker.tools.pictures.targets import errors_png
-from tracker.types import FrameSet
+from tracker.tools.plan.config import config_text_of, layout_of
+from tracker.tools.plan.layout import Layout, Needs, nearest_layout
+from tracker.tools.plan.rehearsal import calibrated
+from tracker.types import MAX_CAMERAS
 
 log = logging.getLogger(__name__)
 
 CAMERAS = 2
+DEPTH_MM, LENS_DEGREES = 1000, 90  # of a grid that was not planned
 
 
 def demo(
@@ -56,27 +60,35 @@ def demo(
         typer.Option(metavar="DIR", help="Rehearse the set-up on the page, and keep the table's files here."),
     ] = None,
     markers: Annotated[bool, typer.Option("--markers", help="Put tagged objects on the table too.")] = False,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Simulate the rig that `plan --config` wrote.")
+    ] = None,
+    cameras: Annotated[
+        str | None, typer.Option(metavar="COLUMNSxROWS", help="Or such a grid of cameras, as 3x2.")
+    ] = None,
 ) -> None:
-    """Calibrate and track a simulated two-camera table. With --web it plays until stopped."""
+    """Calibrate and track a simulated table. With --web it plays until stopped."""
     if setup and (save or markers or not web):
         raise InputError("--setup needs --web, and does not go with --save or --markers.")
+    if (config or cameras) and (setup or save or (config and cameras)):
+        raise InputError("--config and --cameras go neither together, nor with --setup or --save.")
     kept = (folder := setup or save) and folder / "calibration.json"
     flags = Flags(backend=backend, device=device, outputs=output or ["mock"], need="optional")
-    settings = _unset_table(flags, setup) if setup else _ready_table(flags, markers)
+    settings = _unset_table(flags, setup) if setup else _ready_table(flags, config, cameras, markers)
+    layout = layout_of(settings.config) if config or cameras else None
+    table = DemoTable(bool(setup), layout, diffuse=bool(layout and settings.config.markers))
     if save:
         make_empty_folder(save)
     at_pace = bool(web) or needs_pace(settings.config.output.targets)
     with contextlib.ExitStack() as stack:
         outputs = stack.enter_context(Outputs(settings.config, paced=at_pace))
-        loop = make_loop(settings, CAMERAS, outputs)
-        steps = SetupSteps(
-            rehearsal := DemoInstallation(loop, kept, lamp=bool(setup)), Saver(kept, errors_png)
-        )
+        loop = make_loop(settings, len(settings.config.camera), outputs)
+        steps = SetupSteps(DemoInstallation(loop, kept, table), Saver(kept, errors_png))
         Terminal(loop, steps.guide)
-        show = DemoHands(steps, rehearsal.table, endless=bool(web or seconds))
+        show = DemoHands(steps, table, endless=bool(web or seconds))
         stack.enter_context(annotating(loop, annotate, show.table.fps, scale))
         if not setup:
-            steps.installation.use_calibration(calibration := _calibrated(loop))
+            steps.installation.use_calibration(calibration := _calibrated(loop, layout))
             if save:
                 save_samples(save, calibration, settings.config.markers)
         stack.enter_context(page_at(web, steps.installation, steps))
@@ -102,12 +114,28 @@ def demo(
         )
 
 
-def _ready_table(flags: Flags, markers: bool) -> Settings:
+def _ready_table(flags: Flags, planned: Path | None, grid: str | None, markers: bool) -> Settings:
+    """Of a config, only the rig's shape is taken. Simulated touches must not reach its outputs."""
+    given = (
+        load_config(planned) if planned else _grid_of(grid) if grid else Config(camera=[Camera()] * CAMERAS)
+    )
     settings, table = (
         flags.load(),
-        {"camera": [Camera()] * CAMERAS, "markers": USUAL_TAGS if markers else None},
+        {key: getattr(given, key) for key in ("surface", "plan", "calibration", "blobs")},
     )
+    table["camera"] = [Camera(name=each.name, size=given.camera[0].size) for each in given.camera]
+    table["markers"] = given.markers or (USUAL_TAGS if markers else None)
     return replace(settings, written=settings.written.model_copy(update=table))
+
+
+def _grid_of(text: str) -> Config:
+    usual, (columns, rows) = Surface(), parse_pair(text, "--cameras", "3x2")
+    needs = Needs(
+        complex(usual.width_mm, usual.height_mm), DEPTH_MM, Camera().size, LENS_DEGREES, False, math.inf
+    )
+    if not (layout := nearest_layout(needs, columns, rows)):
+        raise InputError(f"--cameras takes 1 to {MAX_CAMERAS} in all, not {columns * rows}.")
+    return parse_config(config_text_of(layout, None), Path())
 
 
 def _unset_table(flags: Flags, folder: Path) -> Settings:
@@ -117,12 +145,14 @@ def _unset_table(flags: Flags, folder: Path) -> Settings:
     return settings
 
 
-def _calibrated(loop: Loop) -> Calibration:
-    log.info("Calibrating a simulated table, with two wide-angle cameras, on %d targets.", len(Grid()))
-    now, table = loop.snapshot, calibration_table()
-    presses = (FrameSet(frames, [t, t]) for frames, t in table.shots())
-    shown = with_progress(presses, round(table.seconds * table.fps), "Calibrating")
-    return calibrate_recorded(shown, whole_pass(now.config, Grid(), CAMERAS), now.backend).calibration
+def _calibrated(loop: Loop, layout: Layout | None) -> Calibration:
+    now, targets = loop.snapshot, len(layout.grid if layout else Grid())
+    log.info(
+        "Calibrating a simulated table, with %s, on %d targets.",
+        counted(now.cameras, "wide-angle camera"),
+        targets,
+    )
+    return calibrated(layout, now.config, now.backend, with_progress)
 
 
 def _summarize(loop: Loop, show: DemoHands) -> None:
@@ -132,7 +162,7 @@ def _summarize(loop: Loop, show: DemoHands) -> None:
     rows = {
         "Table": "simulated, with its cameras and hands",
         "Device": now.backend.name,
-        "Calibration": " and ".join(f"{camera.error_mm:.2f} mm" for camera in cameras)
+        "Calibration": ", ".join(f"{camera.error_mm:.2f} mm" for camera in cameras)
         + " held-out error" * bool(cameras),
         "Touches": f"{show.downs} of {show.presses} simulated",
         "Objects": f"{show.objects} put down" * bool(now.config.markers),

@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,21 +13,22 @@ import typer
 from tracker.calibration.targets import parse_pair
 from tracker.cli import options
 from tracker.cli.running import with_progress
-from tracker.config import USUAL_TAGS, Detection
+from tracker.config import USUAL_TAGS, Detection, parse_config
 from tracker.errors import InputError
 from tracker.markers.family import LEAST_PX_PER_CELL, Family
+from tracker.support.contents import Contents
 from tracker.support.frames import check_size
 from tracker.support.saving import save
 from tracker.support.words import counted
 from tracker.tools.pictures.drawing import check_png, png
+from tracker.tools.plan.config import config_text_of
 from tracker.tools.plan.drawing import layout_picture
 from tracker.tools.plan.layout import FINGER_PX, Layout, Needs, best_layout, why_none
-from tracker.tools.plan.rehearsal import grid_for, rehearse
+from tracker.tools.plan.rehearsal import Rehearsal, rehearse
 
 log = logging.getLogger(__name__)
 
 FINGER_MM = Detection().finger_mm
-MOST_REHEARSED_MM2, MOST_REHEARSED_PX = 10e6, 15e6  # beyond these the simulator takes gigabytes
 
 
 def plan(
@@ -40,6 +42,7 @@ def plan(
     size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="The cameras' resolution.")] = "640x480",
     tag_mm: Annotated[float | None, options.number(10, 500, "Also resolve 4x4 tags of this size.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the layout here.")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Write its config here.")] = None,
     rehearsal: Annotated[
         bool, typer.Option("--rehearse", help="Calibrate and track it in the simulator.")
     ] = False,
@@ -57,29 +60,27 @@ def plan(
     if not (layout := best_layout(needs)):
         raise InputError(why_none(needs))
     figures = _figures(layout, tag_px)
+    text = config_text_of(layout, USUAL_TAGS.model_copy(update={"size_mm": tag_mm}) if tag_mm else None)
+    if config:
+        if config.exists() and config.read_bytes() != text.encode():
+            raise InputError(f"{config} is there already, and may be a table's. Name a new file.")
+        save(config, text.encode(), Contents.CONFIG)
+        log.info("Wrote its config. Try it: twintouch demo --config %s --web 8080", shlex.quote(str(config)))
     if out:
         save(out, png(layout_picture(layout)))
         log.info("Drew it in %s.", out)
     if not as_json:
         print(*_lines(figures), sep="\n", flush=True)
     if rehearsal:
-        if (
-            width_mm * height_mm > MOST_REHEARSED_MM2
-            or layout.cameras * math.prod(pixels) > MOST_REHEARSED_PX
-        ):
-            raise InputError("The simulator takes up to 10 square metres, and 15 million pixels in all.")
-        figures["rehearsal"] = (result := rehearse(layout, with_progress))._asdict()
+        result = rehearse(layout, parse_config(text, Path()), with_progress)
+        figures["rehearsal"] = result._asdict()
         if not as_json:
-            print(
-                f"Simulated, it calibrates to {result.held_out_mm:.2f} mm, and makes {result.touches} touches"
-            )
-            print(f"of {result.presses} presses, with a median error of {result.median_mm:.2f} mm.")
+            print(*_rehearsed(result), sep="\n")
     if as_json:
         print(json.dumps(figures))
 
 
 def _figures(layout: Layout, tag_px: float) -> dict[str, Any]:
-    grid = grid_for(layout)
     return {
         "cameras": layout.cameras,
         "columns": layout.columns,
@@ -91,7 +92,8 @@ def _figures(layout: Layout, tag_px: float) -> dict[str, Any]:
         "overlap_mm": [each and round(each) for each in layout.overlap_mm],
         "finger_px": [round(FINGER_MM / each, 1) for each in layout.pixel_mm],
         "smallest_tag_mm": math.ceil(tag_px * layout.pixel_mm[1]),
-        "grid": f"{grid.columns}x{grid.rows}",
+        "grid": f"{layout.grid.columns}x{layout.grid.rows}",
+        "usb_buses": layout.usb_buses,
     }
 
 
@@ -110,3 +112,15 @@ def _lines(figures: dict[str, Any]) -> Iterator[str]:
     yield "4x4 tags can be read from {smallest_tag_mm} mm up. Calibrate on {grid} targets.".format_map(
         figures
     )
+    buses = "one USB 2 bus" if figures["usb_buses"] == 1 else "{usb_buses} USB 2 buses".format_map(figures)
+    yield f"At 60 fps, allow {buses}. A hub, or a board's row of ports, is often one bus."
+
+
+def _rehearsed(result: Rehearsal) -> Iterator[str]:
+    light = "diffuse light" if result.pucks else "FTIR"
+    yield f"Simulated with {light}, it calibrates to {result.held_out_mm:.2f} mm."
+    yield f"It makes {result.touches} touches of {result.presses} presses."
+    yield f"Their median error is {result.median_mm:.2f} mm."
+    if result.pucks:
+        yield f"It makes {counted(result.objects, 'object')} of {result.pucks} pucks."
+    yield f"From MJPG at 60 fps, that takes {result.core_percent} % of one core of this machine."

@@ -66,6 +66,11 @@ class Condition(NamedTuple):
         return self.background == "discard"
 
     @property
+    def sees(self) -> bool:
+        """Whether a thing that it does not show has really gone."""
+        return self.state not in (CameraState.ABSENT, CameraState.BLIND) and not self.is_silenced
+
+    @property
     def is_silenced(self) -> bool:
         """Whether it is so far off that nothing that it sees may be sent."""
         return self.state is CameraState.MOVED and self.forgotten

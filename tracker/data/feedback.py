@@ -50,3 +50,4 @@ class Checkpoint(NamedTuple):
     down_mm: Mapping[int, complex] = {}  # by id
     next_id: int = 1
     next_object_id: int = 1  # a recording has none: its objects are found afresh
+    next_blob_id: int = 1

@@ -1,4 +1,4 @@
-"""From the stage for tags."""
+"""From the stages for tags and for blobs."""
 
 from typing import NamedTuple
 
@@ -14,4 +14,25 @@ class ObjectTrack(NamedTuple):
     centre_mm: complex
     axis: complex  # its turn from 1, clockwise
     t: float  # when it was there
+    cancelled: bool = False
+
+
+class Outline(NamedTuple):
+    """The place, direction and size of a thing."""
+
+    centre_mm: complex
+    doubled_axis: (
+        complex  # at twice the angle of its length, since it has no front. It is 0 for a round thing
+    )
+    major_mm: float
+    minor_mm: float
+
+
+class BlobTrack(NamedTuple):
+    """One thing with no tag, before smoothing."""
+
+    id: int
+    state: State
+    outline: Outline
+    t: float
     cancelled: bool = False

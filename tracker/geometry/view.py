@@ -107,6 +107,12 @@ class View:
         return (row, column) if off_mm[row, column] < 2 * self.pitch_mm[row, column] else None
 
     @cached_property
+    def is_mirrored(self) -> bool:
+        """Whether its picture shows the surface from behind."""
+        across, down = self.places[self.size[1] // 2, self.size[0] // 2, STEP_ACROSS:TRUST].view(np.complex64)
+        return bool((across.conjugate() * down).imag < 0)
+
+    @cached_property
     def coverage(self) -> Array:
         """The outline of what the camera sees, as complex points from 0 to 1 on the surface."""
         mask = self.in_view.astype(np.uint8)

@@ -1,41 +1,46 @@
-"""Finding a tag of a known size by its black border, where it is too faint or too small to have a contour."""
+"""Finding a tag of a known size near a place, where it has no contour: it is faint, or has no rim."""
 
 import cv2
 import numpy as np
 
+from tracker.markers.grain import grain_of, nearness
+from tracker.markers.patches import Look, square_mm
 from tracker.markers.prints import Pose
-from tracker.markers.rectifier import square_mm
 from tracker.types import Array
 
-PX_PER_CELL = 3
-TURNS = np.exp(0.5j * np.pi * np.arange(10) / 10)  # a corner cell is then under a third of a cell out
-EDGE = np.array([1, 2, 1, -1, -2, -1], np.float32) / 4  # a cell of paper, less a cell of ink
+PER_CELL = 3
+SIDES = 2.3  # of a patch, in tags
+SQUARELY = 0.15  # the squareness of its edges
+UNEVEN = 1.5  # what the border's own unevenness takes from its merit
 
 
-class BorderFilter:
-    """A matched filter. Its answer is that of the weakest side, so a glare or a straight edge gives none."""
+def border_near(look: Look, place_mm: complex, size_mm: float, cells: int) -> Pose | None:
+    """Return where a ring of cells is most evenly darker than what it holds, and than what is round it."""
+    side_px = PER_CELL * cells
+    places_mm = square_mm(round(SIDES * side_px), size_mm / side_px)
+    grain = grain_of(
+        cv2.GaussianBlur(look(place_mm + places_mm), (3, 3), 0.6), nearness(places_mm.shape, side_px / 2.2)
+    )
+    if grain.both_ways - grain.one_way**2 < SQUARELY:
+        return None
+    places_mm = place_mm + grain.turn.conjugate() * places_mm  # its x runs backwards
+    levels = look(places_mm).astype(np.float32)
+    levels -= levels.mean()
 
-    def __init__(self, cells: int, patch_px: int, size_px: float) -> None:
-        """It takes square patches with this side, in which a tag has this size."""
-        self._side_px = cells * PX_PER_CELL
-        self._step_px = size_px / self._side_px
-        self._width = int(patch_px / self._step_px)
-        self._offsets_px = TURNS[:, None, None] * square_mm(self._width, self._step_px)
-        places_px = np.vstack(list(-self._offsets_px.conj())) + (patch_px - 1) / 2 * (1 + 1j)
-        x_px, y_px = places_px.real.astype(np.float32), places_px.imag.astype(np.float32)
-        self._map = cv2.convertMaps(x_px, y_px, cv2.CV_16SC2)
+    def sums(picture: Array, side: int) -> Array:
+        return np.asarray(cv2.boxFilter(picture, -1, (side, side), normalize=False))
 
-    def likeliest(self, patch: Array) -> Pose:
-        """Its centre is in the patch's pixels from its middle, along the surface's axes."""
-        turned = cv2.remap(patch, *self._map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        side, width, rim = self._side_px, self._width, PX_PER_CELL
-        down, across = (
-            cv2.filter2D(cv2.blur(turned, box, anchor=(0, 0)), cv2.CV_16S, kernel).reshape(-1, width, width)
-            for box, kernel in (((side, 1), EDGE[:, None]), ((1, side), EDGE[None]))
-        )
-        first, last = slice(rim, width - rim - side), slice(rim + side, width - rim)
-        sides = down[:, first, first], -down[:, last, first], across[:, first, first], -across[:, first, last]
-        answer = 4 * np.minimum.reduce(sides) + sum(sides)
-        turn, top, left = np.unravel_index(answer.argmax(), answer.shape)
-        square_px = self._offsets_px[turn, rim + top :, rim + left :][:side, :side]
-        return Pose(complex(square_px.mean()), complex(TURNS[turn]))
+    inner_px, outer_px = side_px - 2 * PER_CELL, side_px + 2 * (PER_CELL - 1)
+    inner, whole, outer = (sums(levels, each) for each in (inner_px, side_px, outer_px))
+    area = side_px**2 - inner_px**2
+    ring = (whole - inner) / area
+    uneven = np.sqrt(np.maximum((sums(levels**2, side_px) - sums(levels**2, inner_px)) / area - ring**2, 0))
+    rim = (outer - whole) / (outer_px**2 - side_px**2) - ring
+    merits = 2 * (inner / inner_px**2 - ring) + np.maximum(rim, 0) - UNEVEN * uneven
+    reach = slice(outer_px // 2, -(outer_px // 2))
+    merits, places_mm = merits[reach, reach], places_mm[reach, reach]
+    between_mm = (
+        (places_mm[0, 0] - places_mm[1, 1]) / 2 * (side_px % 2 == 0)
+    )  # where an even box has its middle
+    x, y = cv2.minMaxLoc(merits)[3]
+    return Pose(complex(places_mm[y, x] + between_mm), grain.turn.conjugate())

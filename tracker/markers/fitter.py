@@ -9,16 +9,29 @@ import cv2
 import numpy as np
 
 from tracker.data.pictures import Picture
+from tracker.markers.patches import Rectifiers, square_mm
 from tracker.markers.prints import Pose, Print
-from tracker.markers.rectifier import Rectifiers, square_mm
 from tracker.markers.template import SAMPLES, SIDE, SPAN, fitted
 from tracker.types import Array
 
 MOST_ROUNDS, SETTLED, FARTHEST = 6, 0.02, 0.12  # a fit's step is in sides of the black square
-FADED, FAINTEST_GREY = 0.3, 4  # of its usual contrast; and noise alone makes less
-FOLLOWED, SURE = 0.4, 0.7  # the share of it that must fit: to go on, and to begin
-LEGIBLE = 0.7  # the misfit of a new one's code. 97 % of simulated tags have less, and misread ones more
+FADED, FAINTEST_GREY = 0.3, 2  # of its usual contrast; and noise alone makes less
+UNMISTAKABLE = 0.9  # with such a likeness, whatever fits badly is noise
 LEAP = SIDE  # samples to each side, in which one that has got away is looked for
+
+
+class Terms(NamedTuple):
+    """On which a print is taken to be there."""
+
+    share: float  # of its samples must fit
+    hidden: float  # of its code may not
+    likeness: float
+
+
+FOLLOWED, FOUND = (
+    Terms(0.4, 0.25, 0.3),
+    Terms(0.6, 0.13, 0.75),
+)  # the second for one that is new or was missed
 
 
 class Attempt(NamedTuple):
@@ -32,8 +45,12 @@ class Attempt(NamedTuple):
 class Fitter:
     """Fits prints to one frame set's pictures, all at once."""
 
-    def __init__(self, rectifiers: Rectifiers, pictures: Mapping[int, Picture]) -> None:
-        self._rectifiers, self._pictures = rectifiers, pictures
+    def __init__(self, rectifiers: Rectifiers, pictures: Mapping[int, Picture], tolerance: int) -> None:
+        """A print with more wrong cells than that is another."""
+        self._rectifiers, self._pictures, self._tolerance = rectifiers, pictures, tolerance
+
+    def finds(self, one: Print, camera: int, near: Pose) -> bool:
+        return not self.fit([Attempt(one, camera, near)])
 
     def fit(self, attempts: Sequence[Attempt]) -> list[Print]:
         """Return the prints that were not found."""
@@ -45,16 +62,20 @@ class Fitter:
             fits = fitted([each.of.template for each in attempts], *self._samples(attempts), weights)
             rows = zip(attempts, *(each.tolist() for each in fits[:-1]), fits.weights, strict=True)
             attempts = []
-            for (each, camera, start), move, contrast, share, misfit, trusted in rows:
+            for (each, camera, start), move, contrast, share, wrong, is_framed, likeness, trusted in rows:
                 each.weights, (pose, step) = trusted, _moved(start, each.size_mm, *move)
+                terms = FOUND if each.is_missing else FOLLOWED
                 shows = contrast > max(FADED * each.contrast, FAINTEST_GREY)
-                agrees = share >= FOLLOWED if each.contrast else share >= SURE and misfit < LEGIBLE
-                if shows and agrees and step < SETTLED:
+                may_be_wrong = max(
+                    0 if is_framed else terms.hidden * len(each.template.flips), self._tolerance
+                )
+                agrees = share >= terms.share and wrong <= may_be_wrong and likeness > terms.likeness
+                if shows and (agrees or likeness > UNMISTAKABLE) and step < SETTLED:
                     each.take(pose, camera, self._pictures[camera].t, contrast)
                 elif number < (MOST_ROUNDS - 1 if shows else 1):
                     attempts.append(Attempt(each, camera, pose))
                 else:
-                    each.weights = np.ones_like(each.weights)
+                    each.weights, each.is_missing = np.ones_like(each.weights), True
                     missing.append(each)
         return missing
 

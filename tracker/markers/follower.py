@@ -1,18 +1,14 @@
 """The life of each print: found, followed from camera to camera, and lifted or cancelled."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 
-from tracker.config import Markers
-from tracker.data.conditions import CameraState, Condition
+from tracker.data.conditions import Condition
 from tracker.data.objects import ObjectTrack
 from tracker.data.pictures import Picture
 from tracker.markers.fitter import Attempt, Fitter
+from tracker.markers.patches import Rectifiers
 from tracker.markers.prints import Print
-from tracker.markers.rectifier import Rectifiers
 from tracker.types import State
-
-log = logging.getLogger(__name__)
 
 LOST_S = 0.25  # unseen for this long, it was lifted. By then a camera that has stalled is known to have
 WAIT_S = 0.05  # for the best camera's next frame, before another is asked
@@ -20,22 +16,22 @@ FASTEST_MM_S = 2000  # a tag that is found again within reach of this speed is t
 LOYALTY = 1.15  # another camera must see it so much better to take it over
 MOST_PRINTS = 128  # as TUIO has room for
 
-UNSEEING = CameraState.ABSENT, CameraState.BLIND
-
 
 class PrintFollower:
-    """Only those with a marker are objects."""
+    """Each print is an object."""
 
-    def __init__(self, settings: Markers | None, rectifiers: Rectifiers, next_id: int) -> None:
-        self.size_mm, self._rectifiers, self.next_id = settings and settings.size_mm, rectifiers, next_id
+    def __init__(self, rectifiers: Rectifiers, next_id: int) -> None:
+        self._rectifiers, self.next_id, self.tolerance = rectifiers, next_id, 0
         self.prints: list[Print] = []
+        self._waiting: list[Print] = []
         self._ended: list[ObjectTrack] = []
-        self._has_warned = False
 
     def follow(self, pictures: Mapping[int, Picture], conditions: Sequence[Condition], now: float) -> None:
-        fitter, attempts = Fitter(self._rectifiers, pictures), []
+        fitter, attempts = Fitter(self._rectifiers, pictures, self.tolerance), []
         for each in self.prints:
-            cameras = self._cameras_for(each)
+            if each.is_missing or abs(each.guess.centre_mm - each.ranked_at_mm) > each.size_mm / 8:
+                each.cameras, each.ranked_at_mm = self._cameras_for(each), each.guess.centre_mm
+            cameras = each.cameras
             if now - each.t > WAIT_S:
                 cameras = [camera for camera in cameras if camera in pictures]
             if cameras and cameras[0] in pictures:
@@ -44,48 +40,33 @@ class PrintFollower:
         for lost in fitter.fit(attempts):
             self._recover(lost, fitter, pictures)
         for each in [each for each in self.prints if now - each.t > LOST_S]:
-            last = conditions[each.camera]
-            self._end(each, cancelled=last.state in UNSEEING or last.is_silenced)
+            self._end(each, cancelled=not conditions[each.camera].sees)
 
-    def admit(self, found: Iterable[Print], pictures: Mapping[int, Picture], now: float) -> bool:
-        """Take in what a search found, if it bears a closer look. Return whether any was not known."""
-        fitter, has_news = Fitter(self._rectifiers, pictures), False
-        for new in found:
-            rivals = [each for each in self.prints if each.overlaps(new.pose)]
-            if any(new.marker in (None, each.marker) and not each.doubted for each in rivals):
-                continue
-            cameras = [camera for camera in self._cameras_for(new) if camera in pictures]
-            is_full = len(self.prints) >= MOST_PRINTS
-            if is_full or not cameras or fitter.fit([Attempt(new, cameras[0], new.pose)]):
-                continue
-            same = [each for each in self.prints if each.marker == new.marker and _may_be(each, new, now)]
-            same.sort(key=lambda each: abs(each.guess.centre_mm - new.pose.centre_mm))
-            if earlier := next(iter(same), None):
-                earlier.take(new.pose, new.camera, new.t, new.contrast)
-                earlier.doubted = False
-            elif new.marker is None and rivals:
-                continue
-            else:
-                self.prints.append(new)
-                self._check_size(new)
-            for each in rivals:
-                if each is not earlier:
-                    self._end(each, cancelled=False)
-            has_news = True
-        return has_news
+    def admit(self, found: Iterable[Print], pictures: Mapping[int, Picture], now: float) -> None:
+        """Take in what a search read a moment ago, if it is still there. Its camera's next frame tells."""
+        waiting, self._waiting = [*self._waiting, *found], []
+        fitter = Fitter(self._rectifiers, pictures, self.tolerance)
+        for new in waiting:
+            if (camera := next((each for each in self._cameras_for(new) if each in pictures), None)) is None:
+                self._waiting += [new] * (now - new.t < LOST_S)
+            elif len(self.prints) < MOST_PRINTS and (
+                fitter.finds(new, camera, new.pose)
+                or fitter.finds(new, camera, fitter.likeliest(camera, new))
+            ):
+                self._enrol(new, now)
 
     def tracks(self) -> list[ObjectTrack]:
         """Return what has become of the objects since the last call."""
         tracks, self._ended = self._ended, []
         for each in self.prints:
-            if each.marker is not None:
-                state: State = "move" if each.id else "down"
-                if not each.id:
-                    each.id, self.next_id = self.next_id, self.next_id + 1
-                tracks.append(ObjectTrack(each.id, each.marker, state, *each.pose, each.t))
+            state: State = "move" if each.id else "down"
+            if not each.id:
+                each.id, self.next_id = self.next_id, self.next_id + 1
+            tracks.append(ObjectTrack(each.id, each.marker, state, *each.pose, each.t))
         return tracks
 
     def cancel_all(self) -> None:
+        self._waiting.clear()
         for each in list(self.prints):
             self._end(each, cancelled=True)
 
@@ -103,21 +84,32 @@ class PrintFollower:
         for camera in (each for each in self._cameras_for(lost) if each in pictures):
             pose = fitter.likeliest(camera, lost)
             is_free = not any(each.overlaps(pose) for each in self.prints if each is not lost)
-            if is_free and not fitter.fit([Attempt(lost, camera, pose)]):
+            if is_free and fitter.finds(lost, camera, pose):
                 return
 
     def _end(self, one: Print, cancelled: bool) -> None:
         self.prints.remove(one)
-        if one.id and one.marker is not None:
+        if one.id:
             self._ended.append(ObjectTrack(one.id, one.marker, "up", *one.pose, one.t, cancelled))
 
-    def _check_size(self, new: Print) -> None:
-        if new.marker is not None and new.size_mm != self.size_mm and not self._has_warned:
-            self._has_warned = True
-            log.warning(
-                "Tag %d measures %.0f mm, and markers.size_mm is %g. Correct that, or print it at 100 %%.",
-                *(new.marker, new.size_mm, self.size_mm),
-            )
+    def _enrol(self, new: Print, now: float) -> None:
+        """It is one that was lost, or else it takes the place of any other that seemed to lie there."""
+        rivals = [each for each in self.prints if each.overlaps(new.pose)]
+        same = [
+            each
+            for each in self.prints
+            if each.marker == new.marker and (each in rivals or _may_be(each, new, now))
+        ]
+        if earlier := min(
+            same, key=lambda each: abs(each.guess.centre_mm - new.pose.centre_mm), default=None
+        ):
+            earlier.take(new.pose, new.camera, new.t, new.contrast)
+            earlier.doubted = False
+        else:
+            self.prints.append(new)
+        for each in rivals:
+            if each is not earlier:
+                self._end(each, cancelled=False)
 
 
 def _may_be(known: Print, new: Print, now: float) -> bool:

@@ -1,54 +1,48 @@
-"""The stage for printed tags. They become objects, and nothing on them becomes a finger.
-
-With no `[markers]` it searches only where a finger lands among many edges, and reports nothing.
-"""
+"""The stage for printed tags. They become objects, and nothing that is printed becomes a finger."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from tracker.config import Config
 from tracker.data.conditions import Condition
 from tracker.data.decisions import Decision, Phase
 from tracker.data.feedback import Followed, KeepOut
 from tracker.data.fingers import Observation, Track, Verdict
 from tracker.data.objects import ObjectTrack
 from tracker.data.pictures import Decoded, Picture
-from tracker.markers.finder import Finder
+from tracker.geometry.rig import Rig
+from tracker.markers.codes import reader_for
 from tracker.markers.follower import PrintFollower
-from tracker.markers.lookout import LOOK_S, Lookout, is_among_edges
-from tracker.markers.prints import corners
-from tracker.markers.rectifier import Rectifiers
+from tracker.markers.patches import Rectifiers
+from tracker.markers.printed import is_printed
+from tracker.markers.scout import Scout
+from tracker.types import Array
 
-SEARCHED_MM = 25  # a search around one landing finger does for another that is this near
 ON_A_TAG = Decision(Phase.PALM, "part of a printed tag")
 
 
 class Tags:
-    """Follows the prints that it knows, takes the touches on them away, and looks for new ones."""
+    """Follows the prints that it knows, takes the touches on them away, and has new ones looked for."""
 
-    def __init__(self, config: Config, next_id: int) -> None:
-        self._settings, self._finger_mm = config.markers, config.detection.finger_mm
+    def __init__(self, rig: Rig, next_id: int) -> None:
         self._rectifiers = Rectifiers()
-        self._finder = Finder(config.markers, self._rectifiers)
-        self._follower = PrintFollower(config.markers, self._rectifiers, next_id)
-        self._lookouts: dict[int, Lookout] = {}
-        self._pictures: Mapping[int, Picture] = {}
+        self._follower = PrintFollower(self._rectifiers, next_id)
         self._withheld: set[int] = set()  # the ids of touches that are part of a print
-        self._now = self._verified_at = 0.0
+        self._scout: Scout | None = None
+        self._settings: object = None
+        self.retune(rig)
 
     @property
     def next_id(self) -> int:
         return self._follower.next_id
 
-    def retune(self, config: Config) -> None:
-        """Only another kind of tag ends the objects."""
-        self._finger_mm = config.detection.finger_mm
-        if config.markers != self._settings:
-            self._settings, self._finder = config.markers, Finder(config.markers, self._rectifiers)
+    def retune(self, rig: Rig) -> None:
+        """Only another kind of tag, or a first calibration, ends the objects."""
+        if (settings := (markers := rig.config.markers, bool(rig.mounts))) != self._settings:
+            self._settings, self._scout = settings, Scout(markers, bool(rig.mounts)) if markers else None
             self._follower.cancel_all()
-            self._follower.size_mm, self._lookouts = config.markers and config.markers.size_mm, {}
+            self._follower.tolerance = reader_for(markers.family).family.tolerance if markers else 0
 
     def follow(
         self,
@@ -58,92 +52,71 @@ class Tags:
         fingers: Followed,
     ) -> tuple[Followed, list[ObjectTrack]]:
         """Return the fingers that are on no print, and the objects."""
-        landed = [each for each in fingers.tracks if each.state == "down"]
-        if not (self._settings or self._follower.prints or self._withheld or landed):
-            return fingers, self._follower.tracks()
-        self._pictures = {n: each for n, each in decoded.pictures.items() if not conditions[n].is_silenced}
-        self._now = decoded.now
-        self._rectifiers.keep_up_with(decoded.pictures)
-        if self._follower.prints:
-            self._follower.follow(self._pictures, conditions, decoded.now)
-        searched_mm: list[complex] = []
-        for track in landed:
-            self._search_under(track.position_mm, observations, searched_mm)
-        if self._follower.prints or self._withheld:
-            fingers = self._screened(fingers)
-        objects = self._follower.tracks()
-        if self._settings and self._pictures:
-            self._search(self._settings.size_mm, fingers.tracks)
-        return fingers, objects
+        if scout := self._scout:
+            pictures = {n: each for n, each in decoded.pictures.items() if not conditions[n].is_silenced}
+            self._rectifiers.keep_up_with(decoded.pictures)
+            self._follower.follow(pictures, conditions, decoded.now)
+            if pictures:
+                self._follower.admit(scout.findings(decoded.now), pictures, decoded.now)
+                scout.send_out(pictures, self._rectifiers, self._follower.prints, decoded.now)
+        printed = self._printed(fingers, decoded.pictures, observations)
+        if printed or self._follower.prints or self._withheld:
+            fingers = self._screened(fingers, printed)
+        return fingers, self._follower.tracks()
 
     def cancel_all(self) -> list[ObjectTrack]:
         self._follower.cancel_all()
         self._withheld.clear()
         return self._follower.tracks()
 
-    def _screened(self, fingers: Followed) -> Followed:
+    def _screened(self, fingers: Followed, printed: set[int]) -> Followed:
         """A touch that lands on a print is withheld, and one that turns out to be on one is cancelled."""
-        tracks = []
+        tracks, printed = [], printed | self._covered(fingers.tracks)
         for track in fingers.tracks:
-            if track.id not in self._withheld and not self._is_covered(track.position_mm):
+            if track.id not in self._withheld and track.id not in printed:
                 tracks.append(track)
                 continue
             if track.id not in self._withheld and track.state != "down":
                 tracks.append(replace(track, state="up", cancelled=True))
             (self._withheld.discard if track.state == "up" else self._withheld.add)(track.id)
-        verdicts = {camera: list(map(self._explained, own)) for camera, own in fingers.verdicts.items()}
-        keep_out = {camera: self._keep_out(camera, each) for camera, each in fingers.keep_out.items()}
+        verdicts = fingers.verdicts
+        if self._withheld:
+            verdicts = {camera: list(map(self._explained, own)) for camera, own in verdicts.items()}
+        outlines_mm = np.array([each.outline_mm() for each in self._follower.prints], np.complex64)
+        keep_out = {n: self._keep_out(n, each, outlines_mm) for n, each in fingers.keep_out.items()}
         return Followed(tracks, verdicts, keep_out)
 
     def _explained(self, verdict: Verdict) -> Verdict:
         return replace(verdict, decision=ON_A_TAG, id=0) if verdict.id in self._withheld else verdict
 
-    def _keep_out(self, camera: int, of_fingers: KeepOut) -> KeepOut:
+    def _keep_out(self, camera: int, of_fingers: KeepOut, places_mm: Array) -> KeepOut:
         """The prints must make no candidates, and must not sink into the background."""
-        places_mm = np.array([each.outline_mm() for each in self._follower.prints], np.complex64)
         tags_px = self._rectifiers[camera].in_picture(places_mm) if len(places_mm) else places_mm
         return of_fingers._replace(tags_px=tags_px) if len(tags_px) else of_fingers
 
-    def _search(self, size_mm: float, tracks: Sequence[Track]) -> None:
-        """Look for new tags in at most one place. What it finds counts from the next frame set."""
-        tags = [each for each in self._follower.prints if each.marker is not None]
-        if (doubted := [each for each in tags if each.doubted]) and self._now - self._verified_at > LOOK_S:
-            self._verified_at = self._now
-            self._find_tags(doubted[round(self._now / LOOK_S) % len(doubted)].guess.centre_mm)
-            return
-        for camera, picture in self._pictures.items():
-            if camera not in self._lookouts or self._lookouts[camera].view is not picture.view:
-                self._lookouts[camera] = Lookout(picture, size_mm)
-        camera = min(self._pictures, key=lambda each: self._lookouts[each].due)
-        if (picture := self._pictures[camera]).t < (lookout := self._lookouts[camera]).due:
-            return
-        known_mm = [corners(each.position_mm, self._finger_mm) for each in tracks]
-        known_mm += [each.outline_mm() for each in tags]
-        known_px = self._rectifiers[camera].in_picture(np.array(known_mm)) if known_mm else ()
-        place_mm = lookout.place_mm(picture, known_px)
-        if place_mm is not None and self._find_tags(place_mm):
-            lookout.due = picture.t  # several are often put down together
+    def _covered(self, tracks: Sequence[Track]) -> set[int]:
+        prints = self._follower.prints
+        apart_mm = np.subtract.outer(
+            [each.position_mm for each in tracks], [each.guess.centre_mm for each in prints]
+        )
+        near = np.argwhere(abs(apart_mm) < [2 * each.size_mm for each in prints]).tolist()
+        return {tracks[row].id for row, column in near if prints[column].covers(tracks[row].position_mm)}
 
-    def _search_under(
-        self, place_mm: complex, observations: Sequence[Observation], searched_mm: list[complex]
-    ) -> None:
-        trusted = [one for one in observations if one.camera in self._pictures]
-        seen = [(one.camera, each) for one in trusted for each in one.contacts]
-        was_searched = any(abs(each - place_mm) < SEARCHED_MM for each in searched_mm)
-        if not seen or was_searched or self._is_covered(place_mm):
-            return
-        camera, contact = min(seen, key=lambda each: abs(each[1].centre_mm - place_mm))
-        if is_among_edges(self._pictures[camera], contact.candidate):
-            searched_mm.append(place_mm)
-            self._find_tags(place_mm)
-            if not self._is_covered(place_mm):
-                squares = self._finder.squares(self._pictures, place_mm, self._now)
-                self._follower.admit(squares, self._pictures, self._now)
-
-    def _find_tags(self, place_mm: complex) -> bool:
-        known = [each for each in self._follower.prints if each.marker is not None and not each.doubted]
-        found = self._finder.tags(self._pictures, place_mm, self._now, known)
-        return self._follower.admit(found, self._pictures, self._now)
-
-    def _is_covered(self, place_mm: complex) -> bool:
-        return any(each.covers(place_mm) for each in self._follower.prints)
+    def _printed(
+        self, fingers: Followed, pictures: Mapping[int, Picture], observations: Sequence[Observation]
+    ) -> set[int]:
+        """Return the touches that have just landed on a print that is not followed."""
+        landed = {
+            track.id
+            for track in fingers.tracks
+            if track.state == "down"
+            and not any(each.is_near(track.position_mm) for each in self._follower.prints)
+        }
+        return {
+            each.id
+            for one in (observations if landed else ())
+            for each in fingers.verdicts[one.camera]
+            if each.id in landed
+            and each.seen
+            and is_printed(pictures[one.camera], each.contact.candidate, one.lasting)
+        }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker.support.meters import Durations
-from tracker.types import TaggedObject, Touch
+from tracker.types import Things, Touch
 
 
 class Update(NamedTuple):
@@ -15,14 +15,13 @@ class Update(NamedTuple):
     t: float
     touches: Sequence[Touch]
     born: float  # when the frames were captured, by time.monotonic
-    objects: Sequence[TaggedObject] | None = None  # with no `[markers]`
+    things: Things = Things()
 
     def for_newcomer(self) -> "Update":
         """Return it for a reader who has heard nothing before."""
         return self._replace(
             touches=[each._replace(state="down") for each in self.touches if each.state != "up"],
-            objects=self.objects
-            and [each._replace(state="down") for each in self.objects if each.state != "up"],
+            things=self.things.lying().changed(lambda some: [each._replace(state="down") for each in some]),
         )
 
 

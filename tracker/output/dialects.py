@@ -3,13 +3,13 @@
 import itertools
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from tracker.config import Rotation
 from tracker.output import wire, withdrawal
 from tracker.output.panel import unturned
-from tracker.types import TaggedObject, Touch
+from tracker.types import Things, Touch
 
 
 class Dialect(ABC):
@@ -18,16 +18,14 @@ class Dialect(ABC):
     capacity: int  # contacts at once
     slots: int  # ids on the line
     rest_s = 0.0  # for which a cancelled contact stays listed
-    has_objects = False
+    has_things = False
 
     @abstractmethod
     def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
         """Return the packets of one report. An empty one only asks whether the line is there."""
 
-    def encode_with_objects(
-        self, listed: Mapping[int, Touch], objects: Sequence[TaggedObject], t: float
-    ) -> list[bytes]:
-        """The objects are all that lie on the surface."""
+    def encode_with_things(self, listed: Mapping[int, Touch], things: Things, t: float) -> list[bytes]:
+        """The things are all that lie on the surface."""
         return self.encode(listed, t)
 
 

@@ -21,21 +21,23 @@ from tracker.support.claims import is_claimed
 from tracker.support.lines import append_lines
 from tracker.support.saving import check_replaceable, make_way, refuse_other_contents
 from tracker.support.writing import file_behind, is_device
-from tracker.types import TaggedObject, Touch
+from tracker.types import Blob, TaggedObject, Touch
 
 log = logging.getLogger(__name__)
 
 MOST_WAITING = 4096  # lines. Beyond this, those with only moves are dropped
 MOST_KEPT = 100_000  # and beyond this, about 100 MB, the reader is given up
 
-T = TypeVar("T", Touch, TaggedObject)
+T = TypeVar("T", Touch, TaggedObject, Blob)
 Earlier = Literal["keep", "continue", "date"]  # what becomes of the lines that the file already has
 
 
 def json_record(update: Update) -> str:
     record = {"frame": update.frame, "t": round(update.t, 4), "touches": list(map(_fields, update.touches))}
-    if update.objects is not None:
-        record["objects"] = list(map(_object_fields, update.objects))
+    if (objects := update.things.objects) is not None:
+        record["objects"] = list(map(_object_fields, objects))
+    if (blobs := update.things.blobs) is not None:
+        record["blobs"] = list(map(_fields, blobs))
     return json.dumps(record)
 
 
@@ -46,7 +48,7 @@ def _object_fields(one: TaggedObject) -> dict[str, object]:
     return fields
 
 
-def _fields(touch: Touch) -> dict[str, object]:
+def _fields(touch: Touch | Blob) -> dict[str, object]:
     fields = touch._asdict() | {
         "x": round(touch.x, 5),
         "y": round(touch.y, 5),
@@ -60,7 +62,7 @@ def _fields(touch: Touch) -> dict[str, object]:
 
 
 def _has_news(update: Update) -> bool:
-    return any(each.state != "move" for some in (update.touches, update.objects or ()) for each in some)
+    return any(each.state != "move" for some in (update.touches, update.things.all) for each in some)
 
 
 def _ended(some: Sequence[T]) -> list[T]:
@@ -133,7 +135,7 @@ class JsonLines(Output):
     def _give_up(self, update: Update) -> None:
         """If it ever reads on, it finds every touch ended, and then the end of the file."""
         self._updates.put(
-            update._replace(touches=_ended(update.touches), objects=update.objects and _ended(update.objects))
+            update._replace(touches=_ended(update.touches), things=update.things.changed(_ended))
         )
         self.stop()
         self.problem, self.error = f"Nothing reads {self.name}, so it is closed.", OSError(errno.ENOBUFS)

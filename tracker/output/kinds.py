@@ -190,7 +190,7 @@ class WebSocketKind(NetworkKind):
 
 
 class TuioKind(NetworkKind):
-    """TUIO 1.1 over UDP. Blobs only on request: a client such as Kivy would count each finger twice."""
+    """TUIO 1.1 over UDP. Fingers are blobs only on request: a client such as Kivy would count each twice."""
 
     form = "tuio:HOST:PORT"
 
@@ -201,7 +201,7 @@ class TuioKind(NetworkKind):
         """Its host is another machine, and is waited for."""
 
     def open(self, run: Run) -> Output:
-        dialect = Tuio(run.config.display if run.config.output.tuio_blobs else None, datagrams=True)
+        dialect = Tuio(run.config.display, bool(run.config.output.tuio_blobs), datagrams=True)
         return Sender(self.spec, UdpLink(*self.address), dialect, run.live)
 
 
@@ -214,7 +214,7 @@ class TuioTcpKind(NetworkKind):
         return TcpServer(self.spec, *self.address)
 
     def open(self, run: Run) -> Output:
-        dialect = Tuio(None if run.config.output.tuio_blobs is False else run.config.display)
+        dialect = Tuio(run.config.display, run.config.output.tuio_blobs is not False)
         return Sender(self.spec, ServerLink(self.server(run)), dialect)
 
 

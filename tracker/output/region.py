@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tracker.config import WHOLE, Region
 from tracker.output.contract import Update
-from tracker.types import TaggedObject, Touch
+from tracker.types import Blob, TaggedObject, Touch
 
 
 class Cropper:
@@ -14,8 +14,12 @@ class Cropper:
         self._outside: set[int] = set()
 
     def shown(self, update: Update, region: Region) -> Update:
-        objects = update.objects and _on_display(update.objects, region)
-        return update._replace(touches=self.crop(update.touches, region), objects=objects)
+        things = (
+            update.things
+            if region == WHOLE
+            else update.things.changed(lambda some: _on_display(some, region))
+        )
+        return update._replace(touches=self.crop(update.touches, region), things=things)
 
     def crop(self, touches: Sequence[Touch], region: Region) -> Sequence[Touch]:
         """A touch that lands outside is never sent, and one that slides out is held at the edge."""
@@ -33,9 +37,7 @@ class Cropper:
         return kept
 
 
-def _on_display(objects: Sequence[TaggedObject], region: Region) -> list[TaggedObject]:
+def _on_display(some: Sequence[TaggedObject | Blob], region: Region) -> list[TaggedObject | Blob]:
     """One that lies beside the display is beyond 0 or 1: it may be slid onto it at any time."""
     left, top, right, bottom = region
-    return [
-        one._replace(x=(one.x - left) / (right - left), y=(one.y - top) / (bottom - top)) for one in objects
-    ]
+    return [one._replace(x=(one.x - left) / (right - left), y=(one.y - top) / (bottom - top)) for one in some]

@@ -11,7 +11,7 @@ from tracker.output.dialects import Dialect
 from tracker.output.ledger import Ledger
 from tracker.output.links import Link, LinkError
 from tracker.support.meters import Durations
-from tracker.types import TaggedObject
+from tracker.types import Things
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class Sender(Output):
         self._ledger = Ledger(dialect.capacity, dialect.slots, dialect.rest_s)
         self._changed, self._stopping = threading.Condition(), threading.Event()
         self._update, self._updated_at, self._unsent = Update(0, 0, (), 0), 0.0, False
-        self._objects: list[TaggedObject] | None = None  # those that lie there, once there can be any
+        self._things, self._were_moving = Things(), False  # those that lie there
         try:
             link.open()
         except LinkError as error:
@@ -57,9 +57,8 @@ class Sender(Output):
     def send(self, update: Update) -> None:
         with self._changed:
             self._updated_at = time.monotonic()
-            if has_objects := self._dialect.has_objects and update.objects is not None:
-                self._objects = [each for each in update.objects or () if each.state != "up"]
-            if update.touches or (has_objects and update.objects):
+            things_are_news = self._dialect.has_things and self._take(update.things.lying())
+            if update.touches or things_are_news:
                 self._update, self._unsent = update, True
                 had_room = not self._ledger.withheld
                 self._ledger.update(update.touches)
@@ -77,6 +76,14 @@ class Sender(Output):
 
     def close(self, deadline: float) -> None:
         self._thread.join(deadline - time.monotonic())
+
+    def _take(self, things: Things) -> bool:
+        """Return whether they have moved, or have just come to rest. A kind that was sent once stays."""
+        kinds = zip(self._things, things, strict=True)
+        things = Things._make([] if new is None and old is not None else new for old, new in kinds)
+        are_moving = things.all != self._things.all
+        is_news, self._things, self._were_moving = are_moving or self._were_moving, things, are_moving
+        return is_news
 
     def _serve(self) -> None:
         while not self.problem or self._reopen():
@@ -112,11 +119,8 @@ class Sender(Output):
                 if time.monotonic() - self._updated_at > wire.SILENCE_S:
                     self._cancel_all()
                 listed, update, fresh = self._ledger.report(), self._update, self._unsent
-                done, objects, self._unsent = self._is_done(), self._objects, False
-            if objects is None:
-                packets = self._dialect.encode(listed, update.t)
-            else:
-                packets = self._dialect.encode_with_objects(listed, objects, update.t)
+                done, things, self._unsent = self._is_done(), self._things, False
+            packets = self._dialect.encode_with_things(listed, things, update.t)
             line_s = sum(map(self._link.write, packets))
             now = time.monotonic()
             repeat_at = now + wire.REPEAT_S
@@ -132,10 +136,10 @@ class Sender(Output):
 
     def _cancel_all(self) -> None:
         self._ledger.cancel_all()
-        self._objects = self._objects and []
+        self._things = self._things.changed(lambda _: [])
 
     def _has_work(self) -> bool:
-        return self._ledger.has_news or (self._unsent and self._objects is not None) or self._is_done()
+        return self._ledger.has_news or (self._unsent and self._things != Things()) or self._is_done()
 
     def _is_done(self) -> bool:
         return self._stopping.is_set() and self._ledger.is_empty

@@ -1,4 +1,4 @@
-"""TUIO 1.1: cursors, blobs with the contacts' sizes, and objects."""
+"""TUIO 1.1: cursors, objects, and blobs for things with no tag and for the contacts' sizes."""
 
 import itertools
 import math
@@ -14,10 +14,11 @@ from pythonosc.osc_message_builder import OscMessageBuilder
 from tracker.config import Surface
 from tracker.output.dialects import Dialect
 from tracker.output.withdrawal import REST_S, Withdrawal
-from tracker.types import TaggedObject, Touch
+from tracker.types import Blob, TaggedObject, Things, Touch
 
 Arguments = tuple[str | float, ...]
 Sets = dict[str, list[Arguments]]  # by profile
+Shown = Touch | TaggedObject | Blob
 Part = list[OscMessage]  # of a frame. Over UDP each is a bundle
 
 DATAGRAM_BYTES = 1472  # what one Ethernet frame carries. Java, Processing and JUCE read little more
@@ -30,17 +31,17 @@ SESSION_IDS = 1 << 24  # some clients keep every number as a float32, which is e
 
 
 class Motion(NamedTuple):
-    """A touch or an object, and its rates: in display widths and heights, and in whole turns, a second."""
+    """A touch or a thing, and its rates: in display widths and heights, and in whole turns, a second."""
 
     session: int
-    touch: Touch | TaggedObject
+    touch: Shown
     t: float
     velocity: complex = 0j
     acceleration: float = 0.0
     spin: float = 0.0
     spin_acceleration: float = 0.0
 
-    def then(self, touch: Touch | TaggedObject, t: float) -> "Motion":
+    def then(self, touch: Shown, t: float) -> "Motion":
         if touch.cancelled:
             return Motion(self.session, touch, t)
         if (elapsed_s := t - self.t) <= 0:
@@ -52,14 +53,14 @@ class Motion(NamedTuple):
 
 
 class Tuio(Dialect):
-    """Blobs need the display's size, and without it are left out."""
+    """Fingers and blobs share `/tuio/2Dblb`, so they are in one frame."""
 
     capacity = slots = 128
-    rest_s, has_objects = REST_S, True
+    rest_s, has_things = REST_S, True
 
-    def __init__(self, display: Surface | None = None, datagrams: bool = False) -> None:
+    def __init__(self, display: Surface, finger_blobs: bool = False, datagrams: bool = False) -> None:
         """A stream takes an update as one bundle, however long."""
-        self._display, self._datagrams = display, datagrams
+        self._display, self._finger_blobs, self._datagrams = display, finger_blobs, datagrams
         self._source, self._withdrawal = f"twintouch@{socket.gethostname()}", Withdrawal()
         # Clients ignore a number just below the last one, so a restarted sender must start higher.
         self._frames = itertools.count(round(time.time() * 1000))
@@ -67,18 +68,20 @@ class Tuio(Dialect):
         self._objects: dict[int, Motion] = {}
 
     def encode(self, listed: Mapping[int, Touch], t: float) -> list[bytes]:
-        return self._bundles(self._fingers(listed, t))
+        return self.encode_with_things(listed, Things(), t)
 
-    def encode_with_objects(
-        self, listed: Mapping[int, Touch], objects: Sequence[TaggedObject], t: float
-    ) -> list[bytes]:
-        shown = {each.id: each for each in objects}
-        return self._bundles(
-            self._fingers(listed, t) + self._frames_of(shown, self._objects, t, _object_sets)
+    def encode_with_things(self, listed: Mapping[int, Touch], things: Things, t: float) -> list[bytes]:
+        objects, blobs = things
+        shown: dict[int, Shown] = {
+            **self._withdrawal.shown(listed),
+            **{-each.id: each for each in blobs or ()},
+        }
+        parts = self._frames_of(
+            shown, self._motions, t, lambda some: self._contact_sets(some, blobs is not None)
         )
-
-    def _fingers(self, listed: Mapping[int, Touch], t: float) -> list[Part]:
-        return self._frames_of(self._withdrawal.shown(listed), self._motions, t, self._finger_sets)
+        if objects is not None:
+            parts += self._frames_of({each.id: each for each in objects}, self._objects, t, _object_sets)
+        return self._bundles(parts)
 
     def _bundles(self, parts: list[Part]) -> list[bytes]:
         """Over TCP, the reference client drops a read that has more than one bundle."""
@@ -86,7 +89,7 @@ class Tuio(Dialect):
 
     def _frames_of(
         self,
-        shown: Mapping[int, Touch | TaggedObject],
+        shown: Mapping[int, Shown],
         motions: dict[int, Motion],
         t: float,
         sets_of: Callable[[Sequence[Motion]], Sets],
@@ -103,21 +106,24 @@ class Tuio(Dialect):
         parts, step = [], NEW_AT_ONCE if self._datagrams else self.capacity
         for start in range(0, len(new) or 1, step):
             known = dict(new[start : start + step]) | known
-            parts += self._frame(listed := list(known.values()), sets_of(listed))
+            parts += self._frame(sets_of(list(known.values())))
         motions.clear()
         motions.update(known)
         return parts
 
-    def _finger_sets(self, motions: Sequence[Motion]) -> Sets:
-        sets = {"/tuio/2Dcur": [_cursor(each) for each in motions]}
-        if display := self._display:
-            sets["/tuio/2Dblb"] = [_blob(each, display) for each in motions]
+    def _contact_sets(self, motions: Sequence[Motion], has_blobs: bool) -> Sets:
+        sets = {"/tuio/2Dcur": [_cursor(each) for each in motions if isinstance(each.touch, Touch)]}
+        if has_blobs or self._finger_blobs:
+            wanted = (each for each in motions if self._finger_blobs or isinstance(each.touch, Blob))
+            sets["/tuio/2Dblb"] = [_blob(each, self._display) for each in wanted]
         return sets
 
-    def _frame(self, motions: Sequence[Motion], sets: Sets) -> list[Part]:
-        alive: Arguments = "alive", *sorted(each.session for each in motions)
+    def _frame(self, sets: Sets) -> list[Part]:
         source, fseq = ("source", self._source), ("fseq", next(self._frames) % (1 << 31))
-        profiles = [[_message(name, each) for each in (source, alive, *sets[name], fseq)] for name in sets]
+        profiles = [
+            [_message(name, each) for each in (source, ("alive", *sorted(one[1] for one in own)), *own, fseq)]
+            for name, own in sets.items()
+        ]
         whole = list(itertools.chain(*profiles))
         if not self._datagrams or _bundle_bytes(whole) <= DATAGRAM_BYTES:
             return [whole]
@@ -127,8 +133,10 @@ class Tuio(Dialect):
 def _split(profile: Sequence[OscMessage]) -> Iterator[Part]:
     """Each part has the whole alive list and the same fseq, as the reference server's have."""
     source, alive, *sets, fseq = profile
-    room = (DATAGRAM_BYTES - _bundle_bytes([source, alive, fseq])) // (LENGTH_BYTES + sets[0].size)
-    for start in range(0, len(sets), room):
+    room = (DATAGRAM_BYTES - _bundle_bytes([source, alive, fseq])) // (
+        LENGTH_BYTES + (sets or profile)[0].size
+    )
+    for start in range(0, len(sets) or 1, room):
         yield [source, alive, *sets[start : start + room], fseq]
 
 
@@ -157,7 +165,7 @@ def _cursor(motion: Motion) -> Arguments:
 
 def _blob(motion: Motion, display: Surface) -> Arguments:
     touch = motion.touch
-    assert isinstance(touch, Touch)
+    assert not isinstance(touch, TaggedObject)
     width, height = touch.major_mm / display.width_mm, touch.minor_mm / display.height_mm
     outline = math.radians(touch.angle), width, height, math.pi / 4 * width * height
     return *_cursor(motion)[:4], *outline, *_rates(motion)

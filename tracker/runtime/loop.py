@@ -24,7 +24,7 @@ from tracker.runtime.wear import Wear
 from tracker.settings import Settings
 from tracker.support.meters import Durations, Pulse, Rate
 from tracker.teaching.staleness import Glance, glance_at
-from tracker.types import Frame, FrameSet, TaggedObject, Touch
+from tracker.types import Frame, FrameSet, Things, Touch
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Loop:
         self._frames: dict[int, Frame]
         self._traces: dict[int, Trace]  # by camera, the last in which it was observed
         self._cancels: list[Touch] = []
-        self._object_cancels: list[TaggedObject] = []
+        self._thing_cancels = Things()
         self._commands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._updated_at = time.monotonic()
         self._start(settings, backend, start or AFRESH)
@@ -114,7 +114,7 @@ class Loop:
             self.take(frame_sets)
         finally:
             self._finish()
-            if self._cancels or self._object_cancels:
+            if self._cancels or self._thing_cancels.all:
                 self._send(self._update.t, time.monotonic())
 
     def take(self, frame_sets: Iterable[FrameSet]) -> None:
@@ -178,10 +178,10 @@ class Loop:
         self._frames = {n: each for n, each in self._frames.items() if not conditions[n].view_changed}
 
     def _finish(self) -> None:
-        touches, objects = self._pipeline.finish()
+        touches, things = self._pipeline.finish()
         if not self._diversion:
             self._cancels += touches
-            self._object_cancels += objects or ()
+            self._thing_cancels = self._thing_cancels.then(things)
 
     def _step(self, frame_set: FrameSet) -> None:
         start, t = time.monotonic(), max(frame_set.times)
@@ -228,9 +228,8 @@ class Loop:
 
     def _send(self, t: float, born: float, trace: Trace | None = None) -> None:
         touches, self._cancels = self._cancels + (trace.touches if trace else []), []
-        objects, self._object_cancels = self._object_cancels + ((trace and trace.objects) or []), []
-        has_objects = objects or self._pipeline.rig.config.markers
-        self._update = Update(self._update.frame + 1, t, touches, born, objects if has_objects else None)
+        things = self._thing_cancels.then(trace.things if trace else self._pipeline.no_things())
+        self._update, self._thing_cancels = Update(self._update.frame + 1, t, touches, born, things), Things()
         self._outputs.send(self._update)
         self._touched_at = self._updated_at if touches else self._touched_at
         for touch in touches:

@@ -1,10 +1,12 @@
 """Known gestures, for `demo` and `send-test`. They scale to the surface."""
 
 import cmath
+import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tracker.calibration.targets import Grid
+from tracker.config import USUAL_TAGS, Markers
 from tracker.simulator.script import Point, Script
 from tracker.types import Touch
 
@@ -52,18 +54,20 @@ def palm(script: Script) -> None:
     heel.hold(2.5).lift()
 
 
-def pucks(script: Script) -> None:
+def pucks(script: Script, tags: Markers = USUAL_TAGS) -> None:
     """Put down two tags. Slide one across the middle, turn the other, and tap beside it."""
-    slid, turned = (
-        script.tag(7, _at(script, 0.2, 0.3)),
-        script.tag(12, dial := _at(script, 0.6, 0.7), angle=30),
-    )
-    script.tap((dial[0] + 70, dial[1]), script.now + 0.6)
+    put = functools.partial(script.tag, family=tags.family, size_mm=tags.size_mm)
+    slid, turned = put(7, _at(script, 0.2, 0.3)), put(12, dial := _at(script, 0.6, 0.7), angle=30)
+    script.tap((dial[0] + tags.size_mm + 22, dial[1]), script.now + 0.6)
     turned.hold(0.5).turn(dial, 270, 1.5).hold(0.5).lift()
     slid.hold(0.5).slide(_at(script, 0.8, 0.3), 0.6 * script.width_mm).hold(0.4).lift()
 
 
 GESTURES = {gesture.__name__: gesture for gesture in (corners, swipe, pinch, ten)}
+
+
+def gestures_for(tags: Markers | None) -> list[Callable[[Script], None]]:
+    return [*([functools.partial(pucks, tags=tags)] if tags else []), *GESTURES.values()]
 
 
 def touch_targets(script: Script, grid: Grid) -> None:

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from tracker.config import USUAL_TAGS
 from tracker.markers.family import Family
-from tracker.simulator.tags import Tag
+from tracker.simulator.tags import PAPER_ALONE, Carrier, Tag
 
 Point = tuple[float, float]
 Kind = Literal["finger", "palm", "hover", "tag"]
@@ -82,9 +82,11 @@ class TagStroke(Stroke):
         angle: float,
         family: str,
         size_mm: float,
+        carrier: Carrier,
     ):
         super().__init__(script, "tag", at, start, size_mm / 2, 1)
         self.marker, self.family, self.size_mm, self._angle = marker, family, size_mm, angle
+        self._carrier = carrier
         self._cells = tuple(map(tuple, Family(family).pattern(marker).tolist()))
         self._turns: list[tuple[float, float, float]] = []  # the start, the seconds and the degrees
 
@@ -110,6 +112,7 @@ class TagStroke(Stroke):
             late - early,
             paper,
             ink,
+            self._carrier,
         )
 
 
@@ -144,10 +147,11 @@ class Script:
         angle: float = 0,
         family: str = USUAL_TAGS.family,
         size_mm: float = USUAL_TAGS.size_mm,
+        carrier: Carrier = PAPER_ALONE,
     ) -> TagStroke:
         """Lay a printed tag face down."""
         self.strokes.append(
-            tag := TagStroke(self, marker, at, self.now if t is None else t, angle, family, size_mm)
+            tag := TagStroke(self, marker, at, self.now if t is None else t, angle, family, size_mm, carrier)
         )
         return tag
 

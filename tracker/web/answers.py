@@ -32,8 +32,11 @@ def touches_answer(update: Update) -> list[Answer]:
     ]
 
 
-def objects_answer(update: Update) -> list[Answer]:
-    return [each._asdict() for each in update.objects or () if each.state != "up"]
+def things_answer(update: Update) -> Answer:
+    return {
+        kind: [each._asdict() for each in some or ()]
+        for kind, some in update.things.lying()._asdict().items()
+    }
 
 
 def camera_answer(index: int, still: Still, layer: Layer) -> Answer:

@@ -24,8 +24,8 @@ from tracker.web.answers import (
     course_answer,
     errand_answer,
     exam_answer,
-    objects_answer,
     steps_answer,
+    things_answer,
     touches_answer,
 )
 from tracker.web.downloads import Downloads
@@ -72,7 +72,7 @@ class Service:
         update = self._loop.snapshot.update
         return {
             "touches": touches_answer(update),
-            "objects": objects_answer(update),
+            **things_answer(update),
             "calibration": self._steps and calibration_answer(self._steps.guide),
             "course": self._steps and course_answer(self._steps),
             "teaching": self._steps and errand_answer(self._steps.teacher),
@@ -85,6 +85,7 @@ class Service:
             "names": [now.config.camera_name(index) for index in range(now.cameras)],
             "surface": now.config.surface.model_dump(),
             "tag_mm": now.config.markers and now.config.markers.size_mm,
+            "grid": now.config.calibration.grid,
             "display": now.config.output.region,
             "health": health,
             "wear": self._loop.wear.lines(now.config),

@@ -152,6 +152,8 @@ class RandomScene:
             if self.lighting == "front diffuse"
             else (self._random.scale(0.6, 1.3), 0.05)
         )
+        if self._random.happens(0.4):  # grey on grey: ink that reflects infrared, behind a hazy sheet
+            light = light[0], light[1] + self._random.between(0.2, 0.6) * (light[0] - light[1])
         self._tags, self._tag_light, self.things = tags, light, []
 
     def clutter(self) -> None:

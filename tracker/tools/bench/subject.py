@@ -68,17 +68,17 @@ class Subject:
         rig = replace(
             settings := workload.settings, written=settings.written.with_backend("opencl")
         ).rig()  # no fallback
-        self.pipeline, self._frame_sets = Pipeline(rig, backend), endless(pairs)
+        self.pipeline, self.frame_sets = Pipeline(rig, backend), endless(pairs)
         self._ledger, self._wire = Ledger(Wire.capacity, Wire.slots), Wire()
         self.touches: list[Touch] = []
         for frame_set in self.next(WARM_FRAMES):
             self.step(frame_set)
 
     def next(self, count: int) -> Iterator[FrameSet]:
-        return itertools.islice(self._frame_sets, count)
+        return itertools.islice(self.frame_sets, count)
 
     def step(self, frame_set: FrameSet) -> list[bytes]:
-        *_, self.touches, self.objects = self.pipeline.process(frame_set)
+        *_, self.touches, (self.objects, _) = self.pipeline.process(frame_set)
         return self.encode()
 
     def encode(self) -> list[bytes]:

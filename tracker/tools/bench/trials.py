@@ -1,19 +1,23 @@
 """The trials on frames in memory. Each is meant for a process of its own."""
 
+import itertools
 import time
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from tracker.capture.replay import paced
+from tracker.config import USUAL_TAGS
+from tracker.markers.family import Family
 from tracker.tools.bench.chain import against_chain, decoded
 from tracker.tools.bench.delays import delays
 from tracker.tools.bench.stages import by_stage
 from tracker.tools.bench.subject import Choice, Subject
 from tracker.tools.bench.timing import Figures, each_ms, median, memory_mb
-from tracker.tools.bench.workload import FPS, Workload, as_jpegs
-from tracker.types import Array
+from tracker.tools.bench.workload import FPS, Workload, as_jpegs, endless
+from tracker.types import Array, FrameSet
 
 SAMPLE = 1000  # frames at each end of an endurance run
 ROUND_FRAMES = 25  # frames
@@ -104,15 +108,36 @@ def endurance(workload: Workload, choice: Choice, frames: int) -> Figures:
 
 
 def tags(workload: Workload, fingers_alone: Workload, choice: Choice, frames: int) -> Figures:
-    """Searches are part of the cost, so this compares means."""
+    """At the cameras' pace, and in turns. The search has a thread of its own, which the CPU time includes."""
     subject, plain = (Subject(each, choice.open(), each.pairs()) for each in (workload, fingers_alone))
-    tagged_ms, plain_ms = np.mean(_rounds(subject, plain, frames), axis=(0, 2)).tolist()
+    detect, rounds = Family(USUAL_TAGS.family).opencv_detector(), []
+    works = subject.step, plain.step, lambda pair: list(map(detect, pair.frames))
+    sources = subject.frame_sets, plain.frame_sets, endless(workload.pairs()[1:])
+    for _ in range(frames // ROUND_FRAMES + 1):
+        rounds.append(
+            [
+                _at_pace(work, itertools.islice(source, ROUND_FRAMES))
+                for work, source in zip(works, sources, strict=True)
+            ]
+        )
+    (tagged_ms, cpu_ms), (plain_ms, _), (opencv_ms, opencv_cpu_ms) = np.mean(rounds, axis=0).tolist()
     return {
         "mean_ms": round(tagged_ms, 3),
+        "cpu_ms": round(cpu_ms, 3),
         "against_fingers": round(tagged_ms / plain_ms, 2),
+        "opencv_ms": round(opencv_ms, 3),
+        "against_opencv": round(tagged_ms / opencv_ms, 2),
+        "against_opencv_cpu": round(cpu_ms / opencv_cpu_ms, 2),
         "touches": len(subject.touches),
         "objects": len(subject.objects or ()),
     }
+
+
+def _at_pace(work: Callable[[FrameSet], object], frame_sets: Iterable[FrameSet]) -> tuple[float, float]:
+    """Return the mean time of a frame, by the clock and of the processor, in milliseconds."""
+    cpu_s = time.process_time()
+    times_ms = each_ms(work, paced(frame_sets))
+    return float(times_ms.mean()), 1000 * (time.process_time() - cpu_s) / len(times_ms)
 
 
 def _rounds(one: Subject, other: Subject, frames: int) -> list[list[Array]]:

@@ -18,7 +18,7 @@ from tracker.support.frames import size_of, size_text
 from tracker.types import Array, Frame, FrameSet, Size
 
 FPS = 60
-STROKE_FRAMES = 16
+STROKE_FRAMES, TAGS_ABREAST = 16, 6
 EMPTY_FRAMES = 10  # of the first frame, to learn the background
 WEBCAM = (cv2.IMWRITE_JPEG_QUALITY, 85)
 MOST_BYTES = 150e6  # of a recording
@@ -34,14 +34,14 @@ class Workload:
 
     @classmethod
     def simulated(cls, folder: Path, size: Size, fingers: int = 10, tags: int = 0) -> Self:
-        """Fingers all over the surface, and a row of tags, each swinging to and fro."""
+        """Fingers all over the surface, and rows of tags, each swinging to and fro."""
         table, rows = Simulator(size=size), max(round((fingers / 2) ** 0.5), 1)
         columns = -(-fingers // rows)
         for n in range(fingers):
             x, y = 50 + 820 * (n % columns + 0.5) / columns, 40 + 440 * (n // columns + 0.5) / rows
             table.press((x, y), t=0).turn((x + 12, y), 150, (STROKE_FRAMES - 1) / FPS)
         for n in range(tags):
-            x, y = 50 + 820 * (n + 0.5) / tags, table.height_mm / 2
+            x, y = 50 + 820 * (n % TAGS_ABREAST + 0.5) / TAGS_ABREAST, 60 + 200 * (n // TAGS_ABREAST)
             table.tag(n, (x, y), t=0, angle=50 * n).turn((x + 12, y), 60, (STROKE_FRAMES - 1) / FPS)
         films = zip(*(table.frames(n / FPS) for n in range(-1, STROKE_FRAMES)), strict=True)
         name = f"2 x {size_text(size)}, {fingers} simulated fingers" + f" and {tags} tags" * bool(tags)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from tracker.calibration.file import Calibration, save_calibration
@@ -14,35 +14,26 @@ from tracker.output.contract import Update
 from tracker.setup.guide.session import LIVE_HOLD_S
 from tracker.setup.prompter import Prompter
 from tracker.setup.steps import SetupSteps
-from tracker.simulator.gestures import GESTURES, error_mm, palm, pucks, touch_targets
-from tracker.simulator.script import EMPTY_S, Script, Stroke
+from tracker.simulator.gestures import error_mm, gestures_for, palm
+from tracker.simulator.script import EMPTY_S, Stroke
 from tracker.simulator.table import Simulator, config_text
 from tracker.support.writing import write_atomically
 from tracker.tools.demo.pupil import obey
 from tracker.tools.demo.table import DemoTable
 from tracker.tools.pictures.targets import targets_png
+from tracker.tools.plan.rehearsal import calibration_table
 from tracker.types import FrameSet
 
 PRESS_S = LIVE_HOLD_S + 0.15
 REACH_S = 0.3  # from one target to the next
 
 
-def calibration_table() -> Simulator:
-    table = Simulator(fps=20)  # fingers at rest need no more
-    touch_targets(table, Grid())
-    return table
-
-
-def _gestures(markers: Markers | None) -> list[Callable[[Script], None]]:
-    return [*([pucks] if markers else []), *GESTURES.values()]
-
-
 def save_samples(folder: Path, calibration: Calibration, markers: Markers | None) -> None:
     table = Simulator()
-    for gesture in _gestures(markers):
+    for gesture in gestures_for(markers):
         gesture(table)
     table.save(folder, "gestures")
-    calibration_table().save(folder, "targets")
+    calibration_table(None).save(folder, "targets")
     write_atomically(folder / PICTURE, targets_png(Grid(), (1920, 1080)))
     write_atomically(folder / "config.toml", config_text(table).encode())
     save_calibration(calibration, folder / "calibration.json")
@@ -52,7 +43,7 @@ class DemoHands:
     """It also keeps the score of the loop that tracks it."""
 
     def __init__(self, steps: SetupSteps, table: DemoTable, endless: bool) -> None:
-        self._gestures = [*_gestures(steps.installation.settings.config.markers), *[palm] * endless]
+        self._gestures = [*gestures_for(steps.installation.settings.config.markers), *[palm] * endless]
         self.table, self._steps, self._endless = table, steps, endless
         self.errors_mm: deque[float] = deque(maxlen=10_000)
         self.presses = self.downs = self.objects = 0
@@ -83,7 +74,8 @@ class DemoHands:
                 if number and not self._endless:
                     return
                 busy_until = self._script_next(t)
-            yield FrameSet(table.frames_by(self._steps.installation.settings.config.camera, t), [t, t])
+            frames = table.frames_by(self._steps.installation.settings.config.camera, t)
+            yield FrameSet(frames, [t] * len(frames))
 
     def _script_next(self, t: float) -> float:
         """Return when the hands are free again."""
@@ -121,7 +113,7 @@ class DemoHands:
         before, self._fingers = self._fingers, set(table.fingers(t))
         self.presses += len(self._fingers - before)
         self.downs += sum(touch.state == "down" for touch in update.touches)
-        self.objects += sum(each.state == "down" for each in update.objects or ())
+        self.objects += sum(each.state == "down" for each in update.things.objects or ())
         # A lift is believed only in the second frame without the finger.
         if set(table.fingers(t - 3 / table.fps)) <= self._fingers:
             errors_mm = (error_mm(table, touch, t) for touch in update.touches)

@@ -14,6 +14,8 @@ from tracker.simulator.room import Reflections
 from tracker.simulator.sensor import Exposure
 from tracker.simulator.table import EXPOSURE_S, Simulator, config_text
 from tracker.support.writing import make_parent, write_atomically
+from tracker.tools.plan.layout import Layout
+from tracker.tools.plan.table import PlannedTable
 from tracker.types import Array
 
 GAIN_STEPS = 32  # for each doubling
@@ -27,9 +29,9 @@ class DemoInstallation(Installation):
 
     is_simulated = True
 
-    def __init__(self, loop: Loop, calibration_path: Path | None, lamp: bool = False) -> None:
+    def __init__(self, loop: Loop, calibration_path: Path | None, table: "DemoTable") -> None:
         super().__init__(loop, calibration_path)
-        self.table = DemoTable(lamp)
+        self.table = table
 
     def rehearse(self, event: Rehearsed) -> None:
         if event != "knock":
@@ -42,11 +44,11 @@ class DemoInstallation(Installation):
         return {"exposure_ms": (0.1, 16), "gain": (0, 100)}
 
 
-class DemoTable(Simulator):
+class DemoTable(PlannedTable):
     """With `lamp`, one is mirrored in the surface, and flickers."""
 
-    def __init__(self, lamp: bool) -> None:
-        super().__init__()
+    def __init__(self, lamp: bool, layout: Layout | None = None, diffuse: bool = False) -> None:
+        super().__init__(layout, 60 if not layout or layout.cameras <= 2 else 30, diffuse)  # to keep the pace
         if lamp:
             room = self.world.room
             off_centre = np.hypot(*room.canvas.turned(LAMP_MM, 1)) / LAMP_RADIUS_MM

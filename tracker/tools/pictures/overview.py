@@ -18,10 +18,11 @@ from tracker.runtime.loop import Loop
 from tracker.support.saving import check_replaceable
 from tracker.tools.pictures.drawing import BAD, DIM, FAIR, GOOD, INK, TOUCHES, canvas, circle, label, line
 from tracker.tools.pictures.surface import joined
-from tracker.types import Array, FrameSet, Size
+from tracker.types import Array, Blob, FrameSet, Size
 
 WIDTH_PX, GAP_PX, TITLE_PX = 960, 12, 30
 TRAIL_S = 0.7
+AROUND = np.linspace(0, math.tau, 32, endpoint=False)
 
 
 class Overview:
@@ -80,7 +81,7 @@ class Overview:
         picture, scale = cv2.cvtColor(joined(stills, size), cv2.COLOR_GRAY2BGR), self._scale
         for still in stills:
             line(picture, _scaled(still.view.coverage, picture), DIM, closed=True)
-        self._draw_objects(picture)
+        self._draw_things(picture)
         for id_, trail in self._trails.items():
             points, colour = (
                 _scaled(np.array([point for _, point in trail]), picture),
@@ -91,14 +92,17 @@ class Overview:
             label(picture, str(id_), points[-1] - 24j * scale, 10 * scale, INK)
         return np.asarray(picture)
 
-    def _draw_objects(self, picture: Array) -> None:
+    def _draw_things(self, picture: Array) -> None:
         """A tag's top edge is the thick one."""
         now, thickness = self._loop.snapshot, max(round(self._scale), 1)
-        for each in now.update.objects or ():
-            if each.state != "up" and (markers := now.config.markers):
-                centre = complex(_scaled(np.array(complex(each.x, each.y)), picture))
-                half_px = markers.size_mm / 2 * picture.shape[1] / now.config.surface.width_mm
-                outline = np.array(corners(centre, cmath.rect(half_px, math.radians(each.angle))))
+        for each in now.update.things.lying().all:
+            centre = complex(_scaled(np.array(complex(each.x, each.y)), picture))
+            half = cmath.rect(picture.shape[1] / now.config.surface.width_mm / 2, math.radians(each.angle))
+            if isinstance(each, Blob):
+                rim = each.major_mm * np.cos(AROUND) + 1j * each.minor_mm * np.sin(AROUND)
+                line(picture, centre + half * rim, DIM, 2 * thickness, closed=True)
+            elif markers := now.config.markers:
+                outline = np.array(corners(centre, half * markers.size_mm))
                 line(picture, outline, FAIR, thickness, closed=True)
                 line(picture, outline[:2], FAIR, 4 * thickness)
                 label(picture, str(each.marker), centre, 14 * self._scale, FAIR)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.calibration.targets import Grid
+from tracker.config import Camera
 from tracker.simulator.fisheye import Fisheye
 from tracker.types import MAX_CAMERAS, Size
 
@@ -14,6 +16,8 @@ BEYOND_MM = 50  # each camera sees this far into its neighbour's part, as `docs/
 RIM_MM = 20  # and this far beyond the surface, for a mount that is a little out, and for tape
 FINGER_PX = 4  # across a fingertip. Frames are shrunk to about this anyway
 STEEPEST = math.radians(65)  # from the lens's axis. Farther out, little light arrives through a diffuser
+# USB 2.0: one stream may have 3 x 1024 bytes of each microframe, and all of them 80 % of the bus.
+USB_STREAM_BYTES_S, USB_BUS_BYTES_S = 3 * 1024 * 8000, 48_000_000
 DISTANCES = 200  # that are tried, up to the box's depth
 
 
@@ -88,6 +92,17 @@ class Layout(NamedTuple):
     def suffices(self) -> bool:
         return self.covers and self.pixel_mm[1] <= self.needs.coarsest_mm
 
+    @property
+    def grid(self) -> Grid:
+        """Each camera sees 5 x 5 targets, and shares a line of them with each neighbour."""
+        return Grid(4 * self.columns + 1, 4 * self.rows + 1)
+
+    @property
+    def usb_buses(self) -> int:
+        """A webcam often reserves as much for MJPG as it could use for YUYV."""
+        reserved = min(2 * math.prod(self.needs.size) * Camera().fps, USB_STREAM_BYTES_S)
+        return math.ceil(self.cameras / (USB_BUS_BYTES_S // reserved))
+
     def lenses(self) -> list[Fisheye]:
         unit_mm = self.distance_mm * (1j if self.is_turned else 1)
         return [
@@ -99,6 +114,12 @@ def best_layout(needs: Needs) -> Layout | None:
     """Return the fewest cameras that suffice, at the distance that makes their worst pixel the finest."""
     good = (each for each in _layouts(needs) if each.suffices)
     return min(good, key=lambda each: (each.cameras, each.pixel_mm[1]), default=None)
+
+
+def nearest_layout(needs: Needs, columns: int, rows: int) -> Layout | None:
+    """Return this grid of cameras, at the distance that makes its worst pixel the finest."""
+    good = (each for each in _layouts(needs) if each[1:3] == (columns, rows) and each.covers)
+    return min(good, key=lambda each: each.pixel_mm[1], default=None)
 
 
 def why_none(needs: Needs) -> str:

@@ -6,7 +6,8 @@ import { startOnStage } from "./stage.js";
 
 const BORDER = 0.06; // of the map, so that the outer figures have room
 
-export function calibrate({ names, steps, calibration: { phase, messages, errors }, surface }) {
+export function calibrate({ names, steps, calibration: { phase, messages, errors }, surface, grid }) {
+  ["columns", "rows"].forEach((name, n) => (byId("pass").elements[name].defaultValue = grid[n])); // what was typed stays
   const each = (verb, realign) => names.map((name, camera) => [`${verb} camera ${name}`, { camera, realign }]);
   const partial = names.length > 1 ? [...each("Realign", true), ...each("Redo", false)] : [];
   const kinds = [["Calibrate everything", {}], ["Realign, with four touches a camera", { realign: true }], ...partial];

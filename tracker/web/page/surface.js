@@ -1,4 +1,4 @@
-// The surface: what each camera covers, the tagged objects, and the touches with their trails.
+// The surface: what each camera covers, the things that lie there, and the touches with their trails.
 
 import { byId, colour, element, fill, say, tint } from "./kit.js";
 import { Pen } from "./pen.js";
@@ -11,7 +11,7 @@ const covering = new Map();
 // A touch has the colour of the camera that sees it, and is white where several do.
 export const touchColour = ({ cameras }) => (cameras.length === 1 ? tint(cameras[0]) : "#e8edf4");
 
-export function showSurface({ surface: { width_mm, height_mm }, names, cameras, health, touches, objects, tag_mm }) {
+export function showSurface({ surface: { width_mm, height_mm }, names, cameras, health, touches, objects, blobs, tag_mm }) {
   if (health.silent) return;
   const now = performance.now();
   const recent = (id) => (trails.get(id) ?? []).filter(([, , then]) => now - then < TRAIL_MS);
@@ -24,6 +24,7 @@ export function showSurface({ surface: { width_mm, height_mm }, names, cameras, 
   const keys = names.map((name, index) => [tint(index), `Camera ${name}`]);
   if (names.length > 1) keys.push([touchColour({ cameras: [] }), "Seen by several"]);
   if (tag_mm) keys.push([colour("fair"), "A tag, with its number. Its top edge is thick"]);
+  if (blobs.length) keys.push([colour("dim"), "A thing with no tag"]);
   fill(byId("legend"), keys, key);
 
   const pen = new Pen(byId("surface"), width_mm / height_mm);
@@ -32,6 +33,14 @@ export function showSurface({ surface: { width_mm, height_mm }, names, cameras, 
     const live = health.cameras[index]?.live ?? true;
     const look = live ? { fill: `${tint(index)}16`, stroke: `${tint(index)}70` } : { stroke: colour("bad"), dash: [6, 6] };
     if (index < names.length) pen.path(coverage, { closed: true, width: 1, ...look });
+  }
+  for (const { x, y, major_mm, minor_mm, angle } of blobs) {
+    const [cos, sin] = [Math.cos, Math.sin].map((of) => of((angle * Math.PI) / 180));
+    const rim = Array.from({ length: 32 }, (_, n) => {
+      const [along, across] = [major_mm * Math.cos((n * Math.PI) / 16), minor_mm * Math.sin((n * Math.PI) / 16)];
+      return [x + (along * cos - across * sin) / 2 / width_mm, y + (along * sin + across * cos) / 2 / height_mm];
+    });
+    pen.path(rim, { closed: true, stroke: colour("dim"), width: 2 });
   }
   for (const { marker, x, y, angle } of objects) {
     const corner = (degrees) => {

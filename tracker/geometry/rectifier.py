@@ -1,13 +1,11 @@
-"""Reading a camera's picture at places on the surface. Only a tag's own patch is ever remapped."""
+"""From places on the surface to a camera's pixels."""
 
 import math
-from collections.abc import Mapping
 
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from tracker.data.pictures import Picture
 from tracker.geometry.view import OVERHANG_MM, View
 from tracker.types import Array
 
@@ -43,6 +41,12 @@ class Rectifier:
         levels = cv2.remap(grey, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return levels, cv2.remap(self._inside_mm, cells, None, cv2.INTER_LINEAR) > 0
 
+    def working_map(self, places_mm: Array) -> tuple[Array, Array]:
+        """Return the x and y of these places in the working picture, and how far inside its edge they are."""
+        cells = _pairs((places_mm + BORDER_MM * (1 + 1j)) / self._pitch_mm)
+        pixels = cv2.remap(self._working_px[..., :2], cells, None, cv2.INTER_LINEAR)
+        return pixels, cv2.remap(self._inside_mm, cells, None, cv2.INTER_LINEAR)
+
     def merit(self, place_mm: complex, reach_mm: float) -> float:
         """Return how wholly, and then how finely, it sees what is near this place. 0 is not at all."""
         cell = self._cell(place_mm)
@@ -59,35 +63,6 @@ class Rectifier:
         rows, columns = self._inside_mm.shape
         row = min(max(round((place_mm.imag + BORDER_MM) / self._pitch_mm), 0), rows - 1)
         return row, min(max(round((place_mm.real + BORDER_MM) / self._pitch_mm), 0), columns - 1)
-
-
-class Rectifiers(dict[int, Rectifier]):
-    """By camera."""
-
-    def keep_up_with(self, pictures: Mapping[int, Picture]) -> None:
-        """Making one takes milliseconds, so it is done with a view's first frame, before any finger waits."""
-        for camera, picture in pictures.items():
-            if camera not in self or self[camera].view is not picture.view:
-                self[camera] = Rectifier(picture.view)
-
-    def joined(self, pictures: Mapping[int, Picture], places_mm: Array, reach_mm: float) -> Array:
-        """Return these places as the best camera sees them. The others fill in what it misses."""
-        middle_mm = complex(places_mm.mean())
-        cameras = sorted(pictures, key=lambda n: -self[n].merit(middle_mm, reach_mm))
-        patch, seen = self[cameras[0]].read(pictures[cameras[0]].grey, places_mm)
-        for camera in () if seen.all() else cameras[1:]:
-            other, also_seen = self[camera].read(pictures[camera].grey, places_mm)
-            if (both := seen & also_seen).any():
-                gain = (patch[both].mean() + 1) / (other[both].mean() + 1)
-                np.copyto(patch, cv2.convertScaleAbs(other, alpha=gain), where=also_seen & ~seen)
-                seen |= also_seen
-        return patch
-
-
-def square_mm(side_px: int, pitch_mm: float) -> Array:
-    """Return the places of a picture about 0, as a camera below sees them: x runs backwards."""
-    steps_mm = (np.arange(side_px, dtype=np.float32) - (side_px - 1) / 2) * pitch_mm
-    return np.asarray(-steps_mm + 1j * steps_mm[:, None], np.complex64)
 
 
 def _pairs(points: Array) -> Array:

@@ -1,0 +1,1 @@
+"""Things with no tag: a cup, a card, a flat hand."""
