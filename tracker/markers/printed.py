@@ -11,8 +11,9 @@ from tracker.types import Array
 FINGER_PX, REACH_PX = 7, 24  # in the patch that is judged
 NEAR = nearness((2 * REACH_PX + 1,) * 2, 11)
 CHANGED = 0.3  # in a candidate's strengths. An edge that has always been there is the table's
-# Fitted to where touches land on the rigs of `training/tags.py`: five in six of those on a tag are over it.
-ONE_WAY, MANY, PRINTED = 0.8, 1.15, 0.58
+# Chosen on where touches land on the rigs of `training/tags.py`. Four in five of those on a tag pass.
+ONE_WAY, TOGETHER = 0.8, 0.53
+SQUARELY, MANY = 0.14, 0.18  # noise has many edges in no order, and the surface's corner has only two
 
 
 def is_printed(picture: Picture, candidate: Candidate, lasting: Lasting | None) -> bool:
@@ -20,17 +21,21 @@ def is_printed(picture: Picture, candidate: Candidate, lasting: Lasting | None) 
     view, side_px = picture.view, len(NEAR)
     middle_px = (candidate.peak_px + (0.5 + 0.5j)) * view.shrink - (0.5 + 0.5j)
     patch = _patch(picture.grey, middle_px, round(side_px * view.finger_px * view.shrink / FINGER_PX))
-    weights = NEAR
+    steps_px = (np.arange(side_px) - REACH_PX) * view.finger_px / FINGER_PX
+    across, down = (
+        abs(at + steps_px - side / 2) < side / 2
+        for at, side in zip((candidate.peak_px.real, candidate.peak_px.imag), view.size, strict=True)
+    )
+    weights = NEAR * np.outer(down, across)  # beyond the picture's edge there are only streaks
     if lasting:
         before = _patch(
             lasting.grey, candidate.peak_px - lasting.origin_px, round(side_px * view.finger_px / FINGER_PX)
         )
         change = abs(_blurred(patch, FINGER_PX / 4) - (255 - before if lasting.dark else before))
-        weights = NEAR * cv2.dilate(
-            (change > CHANGED * candidate.strength).view(np.uint8), None, iterations=2
-        )
+        weights *= cv2.dilate((change > CHANGED * candidate.strength).view(np.uint8), None, iterations=2)
     grain = grain_of(_blurred(patch, 0.7) - _blurred(patch, 3), weights)
-    return bool(grain.both_ways - ONE_WAY * grain.one_way + MANY * grain.edges_px / NEAR.sum() > PRINTED)
+    squarely, many = grain.both_ways - ONE_WAY * grain.one_way, grain.edges_px / NEAR.sum()
+    return bool(squarely > SQUARELY and many > MANY and squarely + many > TOGETHER)
 
 
 def _patch(grey: Array, middle_px: complex, side_px: int) -> Array:
