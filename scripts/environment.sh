@@ -43,8 +43,8 @@ apt_install() {
 }
 
 apt_install_for_system_tests() {
-    apt_install binutils busybox-static chromium chromium-driver cpio debhelper dh-python ffmpeg fonts-dejavu-core gcc \
-        gcc-aarch64-linux-gnu gcc-arm-linux-gnueabihf gir1.2-gst-rtsp-server-1.0 git gstreamer1.0-plugins-good kmod \
+    apt_install binutils busybox-static chromium chromium-driver cpio debhelper dh-python ffmpeg firefox-esr fonts-dejavu-core \
+        gcc gcc-aarch64-linux-gnu gcc-arm-linux-gnueabihf gir1.2-gst-rtsp-server-1.0 git gstreamer1.0-plugins-good kmod \
         libc6-dev libc6-dev-arm64-cross libc6-dev-armhf-cross libinput-tools libturbojpeg0 lintian mmdebstrap oclgrind \
         pocl-opencl-icd procps python3-gi python3-numpy python3-opencv python3-pip python3-pyopencl \
         python3-pyside2.qtwidgets python3-scipy python3-venv qemu-system-x86 qemu-user-static shellcheck systemd \

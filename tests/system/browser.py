@@ -27,6 +27,9 @@ class Page:
     def open(self, command):
         self.driver.get(f"http://127.0.0.1:{port_of(command)}/")
 
+    def get(self, url):
+        self.driver.get(url)
+
     def __getitem__(self, id_):
         return self.driver.find_element("id", id_)
 
@@ -73,10 +76,10 @@ class Page:
 
 
 @contextlib.contextmanager
-def browsing():
+def browsing(*flags):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in FLAGS.split() + ["no-sandbox"] * (os.geteuid() == 0):
+    for flag in [*FLAGS.split(), *flags, *["no-sandbox"] * (os.geteuid() == 0)]:
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
         yield Page(driver)

@@ -64,6 +64,12 @@ def slide(*paths):
     return moving + moving[-1:] * 6 + rest(0.05)
 
 
+def beside(one, other, after_s=0.1):
+    """Two visitors at once. The second one's fingers are numbered from 10."""
+    frames = itertools.zip_longest(one, rest(after_s) + other, fillvalue={})
+    return [own | {n + 10: at for n, at in theirs.items()} for own, theirs in frames] + rest(0.05)
+
+
 @contextlib.contextmanager
 def serving(folder):
     class Quiet(http.server.SimpleHTTPRequestHandler):
@@ -90,13 +96,12 @@ class Player:
 
     def open(self, body):
         (path := self._folder / f"{next(self.pages)}.html").write_text(HEAD + self.script + "<body>" + body)
-        self.page.driver.get(f"{self._address}/{path.name}")
+        self.page.get(f"{self._address}/{path.name}")
         self.wait_until_ready()
 
     def wait_until_ready(self):
         """Chromium finds a finger's target in what it has drawn."""
-        drawn = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
-        self.page.driver.execute_async_script(drawn)
+        self.page.value("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def play(self, frames, before=None):
         """Frames carry their own times, so that a busy machine changes no velocity."""

@@ -16,7 +16,7 @@ COMMANDS = {
     "Track": "demo.demo run.run replay.replay review.review record.record",
     "Look after": "status.status status.link status.corrections backup.backup backup.restore report.report",
     "Set up": """plan.plan doctor.init doctor.doctor doctor.gadget calibrate.calibrate calibrate.targets
-        teach.teach lens.lens markers.markers snapshot.snapshot""",
+        teach.teach lens.lens markers.markers script.script snapshot.snapshot""",
     "Test": "exam.exam wire.send_test wire.mock_board bench.bench",
 }
 

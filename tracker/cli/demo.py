@@ -21,7 +21,7 @@ from tracker.cli.sources import make_loop
 from tracker.config import USUAL_TAGS, Camera, Config, Surface, load_config, parse_config
 from tracker.errors import InputError
 from tracker.flags import Flags
-from tracker.output.kinds import needs_pace
+from tracker.output.kinds import WebSocketKind, kind_of, needs_pace
 from tracker.output.outputs import Outputs
 from tracker.runtime.loop import Loop
 from tracker.settings import Settings
@@ -40,7 +40,7 @@ from tracker.types import MAX_CAMERAS
 
 log = logging.getLogger(__name__)
 
-CAMERAS = 2
+CAMERAS, EXHIBIT = 2, "ws:8765"
 DEPTH_MM, LENS_DEGREES = 1000, 90  # of a grid that was not planned
 
 
@@ -66,14 +66,22 @@ def demo(
     cameras: Annotated[
         str | None, typer.Option(metavar="COLUMNSxROWS", help="Or such a grid of cameras, as 3x2.")
     ] = None,
+    exhibit: Annotated[
+        bool, typer.Option("--exhibit", help="Have six visitors use the example page, until stopped.")
+    ] = False,
 ) -> None:
     """Calibrate and track a simulated table. With --web it plays until stopped."""
+    markers, output = markers or exhibit, output or [EXHIBIT if exhibit else "mock"]
+    if exhibit and not (
+        servers := [each for each in map(kind_of, output) if isinstance(each, WebSocketKind)]
+    ):
+        raise InputError(f"--exhibit needs an output such as {EXHIBIT}, which serves its page.")
     if setup and (save or markers or not web):
-        raise InputError("--setup needs --web, and does not go with --save or --markers.")
+        raise InputError("--setup needs --web, and does not go with --save, --markers or --exhibit.")
     if (config or cameras) and (setup or save or (config and cameras)):
         raise InputError("--config and --cameras go neither together, nor with --setup or --save.")
     kept = (folder := setup or save) and folder / "calibration.json"
-    flags = Flags(backend=backend, device=device, outputs=output or ["mock"], need="optional")
+    flags = Flags(backend=backend, device=device, outputs=output, need="optional")
     settings = _unset_table(flags, setup) if setup else _ready_table(flags, config, cameras, markers)
     layout = layout_of(settings.config) if config or cameras else None
     table = DemoTable(bool(setup), layout, diffuse=bool(layout and settings.config.markers))
@@ -85,7 +93,7 @@ def demo(
         loop = make_loop(settings, len(settings.config.camera), outputs)
         steps = SetupSteps(DemoInstallation(loop, kept, table), Saver(kept, errors_png))
         Terminal(loop, steps.guide)
-        show = DemoHands(steps, table, endless=bool(web or seconds))
+        show = DemoHands(steps, table, bool(web or seconds or exhibit), exhibit)
         stack.enter_context(annotating(loop, annotate, show.table.fps, scale))
         if not setup:
             steps.installation.use_calibration(calibration := _calibrated(loop, layout))
@@ -93,9 +101,12 @@ def demo(
                 save_samples(save, calibration, settings.config.markers)
         stack.enter_context(page_at(web, steps.installation, steps))
 
-        log.info("Tracking taps, a swipe, a pinch and ten fingers.")
+        if exhibit:
+            log.info("Open http://localhost:%d/exhibit, full screen. Ctrl-C ends it.", servers[0].address[1])
+        else:
+            log.info("Tracking taps, a swipe, a pinch and ten fingers.")
         stop_on_signals(loop)
-        if web:
+        if web or exhibit:
             stopping.is_the_way_out()
         outputs.wait_until_ready()
         loop.run(until(seconds, paced(show.frame_sets()) if at_pace else show.frame_sets()))

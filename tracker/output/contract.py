@@ -56,6 +56,11 @@ class Output(ABC):
         return None
 
     @property
+    def why_unheard(self) -> str | None:
+        """What is known of why it has no client."""
+        return None
+
+    @property
     def overflow(self) -> str | None:
         """Says so while more fingers are down than it can carry."""
         return None

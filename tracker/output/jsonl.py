@@ -32,13 +32,13 @@ T = TypeVar("T", Touch, TaggedObject, Blob)
 Earlier = Literal["keep", "continue", "date"]  # what becomes of the lines that the file already has
 
 
-def json_record(update: Update) -> str:
+def json_record(update: Update, **more: object) -> str:
     record = {"frame": update.frame, "t": round(update.t, 4), "touches": list(map(_fields, update.touches))}
     if (objects := update.things.objects) is not None:
         record["objects"] = list(map(_object_fields, objects))
     if (blobs := update.things.blobs) is not None:
         record["blobs"] = list(map(_fields, blobs))
-    return json.dumps(record)
+    return json.dumps(record | more)
 
 
 def _object_fields(one: TaggedObject) -> dict[str, object]:

@@ -186,7 +186,7 @@ class WebSocketKind(NetworkKind):
     form = "ws:[HOST:]PORT"
 
     def open(self, run: Run) -> Output:
-        return JsonSocket(self.spec, self.websocket(run, text=True))
+        return JsonSocket(self.spec, self.websocket(run, text=True), run.config.display)
 
 
 class TuioKind(NetworkKind):

@@ -10,6 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from tracker.config import Surface
 from tracker.errors import InputError
 from tracker.output.contract import Output, Update
 from tracker.output.jsonl import json_record
@@ -29,6 +30,7 @@ CLOSING_S = 0.3  # twice this fits into the second in which the daemon stops
 class Client:
     """What is remembered of one."""
 
+    wants_display: bool = False  # its size, in the first message
     inherited: set[int] | None = None  # the fingers that landed before it joined, from its first message on
 
 
@@ -39,6 +41,7 @@ class Server(ABC):
     """Listens on a thread of its own. `publish` never waits."""
 
     gap_s = 0.0  # that a client needs between two messages
+    why_unheard: str | None = None  # if it has no client
 
     def __init__(self, name: str, host: str, port: int) -> None:
         self._name, self._host, self._port = name, host, port
@@ -67,7 +70,9 @@ class Server(ABC):
     @abstractmethod
     async def _stop_listening(self) -> None: ...
 
-    async def _feed(self, transport: asyncio.Transport, send: Callable[[bytes], Awaitable[None]]) -> None:
+    async def _feed(
+        self, transport: asyncio.Transport, send: Callable[[bytes], Awaitable[None]], client: Client
+    ) -> None:
         """Serve one client, until it leaves or the server closes."""
         if len(self._clients) >= MOST_CLIENTS:
             log.warning("%s has %d clients, and turns another away.", self._name, MOST_CLIENTS)
@@ -78,7 +83,6 @@ class Server(ABC):
                 transport.get_extra_info("socket").setsockopt(
                     socket.SOL_SOCKET, socket.SO_SNDBUF, SOCKET_BYTES
                 )
-                client = Client()
                 while (message := await queue.get()) and not transport.is_closing():
                     await send(data := message(client))
                     self.bytes_sent += len(data)
@@ -121,7 +125,7 @@ class TcpServer(Server):
             await writer.drain()
 
         with contextlib.closing(writer), contextlib.suppress(asyncio.CancelledError):
-            await self._feed(writer.transport, send)  # type: ignore[arg-type]
+            await self._feed(writer.transport, send, Client())  # type: ignore[arg-type]
 
 
 class ServerLink(Link):
@@ -149,8 +153,13 @@ class JsonSocket(Output):
 
     latency: Durations
 
-    def __init__(self, name: str, server: Server) -> None:
+    def __init__(self, name: str, server: Server, display: Surface) -> None:
         self.name, self._server, self.latency = name, server, Durations()
+        self._display = {"display_mm": [round(display.width_mm, 1), round(display.height_mm, 1)]}
+
+    @property
+    def why_unheard(self) -> str | None:
+        return self._server.why_unheard
 
     @property
     def clients(self) -> int:
@@ -160,9 +169,10 @@ class JsonSocket(Output):
         usual = functools.cache(lambda: json_record(update).encode())
 
         def message(client: Client) -> bytes:
-            return (
-                usual() if client.inherited == set() else json_record(_for_newcomer(update, client)).encode()
-            )
+            if client.inherited == set():
+                return usual()
+            more = self._display if client.wants_display and client.inherited is None else {}
+            return json_record(_for_newcomer(update, client), **more).encode()
 
         self._server.publish(message)
         self.bytes_sent = self._server.bytes_sent

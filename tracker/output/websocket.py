@@ -8,13 +8,19 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from tracker.output.servers import CLOSING_S, Server
+from tracker.output.script import script
+from tracker.output.servers import CLOSING_S, Client, Server
 from tracker.support.network import STRANGERS, is_loopback
 
 log = logging.getLogger(__name__)
 
 LONGEST_REQUEST = 1024  # bytes. Clients have nothing to say
-FILES = {"/": ("draw.html", "text/html"), "/twintouch.js": ("twintouch.js", "text/javascript")}
+SCRIPT, PAGES = "/twintouch.js", {"/": "draw.html", "/exhibit": "exhibit.html"}
+NO_PAGE = (
+    "No page has asked for the script. One that loaded before twintouch must load again, and Chromium "
+    "keeps one from the internet away until a policy allows it: see docs/web-pages.md."
+)
+NO_SOCKET = "A page loaded the script, and is not connected. It was closed, or its console says why."
 
 
 def is_welcome(origin: str | None, listed: Sequence[str]) -> bool:
@@ -28,15 +34,16 @@ def is_welcome(origin: str | None, listed: Sequence[str]) -> bool:
 
 
 class WebSocketServer(Server):
-    """One that sends text also serves the example page and its script."""
+    """One that sends text also serves the example pages and their script."""
 
     def __init__(self, name: str, host: str, port: int, origins: Sequence[str], text: bool) -> None:
         self._origins, self._text = origins, text
+        self.why_unheard = NO_PAGE if text else None
         super().__init__(name, host, port)
 
     async def _listen(self) -> None:
         app = web.Application(client_max_size=LONGEST_REQUEST)
-        app.add_routes(web.get(path, self._answer) for path in FILES)
+        app.add_routes(web.get(path, self._answer) for path in (SCRIPT, *PAGES))
         self._runner = web.AppRunner(app, access_log=None, logger=STRANGERS)
         await self._runner.setup()
         await web.TCPSite(self._runner, self._host, self._port).start()
@@ -52,6 +59,7 @@ class WebSocketServer(Server):
             log.warning(
                 "%s refused a page from %r. To let it in, list that in output.origins.", self._name, origin
             )
+            self.why_unheard = f"It refused a page from {str(origin)[:100]!r}. List that in output.origins."
             raise web.HTTPForbidden(text="This origin is not listed in output.origins.")
 
         async def send(data: bytes) -> None:
@@ -60,7 +68,8 @@ class WebSocketServer(Server):
         await client.prepare(request)
         if transport := request.transport:
             listening = asyncio.create_task(_ignore(client))
-            await self._feed(transport, send)
+            self.why_unheard = None
+            await self._feed(transport, send, Client(wants_display="display" in request.query))
             await client.close()
             await listening
         return client
@@ -68,9 +77,11 @@ class WebSocketServer(Server):
     def _file(self, path: str) -> web.Response:
         if not self._text:
             raise web.HTTPBadRequest(text="This is TUIO over a WebSocket, and no page.")
-        name, kind = FILES[path]
-        body = (files("tracker.output") / "browser" / name).read_bytes()
-        return web.Response(body=body, content_type=kind, charset="utf-8")
+        if path == SCRIPT:
+            self.why_unheard = NO_SOCKET
+            return web.Response(text=script(), content_type="text/javascript")
+        page = (files("tracker.output") / "browser" / PAGES[path]).read_text("utf-8")
+        return web.Response(text=page, content_type="text/html")
 
 
 async def _ignore(client: web.WebSocketResponse) -> None:

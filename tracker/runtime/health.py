@@ -129,8 +129,9 @@ def _silence(now: Snapshot) -> str | None:
 
 def _unheard(outputs: Sequence[OutputFigures]) -> str | None:
     if outputs and all(each.clients == 0 for each in outputs):
-        return (
-            f"The touches go nowhere: no client is connected to {' or '.join(each.name for each in outputs)}."
+        names, causes = " or ".join(each.name for each in outputs), (each.why_unheard for each in outputs)
+        return " ".join(
+            [f"The touches go nowhere: no client is connected to {names}.", *filter(None, causes)]
         )
     return None
 

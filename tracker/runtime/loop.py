@@ -84,6 +84,7 @@ class Loop:
                 each.bytes_sent,
                 each.clients,
                 read(each.latency) if each.latency else None,
+                each.why_unheard,
             )
             for each in self._outputs.all
         ]

@@ -40,6 +40,7 @@ class OutputFigures(NamedTuple):
     bytes_sent: int
     clients: int | None  # of a server
     latency_ms: Percentiles | None  # from a frame to its last byte, for a line
+    why_unheard: str | None = None
 
 
 class Figures(NamedTuple):

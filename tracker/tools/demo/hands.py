@@ -20,6 +20,7 @@ from tracker.simulator.table import Simulator, config_text
 from tracker.support.writing import write_atomically
 from tracker.tools.demo.pupil import obey
 from tracker.tools.demo.table import DemoTable
+from tracker.tools.demo.visitors import visitors
 from tracker.tools.pictures.targets import targets_png
 from tracker.tools.plan.rehearsal import calibration_table
 from tracker.types import FrameSet
@@ -42,8 +43,10 @@ def save_samples(folder: Path, calibration: Calibration, markers: Markers | None
 class DemoHands:
     """It also keeps the score of the loop that tracks it."""
 
-    def __init__(self, steps: SetupSteps, table: DemoTable, endless: bool) -> None:
+    def __init__(self, steps: SetupSteps, table: DemoTable, endless: bool, exhibit: bool = False) -> None:
         self._gestures = [*gestures_for(steps.installation.settings.config.markers), *[palm] * endless]
+        if exhibit:
+            self._gestures = [visitors, *self._gestures[:1]]  # and then the pucks
         self.table, self._steps, self._endless = table, steps, endless
         self.errors_mm: deque[float] = deque(maxlen=10_000)
         self.presses = self.downs = self.objects = 0
