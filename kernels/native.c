@@ -21,13 +21,13 @@ typedef unsigned int uint;
 
 // One build serves every x86-64: the loader picks the clone. ARM's vectors need no choice.
 #if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12
-#define EXPORTED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define FOR_EACH_PROCESSOR __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
-#define EXPORTED
+#define FOR_EACH_PROCESSOR
 #endif
 
 #define STAGE(name, work) \
-    EXPORTED void run_##name(const Plan *plan, uchar *memory, const float *weights) { \
+    FOR_EACH_PROCESSOR void run_##name(const Plan *plan, uchar *memory, const float *weights) { \
         const Camera camera = camera_of(*plan, memory, weights), *c = &camera; \
         work; \
     }

@@ -9,7 +9,7 @@ HELPER void multiply(const float *in, int inputs, const float *weights, float *o
 }
 
 // Each row of `results` is the outputs, and then the new memory.
-EXPORTED void run_recurrence(const float *first, const float *second, int columns, int units, int outputs, int size,
+FOR_EACH_PROCESSOR void run_recurrence(const float *first, const float *second, int columns, int units, int outputs, int size,
                              const float *rows, int count, float *results) {
     float hidden[units], values[outputs + 2 * size];
     for (const float *row = rows; row < rows + count * columns; row += columns, results += outputs + size) {

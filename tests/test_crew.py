@@ -1,3 +1,4 @@
+import queue
 import threading
 
 import pytest
@@ -19,16 +20,14 @@ def test_calls_run_side_by_side_and_the_last_on_the_callers_thread():
     assert len(set(threads.values())) == 3 and threads["c"] is threading.current_thread()
 
 
-def test_a_crew_that_gets_busy_needs_no_new_thread():
-    crew, counts, callers = Crew("busy"), [], set()
-    for at_once in (True, True, False):
-        assert callers <= {threading.current_thread()}
-        for _ in range(3):
-            crew.add(lambda: callers.add(threading.current_thread()), at_once)
+def test_a_call_that_is_begun_runs_before_anybody_waits_and_its_thread_is_used_again():
+    crew, threads = Crew("test"), queue.SimpleQueue()
+    for _ in range(2):
+        crew.begin(lambda: threads.put(threading.current_thread()))
+        threads.put(threads.get(timeout=5))
         crew.finish()
-        counts.append(sum(each.name == "busy" for each in threading.enumerate()))
 
-    assert counts == [2, 2, 2] and len(callers) > 1
+    assert threads.get() is threads.get() is not threading.current_thread()
 
 
 def test_an_error_is_raised_once_all_have_ended_and_is_then_forgotten():

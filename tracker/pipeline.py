@@ -1,6 +1,6 @@
 """The way of a frame: decode, detect, judge the cameras, locate, follow fingers, tags and blobs, smooth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -28,7 +28,7 @@ from tracker.touches.things import ThingSmoother
 from tracker.touches.usual_finger import taught_cells
 from tracker.types import FrameSet, Things, Touch
 
-AFRESH = Checkpoint()
+AFRESH, NOTHING = Checkpoint(), Things()
 # The tables that shape what is sent, beside the cameras.
 TUNING = ("background", "tracking", "markers", "blobs", "output")
 
@@ -93,8 +93,11 @@ class Pipeline:
         self.blobs = Blobs(config, start.next_blob_id)
         self.smoother, self._thing_smoother = Smoother(config), ThingSmoother(config)
         self.feedback = Feedback(self.judge.opening())
+        self.chores: list[Callable[[], None]] = []
 
     def process(self, frame_set: FrameSet) -> Trace:
+        if self.chores:
+            self.do_chores()
         rig = self.feedback.judgement.rig
         decoded = self.decoder.decode(rig.routed(frame_set), rig)
         detections = self.detector.detect(decoded, self.feedback)
@@ -105,9 +108,16 @@ class Pipeline:
             decoded, judgement.conditions, observations, fingers
         )
         blobs = self.blobs.follow(decoded, judgement.conditions, objects)
-        smoothed = self.smoother.smooth(tracks), self._smoothed(objects, blobs)
+        touches, things = self.smoother.smooth(tracks), self._smoothed(objects, blobs)
         self.feedback = Feedback(judgement, keep_out, observations, tracks)
-        return Trace(decoded, detections, judgement, observations, tracks, verdicts, *smoothed)
+        self.chores = self.detector.chores(self.feedback) + self.judge.chores(decoded.now)
+        return Trace(decoded, detections, judgement, observations, tracks, verdicts, touches, things)
+
+    def do_chores(self) -> None:
+        """Do what the last frame set left, once its touches have gone. Or else the next does it first."""
+        chores, self.chores = self.chores, []
+        for chore in chores:
+            chore()
 
     @property
     def rig(self) -> Rig:
@@ -115,6 +125,7 @@ class Pipeline:
 
     def retune(self, rig: Rig, backend: Backend) -> bool:
         """Take a rig of as many cameras. All that it does not change goes on. Return whether all does."""
+        self.do_chores()
         old, count = self.rig, len(self.feedback.judgement.conditions)
         rig, config = continuing(old, rig), rig.config
         pictures, views, detectors = changes(old, rig, count)
@@ -134,6 +145,7 @@ class Pipeline:
 
     def relearn(self) -> None:
         """Take what each camera sees next as empty. What is known of its place stays."""
+        self.do_chores()
         cameras = range(len(self.feedback.judgement.conditions))
         self.detector.disinherit()
         self.blobs.forget()
@@ -155,6 +167,7 @@ class Pipeline:
         )
 
     def checkpoint(self) -> Checkpoint:
+        self.do_chores()
         return self.next_ids()._replace(
             learnt=self.detector.learnt(),
             usual_fingers=self.locator.usual_fingers(),
@@ -163,7 +176,9 @@ class Pipeline:
 
     def _smoothed(self, objects: list[ObjectTrack], blobs: list[BlobTrack]) -> Things:
         """Of a kind that is not asked for, there are only the ends of those from before a reload."""
-        config, smoother = self.rig.config, self._thing_smoother
+        config, smoother = self.feedback.judgement.rig.config, self._thing_smoother
+        if not (objects or blobs or config.markers or config.blobs):
+            return NOTHING
         return Things(
             list(map(smoother.object, objects)) if objects or config.markers else None,
             list(map(smoother.blob, blobs)) if blobs or config.blobs else None,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tracker.data.fingers import Candidate, Contact, Observation
-from tracker.data.pictures import DifferenceGrid
+from tracker.data.pictures import DifferenceGrid, Probes
 from tracker.touches.finger import Finger
 
 LOOKS = {
@@ -24,7 +24,9 @@ def contact(at=100 + 100j, score=5, trust=1, is_faint=False, peak=None, **looks)
 
 
 def grid(level=0, background=40):
-    return DifferenceGrid(np.full((9, 9), level), np.full((9, 9), background), 1, 0j, 8, 1, 1)
+    return DifferenceGrid(
+        Probes(np.int16([0, level, background]).repeat(81).tobytes(), (3, 9, 9)), 1, 0j, 8, 1, 1
+    )
 
 
 def observation(*contacts, camera=0, t=0, level=0):

@@ -9,13 +9,12 @@ import numpy as np
 
 from tracker.detect.binarize.binarizer import Backend, Binarizer
 from tracker.detect.binarize.layout import GREY, NEVER, REACH, Layout
-from tracker.detect.binarize.memory import FULL_RATE, NO_HOLDS, MemoryMap
+from tracker.detect.binarize.memory import MemoryMap
 from tracker.detect.scorer import trained_scorer
 from tracker.types import Array
 
-ROUNDS = 36
-PAUSE_S = 0.005  # cameras leave one, and a device that has gone to sleep is slower
-LEARNS_EVERY = 6  # frames, as at 60 fps
+ROUNDS = 24
+PAUSE_S = 1 / 60  # as cameras leave. Caches go cold in it, and a device that has gone to sleep is slower
 FINGERS = 5  # in each picture
 
 
@@ -24,14 +23,12 @@ def race(backends: Sequence[Backend], layouts: Sequence[Layout]) -> list[float]:
     frames = [_frame(layout) for layout in layouts]
     runners = [[flat_binarizer(backend, layout) for layout in layouts] for backend in backends]
     times_ms: list[list[float]] = [[] for _ in backends]
-    for number in range(ROUNDS):
+    for _ in range(ROUNDS):
         for binarizers, own_ms in zip(runners, times_ms, strict=True):
             time.sleep(PAUSE_S)
             start = time.perf_counter()
-            for camera, (binarizer, frame) in enumerate(zip(binarizers, frames, strict=True)):
-                if (number + camera) % LEARNS_EVERY == 0:
-                    binarizer.blend(NO_HOLDS, FULL_RATE // 1000, FULL_RATE, NEVER)
-                binarizer.submit(frame)
+            for binarizer, frame in zip(binarizers, frames, strict=True):
+                binarizer.submit(frame, is_last=binarizer is binarizers[-1])
             for binarizer in binarizers:
                 binarizer.collect()
             own_ms.append(1000 * (time.perf_counter() - start))

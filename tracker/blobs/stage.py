@@ -36,8 +36,7 @@ class Blobs:
         self, decoded: Decoded, conditions: Sequence[Condition], tags: Sequence[ObjectTrack]
     ) -> list[BlobTrack]:
         if not self._settings:
-            self._grounds.clear()
-            return self.cancel_all()
+            return self._stop() if self._grounds else []
         for camera, picture in decoded.pictures.items():
             if camera not in self._grounds or self._grounds[camera].view is not picture.view:
                 self._grounds[camera] = Ground(picture.view)
@@ -66,6 +65,10 @@ class Blobs:
 
     def cancel_all(self) -> list[BlobTrack]:
         return self._follower.cancel_all()
+
+    def _stop(self) -> list[BlobTrack]:
+        self.forget()
+        return self.cancel_all()
 
     def _scene(self, grounds: list[Ground]) -> Scene:
         if grounds != list(self._shares):

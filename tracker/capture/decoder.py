@@ -29,6 +29,7 @@ class Plan(NamedTuple):
     headers: bytes  # most cameras send the same with each frame
     buffer: Array
     part: tuple[slice, slice]
+    picture: Array  # that part of the buffer
 
 
 class Decoder:
@@ -68,7 +69,8 @@ class Decoder:
     def _decode(self, data: bytes, cameras: list[int], pictures: list[Array | None]) -> None:
         if decode_into(data, buffer := self._plans[cameras[0]].buffer):
             for camera in cameras:
-                pictures[camera] = buffer[self._plans[camera].part]
+                own = self._plans[camera]
+                pictures[camera] = own.picture if own.buffer is buffer else buffer[own.part]
 
     def _admit(self, camera: int, data: bytes) -> bool:
         plan = self._plans.get(camera) if camera in self.views.known else None
@@ -85,9 +87,8 @@ class Decoder:
             slice(start // shrink, start // shrink + length)
             for start, length in zip((top, left), view.frame_size[::-1], strict=True)
         )
-        self._plans[camera] = Plan(
-            size, headers_of(data), np.empty(reduced_size(size, shrink)[::-1], np.uint8), (rows, columns)
-        )
+        buffer = np.empty(reduced_size(size, shrink)[::-1], np.uint8)
+        self._plans[camera] = Plan(size, headers_of(data), buffer, (rows, columns), buffer[rows, columns])
         return True
 
     def _fitted(self, camera: int, given: Array) -> Array:

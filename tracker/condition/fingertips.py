@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tracker.data.pictures import Detection
+from tracker.data.pictures import FINGERTIP, ROW_FLOATS, Detection
 from tracker.geometry.view import ON_SURFACE, USUAL_LOG_PRESSURE, View
 from tracker.types import Array
 
@@ -16,7 +16,9 @@ class Fingertips:
         self.shaped, self._firm, self.came = 0, 0, False
 
     def count(self, seen: Detection, view: View) -> None:
-        shaped, before = len([each for each in seen.candidates["fingertip"].tolist() if each > 0]), self._firm
+        shaped, before = 0, self._firm
+        for odds in memoryview(seen.table).cast("f")[FINGERTIP::ROW_FLOATS]:
+            shaped += odds > 0
         if shaped != self.shaped:  # the exact count is slow, so it is made only when it may have risen
             self._firm = _firm(seen.candidates, view) if shaped > self.shaped else min(before, shaped)
         self.shaped, self.came = shaped, self._firm > before

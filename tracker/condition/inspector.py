@@ -13,7 +13,7 @@ from tracker.condition.faults import fault
 from tracker.condition.fingertips import Fingertips
 from tracker.condition.knocks import Suspicion
 from tracker.condition.landmarks import CORNERS, FEWEST, Landmarks
-from tracker.condition.survey import survey
+from tracker.condition.survey import Survey, survey
 from tracker.data.conditions import Fault, FaultKind, Placement
 from tracker.data.pictures import Detection, Picture
 from tracker.geometry.correction import NO_CORRECTION, SamplePoints
@@ -43,7 +43,9 @@ class Inspector:
         self._index, self._points = index, SamplePoints(mount.mapping, surface)
         self._size: Size = thumbnail_size(mount.mapping.size) if empty is None else empty.shape[::-1]
         self.visibility, self.due = Visibility(empty), first.t + FIRST_S
-        self._look: Steps[Array | None] | None = None
+        self._look: Steps[None] | None = None
+        self._has_ended = False
+        self._survey: Survey | None = None
         self._calm, self._looked_at, self._steps = False, 0.0, 0
         self.fingertips, self._suspicion, self._cut_off = Fingertips(), Suspicion(), 0.0
         self._detecting_with, self._discard_by = rig.correction(index), math.inf
@@ -97,36 +99,44 @@ class Inspector:
         return self._look is not None and self._calm and t - self._looked_at < ALERT_S
 
     def look(self, rig: Rig, picture: Picture) -> Rig | None:
-        """Begin a look, or go on with it. At its end, return the rig, with a new correction if one is due."""
+        """Begin a look, or end it. At its end, return the rig, with a new correction if one is due."""
         if not self._look:
             # Weakly, or an inspector that is dropped during a look would be kept by it, with its picture.
             self._look = Inspector._looking(weakref.proxy(self), rig.correction(self._index), picture)
-            self._looked_at, self._steps = picture.t, 0
-        while not self.is_looking(picture.t) or self._steps <= round((picture.t - self._looked_at) / STEP_S):
-            self._steps += 1
-            try:
-                next(self._look)
-            except StopIteration as end:
-                self._look = None
-                return self._realigned(rig, end.value, picture.t)
-        return None
+            self._looked_at, self._steps, self._has_ended, self._survey = picture.t, 0, False, None
+            self._step(1)
+        if self.is_looking(picture.t) and not self._has_ended:
+            return None
+        self._step(math.inf)
+        self._look, correction = None, None
+        unsettled = self.visibility.unsettled or bool(self.visibility.fault)
+        if self.alignment and self._survey:
+            in_use = rig.correction(self._index)
+            correction = self.alignment.check(self._survey, in_use, self._looked_at, self.visibility.is_dim)
+            unsettled = self.alignment.unsettled
+        self._calm, self.due = not unsettled, self._looked_at + (ALERT_S if unsettled else CALM_S)
+        return self._realigned(rig, correction, picture.t)
 
-    def _looking(self, in_use: Array, picture: Picture) -> Steps[Array | None]:
-        """Return a new correction, if one is due."""
+    def go_on(self, t: float) -> None:
+        """Take the steps of a calm look that are due by this time."""
+        self._step(round((t - self._looked_at) / STEP_S) + 2)
+
+    def _step(self, steps: float) -> None:
+        while self._look and not self._has_ended and self._steps < steps:
+            self._steps += 1
+            self._has_ended = next(self._look, True) is True
+
+    def _looking(self, in_use: Array, picture: Picture) -> Steps[None]:
         small = yield from _shrunk(picture, self._size)
         yield
         self.visibility.measure(small)
         yield
         self.pattern = pattern_of(small)
-        correction, unsettled = None, self.visibility.unsettled or bool(self.visibility.fault)
-        if (alignment := self.alignment) and not unsettled:
+        if self.alignment and not (self.visibility.unsettled or self.visibility.fault):
             yield
-            now = yield from survey(alignment.landmarks, self._points, small, _span_px(picture), in_use)
-            yield
-            correction = alignment.check(now, in_use, picture.t, self.visibility.is_dim)
-            unsettled = alignment.unsettled
-        self._calm, self.due = not unsettled, picture.t + (ALERT_S if unsettled else CALM_S)
-        return correction
+            self._survey = yield from survey(
+                self.alignment.landmarks, self._points, small, _span_px(picture), in_use
+            )
 
     def _realigned(self, rig: Rig, correction: Array | None, t: float) -> Rig:
         index = self._index

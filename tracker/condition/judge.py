@@ -1,7 +1,8 @@
 """The third stage: it gathers what is known of each camera, and has its state machine decide."""
 
+import functools
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tracker.condition.cables import Cables, are_one_picture
 from tracker.condition.faults import MISPLACING, fault
@@ -32,6 +33,11 @@ class Judge:
         conditions = [self._condition(n, decoded, detections, feedback) for n in range(decoded.cameras)]
         judgement = Judgement(self._rig, conditions, self._placements, self._backgrounds)
         return self._with_cables_right(judgement) if self._has_news else judgement
+
+    def chores(self, now: float) -> list[Callable[[], None]]:
+        """A calm look's middle steps read no frame, so no touch need wait for them."""
+        looking = self._inspectors.values() if self._has_looked else ()
+        return [functools.partial(each.go_on, now) for each in looking if each.is_looking(now)]
 
     def retune(self, rig: Rig, cameras: Sequence[int], last: Judgement) -> Judgement:
         """Take a rig in which these cameras differ. Return what the next frame set starts from instead."""

@@ -5,7 +5,7 @@ cdef class Candidate:
     cdef public double spread, strength, height, rise, log_pressure, shape, fingertip, palm, end
 
 @cython.locals(cells="const float[::1]", at=Py_ssize_t, each=Candidate)
-cpdef list candidates_of(table)
+cpdef list candidates_of(bytes table)
 
 cdef class Contact:
     cdef public Candidate candidate

@@ -29,9 +29,9 @@ class Candidate:
     end: float  # log odds that it is the end of a finger, on the surface or above it
 
 
-def candidates_of(table: Array) -> list[Candidate]:
+def candidates_of(table: bytes) -> list[Candidate]:
     """Read a table of CANDIDATE. Its `tolist`, and `Candidate(...)`, would make an object of each number."""
-    cells, candidates = memoryview(table.tobytes()).cast("f"), []
+    cells, candidates = memoryview(table).cast("f"), []
     for at in range(0, len(cells), 17):
         each = Candidate.__new__(Candidate)
         each.centre_px = cells[at] + cells[at + 1] * 1j

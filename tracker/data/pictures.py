@@ -32,6 +32,8 @@ POINTS = "centre_px", "peak_px", "stretch", "behind"
 NUMBERS = "spread", "strength", "height", "rise", "log_pressure", "shape", "fingertip", "palm", "end"
 CANDIDATE = np.dtype([(name, "c8") for name in POINTS] + [(name, "f4") for name in NUMBERS])
 
+ROW_FLOATS, FINGERTIP = CANDIDATE.itemsize // 4, 2 * len(POINTS) + NUMBERS.index("fingertip")
+
 # How a picture's light compares with its background's.
 Light = Literal[
     "unknown",  # there is no background yet
@@ -42,16 +44,40 @@ Light = Literal[
 ]
 
 
+class Probes:
+    """The response, the difference and the background, each on one sparse grid."""
+
+    __slots__ = "_data", "_grids", "_shape"
+
+    def __init__(self, data: bytes, shape: tuple[int, ...]) -> None:
+        self._data, self._shape = data, shape
+        self._grids: Array | None = None
+
+    @property
+    def grids(self) -> Array:
+        if self._grids is None:
+            self._grids = np.ndarray(self._shape, np.int16, self._data)
+        return self._grids
+
+
 class DifferenceGrid(NamedTuple):
     """How far a whole picture is above its background, at the probes."""
 
-    levels: Array
-    background: Array  # at the same probes, and as bright as fingers are
+    probes: Probes
     per_grey: int
     origin_px: complex
     spacing_px: int
     noise_grey: float  # the usual response of an empty place, to compare with a candidate's strength
     unrest_grey: float  # the mean size of the levels
+
+    @property
+    def levels(self) -> Array:
+        return np.asarray(self.probes.grids[1])
+
+    @property
+    def background(self) -> Array:
+        """It is as bright as fingers are."""
+        return np.asarray(self.probes.grids[2])
 
 
 class Lasting(NamedTuple):
@@ -67,10 +93,14 @@ class Lasting(NamedTuple):
 class Detection(NamedTuple):
     """All that was found in one picture."""
 
-    candidates: Array  # of CANDIDATE
+    table: bytes  # of CANDIDATE
     grid: DifferenceGrid
     light: Light
     flooded: bool  # it has too many peaks to list
     swamped: bool  # its noise has leapt so far that it hides fingers
     lasting: Lasting | None = None  # once the first background is learnt
     features: Array | None = None  # what the score was given for each candidate, if that was asked for
+
+    @property
+    def candidates(self) -> Array:
+        return np.frombuffer(self.table, CANDIDATE)

@@ -1,5 +1,7 @@
 """One camera's part of detection."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -38,26 +40,33 @@ class CameraDetector:
         self._background = BackgroundModel(config.background, layout, self._binarizer)
         self._thresholds = Thresholds(layout, view.searched[layout.window], detection.threshold)
         self._lasting = LongMemory(layout)
-        self._has_background, self._tags = False, b""
+        self._has_background, self._tags, self._due = False, b"", -math.inf
 
-    def submit(self, picture: Picture) -> None:
+    def submit(self, picture: Picture, is_last: bool = True) -> None:
         self._t = picture.t
-        self._binarizer.submit(picture.grey)
+        self._binarizer.submit(picture.grey, is_last)
 
     def collect(self) -> Detection:
         layout, thresholds = self._layout, self._thresholds
-        self._findings = findings = self._binarizer.collect()
-        probes, greys = findings.probes.copy(), (thresholds.noise / GREY, findings.mean_sizes[1] / GREY)
-        grid = DifferenceGrid(probes[1], probes[2], GREY, layout.origin, layout.radius, *greys)
+        self._findings = table, sample, _, difference, flooded = findings = self._binarizer.collect()
+        grid = DifferenceGrid(
+            sample, GREY, layout.origin, layout.radius, thresholds.noise / GREY, difference / GREY
+        )
         light = compare_light(grid, layout.dark) if self._has_background else "unknown"
         self._surge = thresholds.surges(findings)
         swamped = self._surge and not self._background.settling and thresholds.are_swamped(findings)
-        candidates = findings.candidates
-        features = self._binarizer.features(len(candidates)) if self._explains else None
-        if light == "changed" and len(candidates) and (gain := brightening(grid, layout.dark)) > 0:
-            new = self._own_spots(candidates) * gain <= candidates["strength"] * GREY
-            candidates, features = candidates[new], None if features is None else features[new]
-        return Detection(candidates, grid, light, findings.flooded, swamped, self._lasting.view, features)
+        features = self._binarizer.features(len(findings.candidates)) if self._explains else None
+        if light == "changed" and table and (gain := brightening(grid, layout.dark)) > 0:
+            new = self._own_spots(findings.candidates) * gain <= findings.candidates["strength"] * GREY
+            table, features = findings.candidates[new].tobytes(), None if features is None else features[new]
+        return Detection(table, grid, light, flooded, swamped, self._lasting.view, features)
+
+    def would_learn(self, learning: Learning, keep_out: KeepOut) -> bool:
+        """Most pictures teach it nothing."""
+        has_tags = self._tags or keep_out.tags_px is not None
+        return bool(
+            self._t >= self._due or self._surge or learning == "restart" or keep_out.absorb_px or has_tags
+        )
 
     def learn(self, learning: Learning, keep_out: KeepOut) -> None:
         """Learn from the last picture."""
@@ -70,13 +79,13 @@ class CameraDetector:
         if (tags := b"" if keep_out.tags_px is None else keep_out.tags_px.tobytes()) != self._tags or redrawn:
             self._binarizer.set_thresholds(Cover(self._layout, keep_out.tags_px).over(thresholds.plane))
             self._tags = tags
-        if background.is_due(t) and (learning != "hold" or background.settling):
+        if t > background.due and (learning != "hold" or background.settling):
             background.learn(t, probes, keep_out, thresholds.clear_change)
             if not background.settling and self._lasting.is_due(t):
                 self._lasting.learn(self._binarizer.background(), t)
         if keep_out.absorb_px:
             background.absorb(probes, keep_out.absorb_px)
-        self._has_background = True
+        self._has_background, self._due = True, min(background.due, thresholds.due)
 
     def learnt(self) -> Learnt:
         layout, (rows, columns) = self._layout, self._layout.window

@@ -1,10 +1,11 @@
 """The second stage: pictures in, candidates out."""
 
+import functools
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from tracker.config import Config
-from tracker.data.conditions import Condition, Judgement
+from tracker.data.conditions import Judgement, Learning
 from tracker.data.feedback import Feedback, KeepOut, Learnt
 from tracker.data.pictures import Decoded, Detection, Picture
 from tracker.detect.binarize.binarizer import Backend, Planes
@@ -29,12 +30,20 @@ class Detector:
         self._forebears: dict[int, CameraDetector] = {}
 
     def detect(self, decoded: Decoded, feedback: Feedback) -> dict[int, Detection]:
-        """Each background first learns from its last picture, now that it is known where the fingers were."""
         try:
-            return self._detect(decoded, feedback)
+            return self._detect(decoded, feedback.judgement)
         except DeviceError as error:
             self._give_up_device(error)
-            return self._detect(decoded, Feedback(Judgement(feedback.judgement.rig)))
+            return self._detect(decoded, Judgement(feedback.judgement.rig))
+
+    def chores(self, feedback: Feedback) -> list[Callable[[], None]]:
+        """Each background learns from its last picture, now that it is known where the fingers were."""
+        chores: list[Callable[[], None]] = []
+        for index, keep_out in feedback.keep_out.items():
+            learning = feedback.judgement.conditions[index].background
+            if learning != "discard" and self._cameras[index].would_learn(learning, keep_out):
+                chores.append(functools.partial(self._learn, index, learning, keep_out))
+        return chores
 
     def retune(self, config: Config, backend: Backend, scorer: Scorer, heirs: Iterable[int]) -> None:
         """These cameras will get new buffers, but see what they saw. So they keep what they have learnt."""
@@ -55,21 +64,23 @@ class Detector:
         self._cameras.clear()
         self.disinherit()
 
-    def _detect(self, decoded: Decoded, feedback: Feedback) -> dict[int, Detection]:
-        cameras, conditions = self._cameras, feedback.judgement.conditions
-        for index in range(decoded.cameras):  # one learns while the device works on another
-            if index < len(conditions):
-                self._learn(index, conditions[index], feedback)
-            if picture := decoded.pictures.get(index):
-                (cameras.get(index) or self._new_camera(index, picture)).submit(picture)
+    def _detect(self, decoded: Decoded, judgement: Judgement) -> dict[int, Detection]:
+        cameras, waiting = self._cameras, len(decoded.pictures)
+        for index, condition in enumerate(judgement.conditions):
+            if condition.background == "discard":
+                cameras.pop(index, None)
+                self._first[index] = judgement.backgrounds.get(index)
+        for index, picture in decoded.pictures.items():
+            waiting -= 1
+            (cameras.get(index) or self._new_camera(index, picture)).submit(picture, not waiting)
         return {index: cameras[index].collect() for index in decoded.pictures}
 
-    def _learn(self, index: int, condition: Condition, feedback: Feedback) -> None:
-        if condition.view_changed:
-            self._cameras.pop(index, None)
-            self._first[index] = feedback.judgement.backgrounds.get(index)
-        elif index in feedback.keep_out and index in self._cameras:
-            self._cameras[index].learn(condition.background, feedback.keep_out[index])
+    def _learn(self, index: int, learning: Learning, keep_out: KeepOut) -> None:
+        try:
+            if index in self._cameras:
+                self._cameras[index].learn(learning, keep_out)
+        except DeviceError as error:
+            self._give_up_device(error)
 
     def _new_camera(self, index: int, picture: Picture) -> CameraDetector:
         camera = CameraDetector(picture.view, self._config, self.backend, self._scorer, self._explains)

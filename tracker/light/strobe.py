@@ -5,15 +5,20 @@ from tracker.types import FLICKER, JUMP_GREY, Array
 SAMPLES = 16  # of the middle row. Each other row would be a miss of the cache
 WIDELY = 0.4  # of them must share in a swing. A tag that slides past makes a few swing, and far
 SURE = 3  # swings. A frame that is none takes two away, so a beat of three frames never gets there
+SETTLED, ROUND = 60, 6  # frames. After so many with no swing, only two of each round are looked at
 
 
 class Strobe:
     """Watches one camera's brightness."""
 
     def __init__(self) -> None:
-        self._samples, self._dark, self._swings = b"", False, 0
+        self._samples, self._dark, self._swings, self._calm = b"", False, 0, 0
 
     def is_unlit(self, picture: Array) -> bool:
+        self._calm = 0 if self._swings else self._calm + 1
+        if self._calm > SETTLED and self._calm % ROUND > 1:
+            self._samples = b""
+            return False
         samples = picture[len(picture) // 2, :: picture.shape[1] // SAMPLES + 1].tobytes()
         before, self._samples = self._samples, samples
         if step := _step(before, samples):

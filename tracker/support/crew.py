@@ -14,30 +14,28 @@ class Crew:
     """Makes calls side by side. The last is kept for the caller's own thread, which would only wait."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._threads, self._added, self._orders = name, 0, 0, Orders()
+        self._name, self._threads, self._orders = name, 0, Orders()
         self._kept: Call | None = None
         self._outcomes: list[Outcome] = []
 
-    def add(self, call: Call, at_once: bool = False) -> None:
-        """A call that is made at once gets its thread too, so that no slow frame has to start one."""
-        if self._added > self._threads:
-            self._hire()
-        self._added += 1
-        if at_once:
-            call()
-            return
+    def add(self, call: Call) -> None:
         if self._kept:
-            self._outcomes.append(outcome := Outcome())
-            self._orders.put((self._kept, outcome))
+            self.begin(self._kept)
         self._kept = call
+
+    def begin(self, call: Call) -> None:
+        """Give it to a thread now."""
+        if len(self._outcomes) >= self._threads:
+            self._hire()
+        self._outcomes.append(outcome := Outcome())
+        self._orders.put((call, outcome))
 
     def finish(self) -> None:
         """Wait for all the calls, and raise what one of them raised."""
-        self._added = 0
-        if not self._kept:
+        if not (self._kept or self._outcomes):
             return
         kept, outcomes, self._kept, self._outcomes = self._kept, self._outcomes, None, []
-        for error in [_error_of(kept), *(each.get() for each in outcomes)]:
+        for error in [_error_of(kept) if kept else None, *(each.get() for each in outcomes)]:
             if error:
                 raise error
 

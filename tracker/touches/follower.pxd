@@ -3,7 +3,7 @@ from tracker.touches.finger cimport Finger
 from tracker.touches.motion cimport Forecast
 from tracker.touches.sighting cimport Sighting
 
-cdef double DOWN, UP, HOPELESS, NEAREST_MM, SHADE, LOOK_S
+cdef double DOWN, UP, HOPELESS, NEAREST_MM, SHADE, LOOK_S, SELDOM_S
 
 cdef class Follower:
     cdef object _ids, _evidence, _flow, _numbers, _patches
@@ -16,3 +16,5 @@ cdef class Follower:
     cdef _look_around(self, Finger new)
     cdef _carry_out(self, Finger finger, decision)
     cdef _report(self, Finger finger, state, bint cancelled)
+
+cdef double _between_looks_s(Finger touch, double now)

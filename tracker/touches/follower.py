@@ -17,7 +17,7 @@ from tracker.touches.finger import Finger
 from tracker.touches.flow import FlowCue
 from tracker.touches.hiding import SHADE, is_hidden
 from tracker.touches.ids import Ids
-from tracker.touches.leftovers import LOOK_S, look_at
+from tracker.touches.leftovers import LOOK_S, SELDOM_S, look_at
 from tracker.touches.matching import match
 from tracker.touches.motion import Forecast
 from tracker.touches.neighbours import keep_apart, share_merged
@@ -156,7 +156,7 @@ class Follower:
         for finger in self._fingers:
             finger.weigh()
             may_land = finger.odds > UP or finger.best.score > 0
-            if self._now - finger.looked_at >= LOOK_S if finger.id else may_land:
+            if self._now - finger.looked_at >= _between_looks_s(finger, self._now) if finger.id else may_land:
                 look_at(finger, observations, decoded.pictures, self._now)
 
     def _look_around(self, new: Finger) -> None:
@@ -202,3 +202,13 @@ class Follower:
         at, t, velocity, cameras = finger.position_mm, finger.t, finger.velocity_mm_s, finger.cameras
         spread, stretch = best.spread * mm2, best.stretch * mm2
         self._tracks.append(Track(finger.id, state, at, t, velocity, spread, stretch, cameras, cancelled))
+
+
+def _between_looks_s(touch: Finger, now: float) -> float:
+    """A leftover takes a touch over with a change of its looks, or soon after it lands."""
+    if touch.leftover_s or now - touch.born_at < SELDOM_S:
+        return LOOK_S
+    for each in touch.sightings.values():
+        if not each.is_settled():
+            return LOOK_S
+    return SELDOM_S

@@ -14,6 +14,7 @@ from tracker.types import Array
 # In the spot's strengths. The fingers of real clips land with at least 1 of each.
 LIT, NEW_SHAPE, NEW_LIGHT = 0.5, 0.4, 1.0
 LOOK_S = 0.1  # between looks at a touch. What might land is looked at in every frame
+SELDOM_S = 0.5  # and at one that is plainly still down
 
 
 def look_at(

@@ -67,12 +67,13 @@ class Locator:
         usual = self._usual[camera]
         familiarity: float = usual.familiarity if self._penalties and not self._threshold else 0
         self._log_pressure, self._compares = usual.log_pressure, familiarity > 0
-        if len(detection.candidates):
-            self._places: Any = view.places.data
-            for candidate in candidates_of(detection.candidates):
+        if detection.table:
+            self._places: Any = view.place_cells
+            for candidate in candidates_of(detection.table):
                 if candidate.fingertip > HOPELESS or candidate.palm > 0:
                     contacts.append(self._placed(candidate))
-        usual.learn(contacts, picture.t)
+        if contacts and picture.t >= usual.due:
+            usual.learn(contacts, picture.t)
         contacts = without_duplicates(contacts, self._finger_mm) if len(contacts) > 1 else contacts
         usually = familiarity, usual.spread, usual.height
         return Observation(camera, picture.t, contacts, detection.grid, *usually, detection.lasting)

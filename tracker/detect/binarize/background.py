@@ -62,12 +62,14 @@ class BackgroundModel:
         if self._ring:
             self._binarizer.fill_ring()
 
-    def is_due(self, t: float) -> bool:
-        return self._wants_sample(t) or bool(self._stale_rows)
+    @property
+    def due(self) -> float:
+        """After this time it has something to learn."""
+        return -math.inf if self._stale_rows else self._sample_due
 
     def learn(self, t: float, probes: Array, keep_out: KeepOut, heal: int) -> None:
         """Learn from the last frame, which had these probes, except under fingers and objects."""
-        if self._wants_sample(t):
+        if t > self._sample_due:
             self._take_sample(probes, keep_out, min(t - self._learnt_at, MEMORY_S / 2), heal)
             self._learnt_at = t
         elif self._stale_rows:
@@ -80,8 +82,9 @@ class BackgroundModel:
         if self._ring:
             self._binarizer.fill_ring()
 
-    def _wants_sample(self, t: float) -> bool:
-        return self.settling or t - self._learnt_at > 0.95 * self._period_s
+    @property
+    def _sample_due(self) -> float:
+        return -math.inf if self.settling else self._learnt_at + 0.95 * self._period_s
 
     def _take_sample(self, probes: Array, keep_out: KeepOut, elapsed_s: float, heal: int) -> None:
         held_px, cover = keep_out.held_px, Cover(self._layout, keep_out.tags_px)

@@ -36,7 +36,8 @@ class Binarizer(ABC):
         )
 
     @abstractmethod
-    def submit(self, frame: Array) -> None: ...
+    def submit(self, frame: Array, is_last: bool = True) -> None:
+        """Begin the work on a frame. Unless it `is_last`, another camera's follows at once."""
 
     @abstractmethod
     def collect(self) -> Findings: ...
@@ -79,7 +80,7 @@ class Binarizer(ABC):
         return self._read("features").view(features_type())[:count].copy()
 
     @abstractmethod
-    def _launcher(self, stage: str, plan: bytes) -> Callable[[], Any]: ...
+    def _launcher(self, stage: str, plan: bytes) -> Callable[..., Any]: ...
 
     @abstractmethod
     def _write(self, part: str, contents: bytes) -> None:

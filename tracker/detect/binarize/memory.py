@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker import compiled
-from tracker.data.pictures import CANDIDATE
+from tracker.data.pictures import CANDIDATE, Probes
 from tracker.detect.binarize.layout import MAX_PEAKS, NEVER, Layout
 from tracker.detect.binarize.shrinker import SHRINKING
 from tracker.types import Array
@@ -17,7 +17,7 @@ FULL_RATE = 1 << 16  # the background takes the new frame whole
 CACHE_LINE = 64  # bytes. numpy aligns to 16, so every other vector would straddle two lines
 PACE = struct.Struct("4i")  # three numbers that each stage of learning names, and the number of holds
 HEADER = 12  # bytes of the packet before its probes
-NO_CANDIDATES = np.empty(0, CANDIDATE)
+ROW_BYTES = CANDIDATE.itemsize
 
 # A square that must not be learnt as it looks, in plane coordinates.
 # `level` is the difference of its surroundings, which a pixel aims for when it is first held.
@@ -30,10 +30,19 @@ NO_HOLDS = np.empty(0, HOLD)
 class Findings(NamedTuple):
     """The candidates of one frame, in reading order, and a sparse sample of all the rest."""
 
-    candidates: Array
-    probes: Array  # response, difference and background, on a grid. They are good until the next frame
-    mean_sizes: tuple[float, float]  # of the probes' response and difference: a quick test of a calm frame
+    table: bytes  # of CANDIDATE. Arrays are made only on demand, since most frames need none
+    sample: Probes
+    response: float  # the mean sizes of the probes' response and difference: a quick test of a calm frame
+    difference: float
     flooded: bool  # there were too many peaks, so none is listed
+
+    @property
+    def candidates(self) -> Array:
+        return np.frombuffer(self.table, CANDIDATE)
+
+    @property
+    def probes(self) -> Array:
+        return self.sample.grids
 
 
 def features_type() -> np.dtype[np.void]:
@@ -98,22 +107,21 @@ class Packet:
     def __init__(self, layout: Layout, memory: Array) -> None:
         self._grid = math.prod(layout.probe_shape)
         self._header, self._table = memory[:HEADER].data.cast("i"), memory[self.size(layout, 0) :].data
-        self._probes = np.ndarray((3, *layout.probe_shape), np.int16, memory, HEADER)
+        self._probes, self._shape = memory[HEADER : HEADER + 6 * self._grid].data, (3, *layout.probe_shape)
 
     @staticmethod
     def size(layout: Layout, candidates: int) -> int:
         """Return its bytes, up to the end of so many candidates."""
-        return HEADER + (3 * math.prod(layout.probe_shape) + 1) // 2 * 4 + candidates * CANDIDATE.itemsize
+        return HEADER + (3 * math.prod(layout.probe_shape) + 1) // 2 * 4 + candidates * ROW_BYTES
 
     @property
     def listed(self) -> int:
         return peaks if (peaks := self._header[0]) <= MAX_PEAKS else 0
 
     def findings(self) -> Findings:
-        (peaks, response, difference), size = self._header, self.listed * CANDIDATE.itemsize
-        table = np.frombuffer(self._table[:size].tobytes(), CANDIDATE) if size else NO_CANDIDATES
-        mean_sizes = response / self._grid, difference / self._grid
-        return Findings(table, self._probes, mean_sizes, peaks > MAX_PEAKS)
+        (peaks, response, difference), sample = self._header, Probes(self._probes.tobytes(), self._shape)
+        table = self._table[: peaks * ROW_BYTES].tobytes() if peaks <= MAX_PEAKS else b""
+        return Findings(table, sample, response / self._grid, difference / self._grid, peaks > MAX_PEAKS)
 
 
 def aligned_bytes(size: int) -> Array:

@@ -3,7 +3,7 @@
 import ctypes
 import functools
 import os
-import time
+import weakref
 from collections.abc import Callable
 
 from tracker import compiled
@@ -11,53 +11,71 @@ from tracker.detect.binarize.binarizer import Backend, Binarizer
 from tracker.detect.binarize.memory import Findings, MemoryMap, Packet, aligned_bytes
 from tracker.detect.binarize.shrinker import ShrinkOrder
 from tracker.detect.scorer import Scorer
-from tracker.support.crew import Crew
 from tracker.types import Array
 
-WORTH_A_THREAD_S = 2e-4  # of one camera's stages. Waking a thread, and being woken by it, takes half of that
+JOB_BYTES = 64  # room for `Job` in `kernels/helpers.c`
+WORTH_A_THREAD_PX = 150_000  # of a frame. A smaller one is done before a helper wakes
 
 
 class NativeBackend(Backend):
-    """`backend = "opencv"`. It takes the cameras in turn while that is quick, and else side by side."""
+    """`backend = "opencv"`. It takes the cameras side by side, where there are cores for that."""
 
     name = "CPU"
 
     def __init__(self, fault: str | None = None) -> None:
-        self.fault, self._crew = fault, Crew("binarize")
+        self.fault, self._binarizers = fault, weakref.WeakSet[Binarizer]()
 
     def binarizer(self, memory_map: MemoryMap, scorer: Scorer) -> Binarizer:
         self._check_room(memory_map, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4)
-        return NativeBinarizer(memory_map, scorer, self._crew)
+        self._binarizers.add(new := NativeBinarizer(memory_map, scorer))
+        compiled.kernels().hire(min(len(self._binarizers), len(os.sched_getaffinity(0))) - 1)
+        return new
 
 
 class NativeBinarizer(Binarizer):
     """Its memory is an array."""
 
-    def __init__(self, memory_map: MemoryMap, scorer: Scorer, crew: Crew) -> None:
-        memory, self._crew, self._took_s = memory_map.prepared(aligned_bytes(memory_map.size)), crew, 0.0
+    def __init__(self, memory_map: MemoryMap, scorer: Scorer) -> None:
+        memory, layout = memory_map.prepared(aligned_bytes(memory_map.size)), memory_map.layout
         self._parts = {name: memory[part] for name, part in memory_map.parts.items()}
         self._buffers = [each.ctypes.data_as(ctypes.c_void_p) for each in (memory, scorer.packed)]
-        self._order = ShrinkOrder(memory_map.layout, self._parts["shrinking"])
-        self._packet = Packet(memory_map.layout, self._parts["packet"])
+        self._order = ShrinkOrder(layout, self._parts["shrinking"])
+        self._packet, self._job = (
+            Packet(layout, self._parts["packet"]),
+            ctypes.create_string_buffer(JOB_BYTES),
+        )
+        self._is_large, self._had_peaks = (
+            layout.width * layout.height * layout.shrink**2 > WORTH_A_THREAD_PX,
+            False,
+        )
+        self._finish = functools.partial(compiled.kernels().finish, self._job)
         super().__init__(memory_map, ("all_stages",))
 
-    def submit(self, frame: Array) -> None:
+    def __del__(self) -> None:
+        """After an error, a helper may still be at work in its memory."""
+        self._finish()
+
+    def submit(self, frame: Array, is_last: bool = True) -> None:
         self._order.point_at(frame)
         self._turn_to_a_new_frame()
-        quick = self._took_s <= WORTH_A_THREAD_S or not self._packet.listed  # an empty table wakes no thread
-        self._crew.add(self._all_stages, at_once=quick)
+        self._stages["all_stages"](
+            self._is_large and self._had_peaks and not is_last
+        )  # an empty table wakes nobody
 
     def collect(self) -> Findings:
-        self._crew.finish()
-        return self._packet.findings()
+        self._finish()
+        findings = self._packet.findings()
+        self._had_peaks = bool(findings.table)
+        return findings
 
-    def _all_stages(self) -> None:
-        start = time.perf_counter()
-        self._run("all_stages")
-        self._took_s += (time.perf_counter() - start - self._took_s) / 8
-
-    def _launcher(self, stage: str, plan: bytes) -> Callable[[], object]:
+    def _launcher(self, stage: str, plan: bytes) -> Callable[..., object]:
+        if stage == "all_stages":
+            return functools.partial(compiled.kernels().begin_all_stages, self._job, plan, *self._buffers)
         return functools.partial(getattr(compiled.kernels(), f"run_{stage}"), plan, *self._buffers)
+
+    def _run(self, stage: str) -> None:
+        self._finish()
+        super()._run(stage)
 
     def _write(self, part: str, contents: bytes) -> None:
         self._parts[part].data[: len(contents)] = contents

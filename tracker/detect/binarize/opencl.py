@@ -93,7 +93,7 @@ class OpenCLBinarizer(Binarizer):
         super().__init__(memory_map, self._each_frame)
 
     @_on_device
-    def submit(self, frame: Array) -> None:
+    def submit(self, frame: Array, is_last: bool = True) -> None:
         self._memory.send_frame(frame)
         self._turn_to_a_new_frame()
         for name in self._each_frame:
@@ -108,7 +108,7 @@ class OpenCLBinarizer(Binarizer):
             os.sched_yield()
         self._answered.wait()
         findings = self._memory.packet().findings()
-        self._had_peaks = len(findings.candidates) > 0
+        self._had_peaks = bool(findings.table)
         return findings
 
     def _launcher(self, stage: str, plan: bytes) -> Callable[[], Any]:

@@ -23,6 +23,7 @@ def on_the_host(layout: Layout, small: Array) -> Shrinker:
     addresses = [each.ctypes.data_as(ctypes.c_void_p) for each in (memory, small)]
     shares = layout.width * layout.height * layout.shrink**2 // SHARE_PX
     helpers = min(shares, MOST_HELPERS, len(os.sched_getaffinity(0)) // 2)
+    compiled.kernels().hire(helpers)
 
     def shrink(frame: Array) -> None:
         order.point_at(frame)
@@ -38,8 +39,11 @@ class ShrinkOrder:
         window = layout.left, layout.top, layout.width, layout.height
         self._plan = *window, layout.shrink, layout.margin, layout.stride, layout.dark
         self._memory, self._shape = memory.data, layout.frame_size[::-1]
+        self._frame: Array | None = None
 
     def point_at(self, frame: Array) -> None:
+        if frame is self._frame:  # as a decoder's buffer is
+            return
         if frame.shape != self._shape:  # or the kernel would read past its end
             raise ValueError(f"The frame's shape is {frame.shape}, not {self._shape}.")
         self._frame = frame = frame if frame.strides[1] == 1 else np.ascontiguousarray(frame)

@@ -37,18 +37,24 @@ class Thresholds:
         """A difference from the background that noise does not explain."""
         return round(2 * NOISES * self.noise)
 
+    @property
+    def due(self) -> float:
+        return self._measured_at + PERIOD_S
+
     def resume(self, noise: float, local: Array) -> None:
         self.noise = self._unrest = self._bare = noise
         self.local = cv2.resize(local, self.local.shape[::-1])
         self._draw()
 
     def surges(self, findings: Findings) -> bool:
-        size, loud, responses = findings.mean_sizes[0], int(SURGE * self._unrest), findings.probes[0]
-        if size <= max(
-            loud, self._calm_size + self._unrest / 4
+        size, loud = findings.response, int(SURGE * self._unrest)
+        if (
+            size <= loud or size <= self._calm_size + self._unrest / 4
         ):  # fingers raise the mean too, and keep it so
-            self._calm_size = min(self._calm_size, size)
+            if size < self._calm_size:
+                self._calm_size = size
             return False
+        responses = findings.probes[0]
         surges = 2 * np.count_nonzero(abs(responses) > loud) >= responses.size
         self._calm_size = 0 if surges else size
         return bool(surges)
@@ -63,7 +69,7 @@ class Thresholds:
         `young` is the number of frames in a background that is still settling.
         """
         afresh = young is not None
-        if not (afresh or surge or t - self._measured_at >= PERIOD_S):
+        if not (afresh or surge or t >= self.due):
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
         hands = np.abs(probes[1] - median(probes[1])) > 4 * NOISES * self._bare

@@ -48,6 +48,7 @@ def by_stage(subject: Subject, frames: int, profile: list[Any] | None) -> Figure
     spent_s: dict[str, float] = defaultdict(float)
     for stage, names in STAGES.items():
         setattr(subject.pipeline, stage, _Stopwatch(getattr(subject.pipeline, stage), spent_s, **names))
+    vars(subject.pipeline)["do_chores"] = _timed(subject.pipeline.do_chores, spent_s, "chores")
     vars(subject)["encode"] = _timed(subject.encode, spent_s, "encode")
     if profile:
         profile.clear()
