@@ -5,6 +5,7 @@ import itertools
 import pickle
 import re
 import threading
+import time
 
 import cv2
 import numpy as np
@@ -205,8 +206,8 @@ def test_a_program_and_a_recording_start_with_the_stored_corrections(tmp_path):
 
 
 def test_cameras_on_threads_give_the_same_touches(monkeypatch):
-    def lives(worth_a_thread_s):
-        monkeypatch.setattr(native, "WORTH_A_THREAD_S", worth_a_thread_s)
+    def lives(worth_a_thread_px):
+        monkeypatch.setattr(native, "WORTH_A_THREAD_PX", worth_a_thread_px)
         table = small_table(fps=30)
         table.press((60, 130)).slide((410, 130), 800).lift()
         return track(table).lives
@@ -238,3 +239,17 @@ def test_a_pipeline_that_is_replaced_is_freed_at_once(backend, until_s):
     gc.collect()
 
     assert before > at_once == alive()
+
+
+def test_a_caller_that_pauses_gets_the_same_touches_and_has_the_chores_done_meanwhile():
+    table = small_table(fps=30)
+    table.press((60, 130)).slide((410, 130), 800).lift()
+    shots, trackers = list(table.shots()), [Tracker(pipeline_for(table)) for _ in range(2)]
+
+    def paused(shot):
+        touches = trackers[0].process(*shot)
+        time.sleep(0.003)
+        eventually(lambda: shot is shots[0] or not trackers[0]._pipeline.chores)
+        return touches
+
+    assert list(map(paused, shots)) == [trackers[1].process(*each) for each in shots]

@@ -20,12 +20,11 @@ from pydantic import (
 )
 
 from tracker.errors import InputError
-from tracker.support.addresses import listening_address, may_hold_secret, without_secrets
+from tracker.support.addresses import RIBBON, listening_address, may_hold_secret, without_secrets
 from tracker.support.files import Record, complaints, read_text, within_reason
 from tracker.support.words import printable
 from tracker.types import MAX_CAMERAS, MAX_SIDE_PX
 
-RIBBON = "picamera:"
 MODE, CONTROLS = ("size", "fps", "format"), ("exposure_ms", "gain", "focus")  # the keys that a device is told
 KEEP_SHARE = 0.6  # of `threshold`: a touch that has started lasts while it stays above this
 MISTYPED_URL = re.compile(r"://|^\W*(rtsps?|https?)\W*[:/]/|^[^/]*:[^/]*@|\?.*=", re.IGNORECASE)

@@ -44,6 +44,7 @@ class Verdict(NamedTuple):
     touches: int
     faults: list[Fault]
     delays: list[int]  # for each touch that was found, the frames that showed it before it went down
+    lifts: list[int]  # and for each that was lifted, those without it before it went up
 
 
 @dataclass
@@ -92,7 +93,7 @@ def judge(seed: int, seconds: float, taught: Taught | None = None) -> Verdict:
     counted = [
         (one, press) for one in scene.movements for press in one.presses if _is_fair(one, press, scene)
     ]
-    used, delays = set[int](), []
+    used, delays, lifts = set[int](), [], []
     for movement, press in counted:
         ids = [id_ for id_, life in lives.items() if life.stands_for(press)]
         if not ids:
@@ -111,9 +112,18 @@ def judge(seed: int, seconds: float, taught: Taught | None = None) -> Verdict:
                 )
             )
         delays.append(len({t for t in times if press.start + scene.exposure_s / 2 <= t < first.t}))
+        if (last := lives[ids[-1]]).cancelled is False:
+            lifts.append(len({t for t in times if press.end + scene.exposure_s / 2 <= t < last.last[0]}))
         used.update(ids)
     return Verdict(
-        scene.lighting, scene.contrast, bool(seed % 4), bool(scene.disturbances), len(counted), faults, delays
+        scene.lighting,
+        scene.contrast,
+        bool(seed % 4),
+        bool(scene.disturbances),
+        len(counted),
+        faults,
+        delays,
+        lifts,
     )
 
 

@@ -43,7 +43,8 @@ def show(both, frame):
     for each in both:
         each.submit(frame)
     ours, theirs = (each.collect() for each in both)
-    for mine, other in zip([*ours[1:], *both[0].planes()], [*theirs[1:], *both[1].planes()], strict=True):
+    results = ([one.probes, *one[2:], *each.planes()] for one, each in zip((ours, theirs), both, strict=True))
+    for mine, other in zip(*results, strict=True):
         np.testing.assert_array_equal(mine, other)
     for field in ours.candidates.dtype.names:
         close = np.isclose(ours.candidates[field], theirs.candidates[field], 0.01, 0.05)

@@ -25,7 +25,7 @@ def contact(at=100 + 100j, score=5, trust=1, is_faint=False, peak=None, **looks)
 
 def grid(level=0, background=40):
     return DifferenceGrid(
-        Probes(np.int16([0, level, background]).repeat(81).tobytes(), (3, 9, 9)), 1, 0j, 8, 1, 1
+        Probes(bytearray(np.int16([0, level, background]).repeat(81)), (3, 9, 9)), 1, 0j, 8, 1, 1
     )
 
 

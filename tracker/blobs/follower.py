@@ -3,15 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from scipy.optimize import linear_sum_assignment
-
 from tracker.data.objects import BlobTrack, Outline
+from tracker.support.pairing import best_pairs
 from tracker.types import State
 
 ARRIVED_S = 0.15  # a hand that sweeps by is none, and a tag is read by then
 LOST_S = 0.25  # as for a tag
-FASTEST_MM_S = 2000
+FASTEST_MM_S, LONGEST_STEP_S = 2000, 0.05  # beyond that, a blob nearby is another
 MOST_BLOBS = 64
 
 
@@ -21,6 +19,9 @@ class _Life:
     since: float
     t: float
     id: int = 0
+
+    def reach_mm(self, now: float) -> float:
+        return self.outline.major_mm / 2 + FASTEST_MM_S * min(now - self.t, LONGEST_STEP_S)
 
 
 class BlobFollower:
@@ -53,21 +54,16 @@ class BlobFollower:
 
     def _matched(self, outlines: Sequence[Outline], now: float) -> list[Outline]:
         """Bring the lives up to date, and return the outlines that continue none."""
-        apart_mm = abs(
-            np.subtract.outer(
-                [each.outline.centre_mm for each in self._lives], [each.centre_mm for each in outlines]
+        gains = {
+            (row, column): gain
+            for row, life in enumerate(self._lives)
+            for column, new in enumerate(outlines)
+            if (gain := life.reach_mm(now) - abs(new.centre_mm - life.outline.centre_mm)) > 0
+        }
+        for row, column in (pairs := best_pairs(gains)).items():
+            life, new = self._lives[row], outlines[column]
+            life.outline, life.t = (
+                new._replace(doubled_axis=new.doubled_axis or life.outline.doubled_axis),
+                now,
             )
-        )
-        reach_mm = np.array(
-            [each.outline.major_mm / 2 + FASTEST_MM_S * min(now - each.t, 0.05) for each in self._lives]
-        )
-        gains, taken = np.maximum(reach_mm[:, None] - apart_mm, 0), set()
-        for row, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
-            if gains[row, column]:
-                life, new = self._lives[row], outlines[column]
-                life.outline, life.t = (
-                    new._replace(doubled_axis=new.doubled_axis or life.outline.doubled_axis),
-                    now,
-                )
-                taken.add(column)
-        return [each for column, each in enumerate(outlines) if column not in taken]
+        return [each for column, each in enumerate(outlines) if column not in pairs.values()]

@@ -1,6 +1,5 @@
 """What was set on the page. It is stored beside the calibration, and laid over the config."""
 
-import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -79,13 +78,6 @@ class Adjustments(Record):
 
     def _of(self, name: str) -> CameraAdjustments:
         return self.cameras.get(name, CameraAdjustments())
-
-
-def override_text(override: Override) -> str:
-    camera = f' of camera "{override["camera"]}"' if override["camera"] else ""
-    lost = "none" if override["config"] in (None, [], ()) else json.dumps(override["config"])
-    value = json.dumps(override["value"])
-    return f"{override['key']}{camera} is {value}, as set on the page. The config has {lost}."
 
 
 def adjustments_path(calibration_path: Path) -> Path:

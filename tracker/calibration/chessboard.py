@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.optimize import least_squares
-from scipy.spatial.transform import Rotation
+import scipy
 
 from tracker.calibration.lens_file import LensFile, Model
 from tracker.errors import InputError
@@ -87,7 +86,7 @@ def _check_cover(views: Sequence[Array], size: Size) -> None:
 
 def _check_tilts(poses: Array) -> None:
     """A board that always faces one way cannot tell a long lens from a near board."""
-    normals = Rotation.from_rotvec(poses[:, :3]).apply([0, 0, 1])
+    normals = scipy.spatial.transform.Rotation.from_rotvec(poses[:, :3]).apply([0, 0, 1])
     degrees = np.degrees(np.arccos(min(abs(normals @ normals.T).min(), 1)))
     if degrees < LEAST_TILT_DEGREES:
         raise InputError(
@@ -113,9 +112,12 @@ def _miss_px(lens: LensFile, corners: Array, view: Array, pose: Array) -> float:
     """Return the RMS error in one view, once the board is placed as well as this lens allows."""
 
     def misses(pose: Array) -> Array:
-        return np.ravel(lens.project(Rotation.from_rotvec(pose[:3]).apply(corners) + pose[3:]) - view)
+        return np.ravel(
+            lens.project(scipy.spatial.transform.Rotation.from_rotvec(pose[:3]).apply(corners) + pose[3:])
+            - view
+        )
 
-    return float(np.sqrt(2 * least_squares(misses, pose, method="lm").cost / len(view)))
+    return float(np.sqrt(2 * scipy.optimize.least_squares(misses, pose, method="lm").cost / len(view)))
 
 
 def _standard(views: Sequence[Array], corners: Array, size: Size) -> _Fit:

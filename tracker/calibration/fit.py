@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import least_squares
+import scipy
 
 from tracker.geometry.lens import Lens
 from tracker.geometry.mapping import Mapping
@@ -98,7 +98,7 @@ class _Model:
             bends = [[]] if self._lens else [[0, 0, 0, a, 0, 0] for a in (0, -0.3, -0.6, -1, -1.5)]
             starts = [self._linear_start(pixels, targets_mm, bend) for bend in bends]
             start = min(starts, key=lambda values: float(np.sum(residuals(values) ** 2)))
-        return np.asarray(least_squares(residuals, start, method="lm", max_nfev=2000).x)
+        return np.asarray(scipy.optimize.least_squares(residuals, start, method="lm", max_nfev=2000).x)
 
     def _lens_of(self, values: Array) -> Lens:
         if self._lens:

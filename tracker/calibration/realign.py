@@ -1,7 +1,7 @@
 """Fitting a camera's movement in its mount to a few touches. Its lens is known."""
 
 import numpy as np
-from scipy.optimize import least_squares
+import scipy
 
 from tracker.calibration.fit import AIM_MM, Fit
 from tracker.geometry.correction import HARD_KNOCK, NO_CORRECTION, WAYS, usual_amounts
@@ -39,5 +39,5 @@ def _moved(before: Mapping, pixels: Array, targets_mm: Array) -> Mapping:
         misses_mm = np.array(mapping(amounts).to_mm(*pixels.T)) - targets_mm.T
         return np.append(misses_mm / AIM_MM, amounts / usual)
 
-    first = least_squares(residuals, 0 * HARD_KNOCK, args=(usual_amounts(HARD_KNOCK),)).x
-    return mapping(least_squares(residuals, first, args=(usual_amounts(first),)).x)
+    first = scipy.optimize.least_squares(residuals, 0 * HARD_KNOCK, args=(usual_amounts(HARD_KNOCK),)).x
+    return mapping(scipy.optimize.least_squares(residuals, first, args=(usual_amounts(first),)).x)

@@ -1,12 +1,13 @@
 """A JPEG's grey plane, at a fraction of its size, if the JPEG is whole."""
 
+import functools
 import re
 from importlib.util import find_spec
 
 import numpy as np
 
 from tracker.support.frames import reduced_size
-from tracker.types import MAX_SIDE_PX, Array, Frame, Size
+from tracker.types import MAX_CAMERAS, MAX_SIDE_PX, Array, Frame, Size
 
 if find_spec("simplejpeg"):  # Debian lacks it, and 32-bit ARM has no wheel
     import simplejpeg as libjpeg
@@ -19,6 +20,8 @@ MOST_SEGMENTS = 1000  # a camera writes about ten
 RESTART = re.compile(rb"\xff([\xd0-\xd7])")
 PADDING = re.compile(r"extraneous bytes before marker 0xd(\d)")  # many webcams pad their frames
 
+_tidy_headers: tuple[bytes, ...] = ()  # the latest. Most cameras send the same with each frame
+
 
 def jpeg_size(data: bytes) -> Size | None:
     """Return None if the header is damaged, or claims more than any camera has."""
@@ -27,8 +30,14 @@ def jpeg_size(data: bytes) -> Size | None:
 
 
 def claimed_size(data: bytes) -> Size | None:
+    data, scan = _tidied(data)
+    return _size_in(data[:scan])
+
+
+@functools.lru_cache(MAX_CAMERAS)
+def _size_in(headers: bytes) -> Size | None:
     try:
-        height, width, *_ = libjpeg.decode_jpeg_header(_tidied(data)[0])
+        height, width, *_ = libjpeg.decode_jpeg_header(headers + END)
     except (ValueError, KeyError):
         return None
     return width, height
@@ -62,13 +71,23 @@ def decode_into(data: bytes, frame: Array) -> bool:
 
 def _tidied(data: bytes) -> tuple[bytes, int]:
     """Return it with no padding between its headers, at which the decoder would stop, and where they end."""
+    for known in _tidy_headers:
+        if data.startswith(known):
+            return data, len(known)
     at, headers, padded = 2, [data[:2]], False
     while len(headers) < MOST_SEGMENTS and (segment := SEGMENT.search(data, at)):
         padded, at = padded or segment.start() > at, segment.start() + 2 + int.from_bytes(segment[2])
         headers.append(data[segment.start() : at])
         if ord(segment[1]) == START_OF_SCAN:
+            if not padded and at <= len(data):
+                _remember(data[:at])
             break
     return (b"".join([*headers, data[at:]]), sum(map(len, headers))) if padded else (data, at)
+
+
+def _remember(headers: bytes) -> None:
+    global _tidy_headers
+    _tidy_headers = (headers, *_tidy_headers[:MAX_CAMERAS])
 
 
 def _restarts_in_turn(data: bytes, scan: int) -> bool:

@@ -14,7 +14,8 @@ from tracker.version import version
 # Each is a module of `cli` and its function.
 COMMANDS = {
     "Track": "demo.demo run.run replay.replay review.review record.record",
-    "Look after": "status.status status.link status.corrections backup.backup backup.restore report.report",
+    "Look after": """status.status link.link corrections.corrections backup.backup backup.restore
+        report.report""",
     "Set up": """plan.plan doctor.init doctor.doctor doctor.gadget calibrate.calibrate calibrate.targets
         teach.teach lens.lens markers.markers script.script snapshot.snapshot""",
     "Test": "exam.exam wire.send_test wire.mock_board bench.bench",
@@ -69,7 +70,7 @@ def app_for(words: Sequence[str]) -> typer.Typer:
     app.callback()(_twintouch)
     every = [(panel, *each.split(".")) for panel, names in COMMANDS.items() for each in names.split()]
     named = [each for each in every if each[2].replace("_", "-") in words[:1]]
-    for panel, module, name in named or every:
+    for panel, module, name in [] if words[:1] == ["--version"] else named or every:
         command = getattr(importlib.import_module(f"tracker.cli.{module}"), name)
         app.command(cls=_Command, rich_help_panel=panel)(_ending_quietly(command))
     return app

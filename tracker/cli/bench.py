@@ -1,6 +1,7 @@
 """`bench`."""
 
 import contextlib
+import functools
 import json
 import math
 import tempfile
@@ -20,6 +21,7 @@ from tracker.runtime.installation import Installation
 from tracker.runtime.loop import Loop
 from tracker.support.frames import check_size
 from tracker.tools.bench import trials
+from tracker.tools.bench.feel import feel
 from tracker.tools.bench.report import print_table
 from tracker.tools.bench.subject import Choice, choices
 from tracker.tools.bench.timing import Figures, apart
@@ -70,6 +72,10 @@ def bench(
             _time_live(survey, flags, frames)
         for workload in () if live else _workloads(Path(folder), videos, flags, fps, sizes):
             _time_workload(survey, workload, frames, endurance, viewer)
+        if not (live or videos):
+            survey.add(
+                "feel", "simulated taps and drags at 60 fps", functools.partial(feel, flags.load().config)
+            )
         if scaling:
             _time_scaling(survey, Path(folder), frames)
         for each in sizes if markers else ():

@@ -16,6 +16,7 @@ from tracker.calibration.targets import Grid, parse_pair
 from tracker.capture.replay import paced
 from tracker.cli import options, stopping
 from tracker.cli.guidance import Terminal
+from tracker.cli.output_option import Targets
 from tracker.cli.running import page_at, stop_on_signals, until, with_progress
 from tracker.cli.sources import make_loop
 from tracker.config import USUAL_TAGS, Camera, Config, Surface, load_config, parse_config
@@ -45,7 +46,7 @@ DEPTH_MM, LENS_DEGREES = 1000, 90  # of a grid that was not planned
 
 
 def demo(
-    output: options.Outputs = None,
+    output: Targets = None,
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Leave recordings here, for `calibrate` and `replay`.")
     ] = None,

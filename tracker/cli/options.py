@@ -6,8 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from tracker.output.kinds import FORMS
-
 
 def number(low: float, high: float, help: str) -> Any:
     return typer.Option(min=low, max=high, callback=_not_nan, metavar="NUMBER", help=help)
@@ -49,7 +47,6 @@ Table = Annotated[
 Calibration = Annotated[Path | None, typer.Option(metavar="FILE", help="What `calibrate` wrote.")]
 Backend = Annotated[str | None, typer.Option(metavar="auto|opencl|opencv", help="What binarizes the frames.")]
 Device = Annotated[str | None, typer.Option(metavar="NAME", help="An OpenCL device: its number or name.")]
-Outputs = Annotated[list[str] | None, typer.Option(metavar="SPEC", help=f"{FORMS}. Repeat it for several.")]
 Web = Annotated[str | None, typer.Option(metavar="[HOST:]PORT", help="Serve the live page here.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Fps = Annotated[float | None, number(0.01, 1000, "The frame rate of image folders, or of videos that lie.")]

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tracker.cli import options
+from tracker.cli.output_option import Targets
 from tracker.daemon.control import ask
 from tracker.errors import InputError, RunError
 
@@ -18,7 +19,7 @@ def record(
     ] = False,
     config: options.Config = None,
     calibration: options.Calibration = None,
-    output: options.Outputs = None,
+    output: Targets = None,
     backend: options.Backend = None,
     device: options.Device = None,
 ) -> None:

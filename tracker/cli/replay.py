@@ -10,6 +10,7 @@ import typer
 
 from tracker.capture.replay import paced
 from tracker.cli import options
+from tracker.cli.output_option import Targets
 from tracker.cli.running import check_calibration, page_at, stop_on_signals, with_progress
 from tracker.cli.sources import lesson_beside, make_loop, open_recorded, surface_of, unpacking
 from tracker.daemon.control import outputs_in_use
@@ -29,7 +30,7 @@ def replay(
     videos: options.Recorded,
     config: options.Config = None,
     calibration: options.Calibration = None,
-    output: options.Outputs = None,
+    output: Targets = None,
     realtime: Annotated[bool, typer.Option("--realtime", help="Keep the recording's pace.")] = False,
     fps: options.Fps = None,
     web: options.Web = None,

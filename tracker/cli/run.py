@@ -11,6 +11,7 @@ import typer
 from tracker.calibration.saver import Saver
 from tracker.cli import options
 from tracker.cli.guidance import Terminal
+from tracker.cli.output_option import Targets
 from tracker.cli.running import page_at, stop_on_signals
 from tracker.config import load_config
 from tracker.daemon.service import Daemon
@@ -24,7 +25,7 @@ from tracker.tools.pictures.targets import errors_png
 def run(
     config: options.Config = None,
     calibration: options.Calibration = None,
-    output: options.Outputs = None,
+    output: Targets = None,
     web: options.Web = None,
     uncalibrated: Annotated[
         bool, typer.Option("--uncalibrated", help="Send to the board even with no calibration.")

@@ -12,6 +12,7 @@ import typer
 
 from tracker.capture.replay import Pace
 from tracker.cli import options
+from tracker.cli.output_option import Targets
 from tracker.config import WHOLE, Output
 from tracker.errors import InputError, RunError
 from tracker.flags import Flags
@@ -30,7 +31,7 @@ def send_test(
     gestures: Annotated[
         list[str] | None, typer.Argument(metavar="[GESTURE]...", help=f"Of {', '.join(GESTURES)}; else all.")
     ] = None,
-    output: options.Outputs = None,
+    output: Targets = None,
     config: options.Config = None,
     baud: options.Baud = None,
     fps: Annotated[float, options.number(10, 1000, "Updates a second.")] = 60,

@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from tracker.config import RIBBON
 from tracker.errors import InputError, RunError
 from tracker.support import places
+from tracker.support.addresses import RIBBON
 
 log = logging.getLogger(__name__)
 

@@ -16,10 +16,10 @@ import numpy as np
 from tracker.capture.recording import is_recording
 from tracker.daemon.last_seconds import LastSeconds
 from tracker.errors import InputError, RunError
-from tracker.runtime.health import Health
 from tracker.support import places
 from tracker.support.archives import pack, unpacked
 from tracker.support.files import Record, read_versioned
+from tracker.support.health_words import Health
 from tracker.support.logs import recent_lines
 
 HEADER = "report.json"

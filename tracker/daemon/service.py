@@ -24,12 +24,13 @@ from tracker.flags import Flags
 from tracker.output.contract import Update
 from tracker.output.kinds import files_written, kind_of
 from tracker.output.outputs import Outputs
-from tracker.runtime.health import NO_OUTPUT, Health, closing_lines, health_lines, health_of
+from tracker.runtime.health import NO_OUTPUT, closing_lines, health_of
 from tracker.runtime.installation import Installation
 from tracker.runtime.loop import Loop
 from tracker.settings import Settings
 from tracker.support import places, tables
 from tracker.support.claims import Claims
+from tracker.support.health_words import Health, health_lines
 from tracker.support.logs import LastFault
 from tracker.support.writing import is_device
 from tracker.types import FrameSet, Size

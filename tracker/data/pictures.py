@@ -53,6 +53,9 @@ class Probes:
         self._data, self._shape = data, shape
         self._grids: Array | None = None
 
+    def __repr__(self) -> str:
+        return f"Probes({self._shape})"
+
     @property
     def grids(self) -> Array:
         if self._grids is None:

@@ -4,7 +4,7 @@ import math
 
 import cv2
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from tracker.geometry.view import OVERHANG_MM, View
 from tracker.types import Array
@@ -74,7 +74,7 @@ def _inverted(view: View, wanted_mm: Array) -> Array:
     rows, columns = np.indices(view.in_view.shape)[:, ::SEEDS_APART_PX, ::SEEDS_APART_PX]
     near = cv2.dilate(view.in_view[rows, columns].view(np.uint8), None) > 0
     seeds_px = (columns + 1j * rows)[near if near.any() else ~near]
-    points_px = seeds_px[KDTree(_pairs(view.point_mm(seeds_px))).query(_pairs(wanted_mm))[1]]
+    points_px = seeds_px[scipy.spatial.KDTree(_pairs(view.point_mm(seeds_px))).query(_pairs(wanted_mm))[1]]
     for _ in range(NEWTON_STEPS):
         here_mm = view.point_mm(points_px)
         across, down = (view.point_mm(points_px + way) - here_mm for way in (1, 1j))

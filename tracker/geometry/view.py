@@ -107,11 +107,6 @@ class View:
         return (row, column) if off_mm[row, column] < 2 * self.pitch_mm[row, column] else None
 
     @cached_property
-    def place_cells(self) -> memoryview:
-        """`places`, for quick look-ups."""
-        return self.places.data
-
-    @cached_property
     def is_mirrored(self) -> bool:
         """Whether its picture shows the surface from behind."""
         across, down = self.places[self.size[1] // 2, self.size[0] // 2, STEP_ACROSS:TRUST].view(np.complex64)

@@ -11,7 +11,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from tracker.markers.family import Family
 from tracker.markers.patches import Look, square_mm
@@ -153,7 +153,7 @@ def _outline(code: Array) -> int:
 def _basis(cells: int, blur: float) -> Array:
     """The columns are the code's cells, what lies beyond each side, a thin rim, and the border's light."""
     steps = (np.arange(PER_CELL * (cells + 1)) + 0.5) / PER_CELL - 0.5
-    beyond = ndtr((steps - np.arange(cells + 1)[:, None]) / blur)  # each edge between two cells
+    beyond = scipy.special.ndtr((steps - np.arange(cells + 1)[:, None]) / blur)  # each edge between two cells
     inner, within, flat = -np.diff(beyond, axis=0)[1:-1], beyond[0] - beyond[-1], np.ones(len(steps))
     outer, slope = (1 - beyond[0], beyond[-1]), steps / cells - 0.5
     pairs = [
@@ -163,6 +163,6 @@ def _basis(cells: int, blur: float) -> Array:
         *((flat, flat), (slope, flat), (flat, slope)),
     ]
     columns = [np.outer(down, across).ravel() for down, across in pairs]
-    wider = ndtr((steps + THIN) / blur) - ndtr((steps - cells - THIN) / blur)
+    wider = scipy.special.ndtr((steps + THIN) / blur) - scipy.special.ndtr((steps - cells - THIN) / blur)
     columns.insert(-3, (np.outer(wider, wider) - np.outer(within, within)).ravel())
     return np.array(columns, np.float32).T

@@ -10,10 +10,11 @@ from tracker.errors import InputError
 from tracker.output.contract import Output
 from tracker.output.dialects import PenMount, Wire
 from tracker.output.jsonl import Earlier, JsonLines
-from tracker.output.links import MockLink, SerialLink, UdpLink
+from tracker.output.links import Link, MockLink, SerialLink, UdpLink
 from tracker.output.panel import Panel
 from tracker.output.sender import Sender
-from tracker.output.servers import JsonSocket, Server, ServerLink, TcpServer
+from tracker.output.servers import JsonSocket, Server, ServerLink
+from tracker.output.tcp import TcpLink
 from tracker.output.tuio import Tuio
 from tracker.output.uinput import Events, UinputLink, uinput_lack
 from tracker.output.usb import hid
@@ -210,12 +211,12 @@ class TuioTcpKind(NetworkKind):
 
     form = "tuio-tcp:[HOST:]PORT"
 
-    def server(self, run: Run) -> Server:
-        return TcpServer(self.spec, *self.address)
+    def link(self, run: Run) -> Link:
+        return TcpLink(self.spec, *self.address)
 
     def open(self, run: Run) -> Output:
         dialect = Tuio(run.config.display, run.config.output.tuio_blobs is not False)
-        return Sender(self.spec, ServerLink(self.server(run)), dialect)
+        return Sender(self.spec, self.link(run), dialect)
 
 
 class TuioWebSocketKind(TuioTcpKind):
@@ -223,8 +224,8 @@ class TuioWebSocketKind(TuioTcpKind):
 
     form = "tuio-ws:[HOST:]PORT"
 
-    def server(self, run: Run) -> Server:
-        return self.websocket(run, text=False)
+    def link(self, run: Run) -> Link:
+        return ServerLink(self.websocket(run, text=False))
 
 
 KINDS: dict[str, type[Kind]] = {

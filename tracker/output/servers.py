@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import logging
+import os
 import socket
 import time
 from abc import ABC, abstractmethod
@@ -37,10 +38,14 @@ class Client:
 Message = Callable[[Client], bytes]  # it is made on the server's thread, and only if a client needs it
 
 
+def cannot_serve(name: str, error: Exception) -> InputError:
+    cause = os.strerror(code) if (code := getattr(error, "errno", 0) or 0) > 0 else error
+    return InputError(f"Cannot serve {name}: {cause}. Choose another port or host.")
+
+
 class Server(ABC):
     """Listens on a thread of its own. `publish` never waits."""
 
-    gap_s = 0.0  # that a client needs between two messages
     why_unheard: str | None = None  # if it has no client
 
     def __init__(self, name: str, host: str, port: int) -> None:
@@ -50,8 +55,7 @@ class Server(ABC):
         try:
             self._thread = EventThread(name, self._listen())
         except (OSError, UnicodeError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise InputError(f"Cannot serve {name}: {cause}. Choose another port or host.") from error
+            raise cannot_serve(name, error) from error
 
     @property
     def clients(self) -> int:
@@ -108,40 +112,18 @@ class Server(ABC):
             await asyncio.wait(others)
 
 
-class TcpServer(Server):
-    """Each message follows its length."""
-
-    gap_s = 0.003  # TUIO's reference client drops two that it reads together. Under a frame at 240 fps
-
-    async def _listen(self) -> None:
-        self._server = await asyncio.start_server(self._serve, self._host, self._port)
-
-    async def _stop_listening(self) -> None:
-        self._server.close()
-
-    async def _serve(self, _: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        async def send(data: bytes) -> None:
-            writer.write(len(data).to_bytes(4) + data)
-            await writer.drain()
-
-        with contextlib.closing(writer), contextlib.suppress(asyncio.CancelledError):
-            await self._feed(writer.transport, send, Client())  # type: ignore[arg-type]
-
-
 class ServerLink(Link):
     """A server as the line of a dialect whose every message is the whole state."""
 
     def __init__(self, server: Server) -> None:
-        self._server, self._free_at = server, 0.0
+        self._server = server
 
     @property
     def clients(self) -> int:
         return self._server.clients
 
     def write(self, data: bytes) -> float:
-        time.sleep(max(self._free_at - time.monotonic(), 0))
         self._server.publish(lambda _: data)
-        self._free_at = time.monotonic() + self._server.gap_s
         return 0
 
     def release(self) -> None:

@@ -7,22 +7,19 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
-from pythonosc.osc_message import OscMessage
-from pythonosc.osc_message_builder import OscMessageBuilder
-
 from tracker.config import Surface
+from tracker.output import osc
 from tracker.output.dialects import Dialect
 from tracker.output.withdrawal import REST_S, Withdrawal
 from tracker.types import Blob, TaggedObject, Things, Touch
 
-Arguments = tuple[str | float, ...]
+Arguments = tuple[float, ...]  # of a `set`. The first is its session
 Sets = dict[str, list[Arguments]]  # by profile
 Shown = Touch | TaggedObject | Blob
-Part = list[OscMessage]  # of a frame. Over UDP each is a bundle
+Part = list[bytes]  # of a frame. Over UDP each is a bundle
 
 DATAGRAM_BYTES = 1472  # what one Ethernet frame carries. Java, Processing and JUCE read little more
-BUNDLE_BYTES, LENGTH_BYTES = 16, 4  # OSC: before a bundle's messages, and before each of them
+KINDS = {"/tuio/2Dcur": "i" + "f" * 5, "/tuio/2Dblb": "i" + "f" * 11, "/tuio/2Dobj": "ii" + "f" * 8}
 NEW_AT_ONCE = 10  # so many cursors fit into a datagram, beside the longest alive list and host name
 
 # One count for the process, which starts from the clock, so that no reload or restart repeats an id.
@@ -85,7 +82,7 @@ class Tuio(Dialect):
 
     def _bundles(self, parts: list[Part]) -> list[bytes]:
         """Over TCP, the reference client drops a read that has more than one bundle."""
-        return list(map(_bundle, parts if self._datagrams else [list(itertools.chain(*parts))]))
+        return list(map(osc.bundle, parts if self._datagrams else [list(itertools.chain(*parts))]))
 
     def _frames_of(
         self,
@@ -119,48 +116,33 @@ class Tuio(Dialect):
         return sets
 
     def _frame(self, sets: Sets) -> list[Part]:
-        source, fseq = ("source", self._source), ("fseq", next(self._frames) % (1 << 31))
+        number = next(self._frames) % (1 << 31)
         profiles = [
-            [_message(name, each) for each in (source, ("alive", *sorted(one[1] for one in own)), *own, fseq)]
+            [
+                osc.text_message(name, "source", self._source),
+                osc.message(name, "alive", "i" * len(own), *sorted([each[0] for each in own])),
+                *[osc.message(name, "set", KINDS[name], *each) for each in own],
+                osc.message(name, "fseq", "i", number),
+            ]
             for name, own in sets.items()
         ]
         whole = list(itertools.chain(*profiles))
-        if not self._datagrams or _bundle_bytes(whole) <= DATAGRAM_BYTES:
+        if not self._datagrams or len(osc.bundle(whole)) <= DATAGRAM_BYTES:
             return [whole]
         return [part for profile in profiles for part in _split(profile)]
 
 
-def _split(profile: Sequence[OscMessage]) -> Iterator[Part]:
+def _split(profile: Part) -> Iterator[Part]:
     """Each part has the whole alive list and the same fseq, as the reference server's have."""
     source, alive, *sets, fseq = profile
-    room = (DATAGRAM_BYTES - _bundle_bytes([source, alive, fseq])) // (
-        LENGTH_BYTES + (sets or profile)[0].size
-    )
+    room = (DATAGRAM_BYTES - len(osc.bundle([source, alive, fseq]))) // len((sets or profile)[0])
     for start in range(0, len(sets) or 1, room):
         yield [source, alive, *sets[start : start + room], fseq]
 
 
-def _message(profile: str, arguments: Arguments) -> OscMessage:
-    message = OscMessageBuilder(profile)
-    for argument in arguments:
-        message.add_arg(argument)
-    return message.build()
-
-
-def _bundle(messages: Sequence[OscMessage]) -> bytes:
-    bundle = OscBundleBuilder(IMMEDIATELY)
-    for message in messages:
-        bundle.add_content(message)
-    return bundle.build().dgram
-
-
-def _bundle_bytes(messages: Sequence[OscMessage]) -> int:
-    return BUNDLE_BYTES + sum(LENGTH_BYTES + each.size for each in messages)
-
-
 def _cursor(motion: Motion) -> Arguments:
-    session, touch, _, velocity, acceleration, *_ = motion
-    return "set", session, float(touch.x), float(touch.y), velocity.real, velocity.imag, acceleration
+    session, touch, _, velocity, acceleration, _, _ = motion
+    return session, touch.x, touch.y, velocity.real, velocity.imag, acceleration
 
 
 def _blob(motion: Motion, display: Surface) -> Arguments:
@@ -168,7 +150,7 @@ def _blob(motion: Motion, display: Surface) -> Arguments:
     assert not isinstance(touch, TaggedObject)
     width, height = touch.major_mm / display.width_mm, touch.minor_mm / display.height_mm
     outline = math.radians(touch.angle), width, height, math.pi / 4 * width * height
-    return *_cursor(motion)[:4], *outline, *_rates(motion)
+    return motion.session, touch.x, touch.y, *outline, *_rates(motion)
 
 
 def _object_sets(motions: Sequence[Motion]) -> Sets:
@@ -178,15 +160,7 @@ def _object_sets(motions: Sequence[Motion]) -> Sets:
 def _object(motion: Motion) -> Arguments:
     one = motion.touch
     assert isinstance(one, TaggedObject)
-    return (
-        "set",
-        motion.session,
-        one.marker,
-        float(one.x),
-        float(one.y),
-        math.radians(one.angle),
-        *_rates(motion),
-    )
+    return motion.session, one.marker, one.x, one.y, math.radians(one.angle), *_rates(motion)
 
 
 def _rates(motion: Motion) -> Arguments:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.ndimage import median_filter, uniform_filter1d
+import scipy
 
 from tracker.teaching.paths import ABSENT, Flow
 from tracker.teaching.prompts import MOST_FINGERS
@@ -49,11 +49,13 @@ def _stretches(seen: Seen, merits: Array) -> Iterator[tuple[int, int]]:
 def _pressed(stroke: Sequence[int], peaks: Array, merits: Array, step_s: float) -> Iterator[Array]:
     """Yield the parts in which it is about as bright as when it is surely a finger."""
     rows = np.array(stroke)
-    is_sure = uniform_filter1d(merits[rows], max(round(SURE_S / step_s), 1), mode="constant") > SURE
+    is_sure = (
+        scipy.ndimage.uniform_filter1d(merits[rows], max(round(SURE_S / step_s), 1), mode="constant") > SURE
+    )
     if not is_sure.any():
         return
     times, strengths = peaks["t"][rows], peaks["log_strength"][rows]
-    usual = median_filter(strengths[is_sure], max(round(1 / step_s), 1), mode="nearest")
+    usual = scipy.ndimage.median_filter(strengths[is_sure], max(round(1 / step_s), 1), mode="nearest")
     is_firm = (strengths - np.interp(times, times[is_sure], usual) > FIRM) | is_sure
     for first, end in runs_of(~is_firm):
         is_firm[first:end] = first > 0 and end < len(rows) and times[end] - times[first] < DIP_S

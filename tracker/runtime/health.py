@@ -2,22 +2,18 @@
 
 import time
 from collections.abc import Sequence
-from datetime import timedelta
-from typing import Any
 
-from tracker.calibration.adjustments import override_text
 from tracker.capture.feed import Feed
 from tracker.capture.liveliness import is_slow
 from tracker.condition.faults import cable_news
 from tracker.data.conditions import CameraState, Condition, Placement
 from tracker.runtime.loop import Loop
 from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
+from tracker.support.health_words import Health
 from tracker.support.meters import describe
 from tracker.teaching.staleness import staleness
 from tracker.teaching.words import lesson_line
 from tracker.version import version
-
-Health = dict[str, Any]
 
 VERSION = version()  # of the code that was loaded, whatever is installed later
 SILENT_S = 1  # a live loop makes 25 updates a second even with no frames
@@ -134,36 +130,6 @@ def _unheard(outputs: Sequence[OutputFigures]) -> str | None:
             [f"The touches go nowhere: no client is connected to {names}.", *filter(None, causes)]
         )
     return None
-
-
-def health_lines(health: Health) -> list[str]:
-    return [
-        f"Tracking on {health['device']}: {health['fps']} updates a second, "
-        f"{describe(health['latency_ms']['tracking'])}.",
-        _use(health),
-        *filter(None, [health["cables"], *(health["lesson"] or {}).values()]),
-        *(
-            f'Camera "{each["name"]}": {each["state"]}, {each["fps"]} fps, {each["dropped"]} dropped, '
-            f"{each['damaged']} damaged.{_place(each)}"
-            for each in health["cameras"]
-        ),
-        *(
-            f"Latency from frame to {each['name']}: {describe(each['latency_ms'])}."
-            for each in health["outputs"]
-        ),
-        *map(override_text, health["adjustments"]),
-    ]
-
-
-def _use(health: Health) -> str:
-    if (age_s := health["last_touch_age_s"]) is None:
-        return "No touch since the start."
-    ends = "{lift} lifted, {cancel} cancelled".format_map(health["strokes"])
-    return f"Strokes since the start: {ends}. The last touch was {timedelta(seconds=age_s)} ago."
-
-
-def _place(camera: Health) -> str:
-    return f" It has moved by {mm} mm, and is realigned." if (mm := camera["realigned_mm"]) else ""
 
 
 def closing_lines(loop: Loop, feeds: Sequence[Feed] = ()) -> list[str]:

@@ -18,9 +18,10 @@ from tracker.capture.live import LiveCameras, devices_of
 from tracker.data.conditions import CameraState
 from tracker.errors import InputError
 from tracker.geometry.rig import Rig
-from tracker.runtime.health import NO_OUTPUT, Health, conditions_of, health_of
+from tracker.runtime.health import NO_OUTPUT, conditions_of, health_of
 from tracker.runtime.loop import Loop
 from tracker.settings import CALIBRATION, LESSON, Settings, lesson_place
+from tracker.support.health_words import Health
 from tracker.support.writing import write_atomically
 from tracker.types import Size
 

@@ -204,7 +204,9 @@ class Loop:
         self._take_in(trace.judgement, realigned=trace.judgement.rig is not rig)
         for subscriber in self._subscribers:
             subscriber(frame_set, self._update)
-        self._pipeline.do_chores()
+        if self._pipeline.chores:
+            time.sleep(0)  # the outputs' threads go first
+            self._pipeline.do_chores()
 
     def _keep(self, frame_set: FrameSet, trace: Trace) -> None:
         """Keep each camera's last whole frame, with what was found in it, and count the others."""

@@ -3,7 +3,7 @@
 import functools
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tracker.detect.binarize.memory import features_type
 from tracker.types import Array
@@ -47,7 +47,7 @@ def slopes_for_tips(
 def slopes_for_the_rest(outputs: Array, batch: Array) -> Array:
     """The loss is the surprise at the other labels, and the distance of a tip's centre from its pad's."""
     _, _, palm, end, log_pressure, centring, along = outputs.T
-    share, slopes = expit(centring), np.zeros_like(outputs)
+    share, slopes = scipy.special.expit(centring), np.zeros_like(outputs)
     miss = share * batch["lopsided_mm"] + along * batch["behind_mm"] - batch["wanted_mm"]
     pull = LESSER * (batch["tip"] == 1) * miss.conj() / np.sqrt(abs(miss) ** 2 + 0.01)
     slopes[:, 2], slopes[:, 3] = (
@@ -62,4 +62,4 @@ def slopes_for_the_rest(outputs: Array, batch: Array) -> Array:
 
 def _surprise(log_odds: Array, label: Array) -> Array:
     """Return the slope of the log loss, which is 0 where there is no label."""
-    return np.asarray(np.nan_to_num(expit(log_odds) - label))
+    return np.asarray(np.nan_to_num(scipy.special.expit(log_odds) - label))

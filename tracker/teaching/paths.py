@@ -6,8 +6,7 @@ It is a flow of least cost, so a finger that is doubtful for seconds is held by 
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+import scipy
 
 from tracker.types import Array
 
@@ -51,13 +50,15 @@ class Flow:
         heads = np.append(self._heads[ahead], self._tails[back])
         costs = ways * self._costs[edges] + self._potentials[tails] - self._potentials[heads]
         shape, nodes = (self._sink + 1,) * 2, (tails.astype(np.int32), heads.astype(np.int32))
-        graph = csr_array((np.maximum(costs, 1e-12), nodes), shape)
-        distances, before = dijkstra(graph, indices=self._source, return_predecessors=True)
+        graph = scipy.sparse.csr_array((np.maximum(costs, 1e-12), nodes), shape)
+        distances, before = scipy.sparse.csgraph.dijkstra(
+            graph, indices=self._source, return_predecessors=True
+        )
         self._potentials += np.minimum(distances, distances[self._sink])
         path = [self._sink]
         while path[-1] != self._source:
             path.append(before[path[-1]])
-        taken = csr_array((np.arange(len(edges)), nodes), shape)[path[1:], path[:-1]]
+        taken = scipy.sparse.csr_array((np.arange(len(edges)), nodes), shape)[path[1:], path[:-1]]
         self._used[edges[taken]] += ways[taken]
         return float(BEST - (self._potentials[self._sink] - self._potentials[self._source]) / self._seconds)
 

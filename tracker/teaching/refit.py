@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib.resources import files
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tracker.detect.scorer import OUTPUTS, Scorer, trained_scorer
 from tracker.teaching.descent import descend
@@ -53,7 +53,7 @@ def refit(examples: Array, on_step: Callable[[float], None] = lambda share: None
         values = forwards(layers, inputs := scale.inputs(np.vstack([batch["features"], old])))
         slopes = _slopes_for_keeping(values[-1], forwards(start, inputs)[-1])
         slopes[np.flatnonzero(~np.isnan(batch["tip"])), :2] = 0
-        slopes[np.flatnonzero(batch["tip"] == 1), 2:4] = expit(
+        slopes[np.flatnonzero(batch["tip"] == 1), 2:4] = scipy.special.expit(
             values[-1][np.flatnonzero(batch["tip"] == 1), 2:4] + (1, -1)
         ) - (0, 1)
         slopes[: len(batch)] += slopes_for_tips(values[-1][: len(batch)], brightness, batch, MARGIN)[0]
@@ -66,5 +66,7 @@ def refit(examples: Array, on_step: Callable[[float], None] = lambda share: None
 def _slopes_for_keeping(new: Array, old: Array) -> Array:
     old[:, :2] -= WARINESS * (old[:, :2] < CLEAR)
     slopes = np.clip(new - old, -1, 1)
-    slopes[:, ODDS] = SOFTNESS * (expit(new[:, ODDS] / SOFTNESS) - expit(old[:, ODDS] / SOFTNESS))
+    slopes[:, ODDS] = SOFTNESS * (
+        scipy.special.expit(new[:, ODDS] / SOFTNESS) - scipy.special.expit(old[:, ODDS] / SOFTNESS)
+    )
     return np.asarray(slopes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+import scipy
 
 from tracker.detect.scorer import trained_scorer
 from tracker.teaching.paths import ABSENT, Flow
@@ -144,7 +144,7 @@ def _firm(stroke: list[int], peaks: Array, merits: Array, step_s: float) -> Iter
     if np.percentile(merits[rows], 75) < CREDIBLE / 2:
         return
     fall = strengths - np.percentile(strengths, 80)
-    smooth = uniform_filter1d(merits[rows], max(round(0.5 / step_s), 1))
+    smooth = scipy.ndimage.uniform_filter1d(merits[rows], max(round(0.5 / step_s), 1))
     for first, end in runs_of((fall > 3 * FIRM) & (smooth > CREDIBLE)):
         if len(firm := np.flatnonzero(fall[first:end] > FIRM)):
             yield rows[first + firm[0] : first + firm[-1] + 1]

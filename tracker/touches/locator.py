@@ -68,12 +68,11 @@ class Locator:
         familiarity: float = usual.familiarity if self._penalties and not self._threshold else 0
         self._log_pressure, self._compares = usual.log_pressure, familiarity > 0
         if detection.table:
-            self._places: Any = view.place_cells
+            self._places: Any = view.places.data
             for candidate in candidates_of(detection.table):
                 if candidate.fingertip > HOPELESS or candidate.palm > 0:
                     contacts.append(self._placed(candidate))
-        if contacts and picture.t >= usual.due:
-            usual.learn(contacts, picture.t)
+        usual.learn(contacts, picture.t)
         contacts = without_duplicates(contacts, self._finger_mm) if len(contacts) > 1 else contacts
         usually = familiarity, usual.spread, usual.height
         return Observation(camera, picture.t, contacts, detection.grid, *usually, detection.lasting)

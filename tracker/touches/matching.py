@@ -1,9 +1,7 @@
 """Which of a camera's contacts continues which finger."""
 
-import numpy as np
-from scipy.optimize import linear_sum_assignment
-
 from tracker.data.fingers import Contact
+from tracker.support.pairing import best_pairs
 from tracker.touches.motion import Forecast
 
 ANY_PAIR = 14  # in logs: more than any pair within a gate costs
@@ -21,12 +19,10 @@ def _settled(
     likely: list[tuple[int, int]], expected: list[Forecast], contacts: list[Contact]
 ) -> dict[int, int]:
     """Choose among pairs that share a finger or a contact."""
-    gains = np.zeros((len(expected), len(contacts)))
+    gains = {}
     for row, column in likely:
         forecast, contact = expected[row], contacts[column]
         # The score stands for the log of the chance that the contact is a fingertip at all.
         gain = ANY_PAIR + forecast.log_density(contact) + min(contact.score, 0) / 4
         gains[row, column] = gain if forecast.is_touch else TOUCH_FIRST * gain
-    rows, columns = linear_sum_assignment(gains, maximize=True)
-    paired = gains[rows, columns] > 0
-    return dict(zip(rows[paired].tolist(), columns[paired].tolist(), strict=True))
+    return best_pairs(gains)

@@ -37,7 +37,7 @@ class UsualFinger:
     """
 
     def __init__(self, calibrated: bool, cells: Sequence[tuple[float, float, float]] = ()) -> None:
-        self._cells, self.due = {(x, y): strength for x, y, strength in cells}, -math.inf
+        self._cells, self._learnt_at = {(x, y): strength for x, y, strength in cells}, -math.inf
         self._calibrated, self.spread, self.height, self._seen = calibrated, SPREAD, 0.0, 0
         self._sum_up()
 
@@ -46,6 +46,8 @@ class UsualFinger:
         return [(*cell, strength) for cell, strength in self._cells.items()]
 
     def learn(self, contacts: list[Contact], t: float) -> None:
+        if t - self._learnt_at < PERIOD_S:
+            return
         # By shape alone, so that a wrong start cannot lock real fingers out.
         sure = [each for each in contacts if each.candidate.shape > DOWN]
         for contact in sure:
@@ -63,7 +65,7 @@ class UsualFinger:
         if sure:
             while len(self._cells) > MOST_CELLS:
                 del self._cells[next(iter(self._cells))]
-            self.due = t + PERIOD_S
+            self._learnt_at = t
             self._sum_up()
 
     def _sum_up(self) -> None:

@@ -8,7 +8,7 @@ from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.core import InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from tracker.runtime.health import Health
+from tracker.support.health_words import Health
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -21,12 +21,14 @@ def report(verdicts: Sequence[Verdict]) -> Iterator[str]:
     groups["not calibrated"] = [each for each in verdicts if not each.calibrated]
     for name, (least, most) in CONTRASTS.items():
         groups[f"contrast {name}"] = [each for each in verdicts if least <= each.contrast < most]
-    yield "| Rigs | How many | Touches | Misses | Ghosts | Broken ids | At once | Within a frame |"
-    yield "|---|--:|--:|--:|--:|--:|--:|--:|"
+    yield "| Rigs | How many | Touches | Misses | Ghosts | Broken ids | At once | Within a frame | Lifts |"
+    yield "|---|--:|--:|--:|--:|--:|--:|--:|--:|"
     for name, group in (groups | {"all": list(verdicts)}).items():
         touches, faults = sum(each.touches for each in group), counted(group)
         rates = [f"{1000 * faults[kind] / max(touches, 1):.1f}" for kind in get_args(Kind)]
         shares = [f"{share_within(group, frames):.0%}" for frames in (0, 1)]
+        lifts = [frames for each in group for frames in each.lifts]  # the share within two frames
+        shares.append(f"{sum(frames <= 2 for frames in lifts) / max(len(lifts), 1):.0%}")
         title = "FTIR" if name == "ftir" else name.capitalize()
         yield f"| {' | '.join([title, str(len(group)), str(touches), *rates, *shares])} |"
 

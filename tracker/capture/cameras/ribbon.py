@@ -10,8 +10,9 @@ from typing import Any
 from tracker.capture.cameras.grabber import Capture, Grabber, believable
 from tracker.capture.cameras.sensor_modes import seen_px, widest_mode
 from tracker.capture.cameras.tuning import use_steady_tuning
-from tracker.config import RIBBON, Camera
+from tracker.config import Camera
 from tracker.errors import CameraError, InputError
+from tracker.support.addresses import RIBBON
 from tracker.support.frames import size_text
 
 log = logging.getLogger(__name__)

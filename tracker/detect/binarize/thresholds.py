@@ -39,7 +39,8 @@ class Thresholds:
 
     @property
     def due(self) -> float:
-        return self._measured_at + PERIOD_S
+        """No later than `update` has something to do, however the times round."""
+        return self._measured_at + 0.99 * PERIOD_S
 
     def resume(self, noise: float, local: Array) -> None:
         self.noise = self._unrest = self._bare = noise
@@ -69,7 +70,7 @@ class Thresholds:
         `young` is the number of frames in a background that is still settling.
         """
         afresh = young is not None
-        if not (afresh or surge or t >= self.due):
+        if not (afresh or surge or t - self._measured_at >= PERIOD_S):
             return False
         self._measured_at, sizes = t, np.abs(probes[0])
         hands = np.abs(probes[1] - median(probes[1])) > 4 * NOISES * self._bare

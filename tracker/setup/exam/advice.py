@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.special import gammaincinv
+import scipy
 
 from tracker.calibration.exam_file import Figure
 from tracker.preview.stills import Still
@@ -73,7 +73,7 @@ def advice_for(
 
 def doubts_for(touches: int, faults: int, bare_s: float, bare_ghosts: int) -> list[str]:
     """The bounds hold 19 times in 20, if faults come independently."""
-    in_touches, in_bare = (gammaincinv(count + 1, 0.95) for count in (faults, bare_ghosts))
+    in_touches, in_bare = (scipy.special.gammaincinv(count + 1, 0.95) for count in (faults, bare_ghosts))
     return [
         f"{counted(faults, 'fault')} in {counted(touches, 'touch')} show only, with 95 % confidence, "
         f"that the table makes under {1000 * in_touches / max(touches, 1):.0f} in a thousand such touches.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.signal import savgol_filter
+import scipy
 
 from tracker.calibration.exam_file import Figure
 from tracker.review.history import History, Life
@@ -100,7 +100,11 @@ def _jitters_mm(life: Life, own_motion_s: float) -> list[float]:
     if window > len(points):
         return []
     places = points["place_mm"]
-    off = places - savgol_filter(places.real, window, 2) - 1j * savgol_filter(places.imag, window, 2)
+    off = (
+        places
+        - scipy.signal.savgol_filter(places.real, window, 2)
+        - 1j * scipy.signal.savgol_filter(places.imag, window, 2)
+    )
     way = places[-1] - places[0]
     jitters: list[float] = (abs((off / way).imag * way) if abs(way) > 4 * AIMED_MM else abs(off)).tolist()
     return jitters

@@ -9,11 +9,11 @@ from tracker.condition.faults import MISPLACING
 from tracker.condition.states import BLINDING
 from tracker.data.conditions import CameraState
 from tracker.preview.stills import Still
-from tracker.runtime.health import Health
 from tracker.setup.exam.certificate import headline
 from tracker.setup.meters import CLEAR_CONTRAST, SHARP, Meter
 from tracker.setup.steps import SetupSteps
 from tracker.setup.ticks.evidence import Evidence
+from tracker.support.health_words import Health
 from tracker.support.words import counted
 
 TOO_WHITE = 0.1  # of the picture

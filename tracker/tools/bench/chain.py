@@ -7,9 +7,11 @@ from typing import Any
 import cv2
 import numpy as np
 
+from tracker.capture.replay import paced
 from tracker.tools.bench.subject import Subject
 from tracker.tools.bench.timing import Figures, each_ms
-from tracker.types import Array
+from tracker.tools.bench.workload import endless
+from tracker.types import Array, FrameSet
 
 ROUND_FRAMES = 50  # frames
 HIGH_PASS_PX, THRESHOLD_GREY = 31, 20
@@ -33,20 +35,20 @@ def against_chain(
     decode: Callable[[Any], list[Array]],
     frames: int,
 ) -> Figures:
-    """Take turns, since a machine's speed drifts. The chain gets its best number of threads."""
-    usual, cycle, each_round = cv2.getNumThreads(), itertools.cycle(pairs[1:]), min(ROUND_FRAMES, frames)
+    """At the cameras' pace, and in turns, since a machine's speed drifts. The chain gets its best threads."""
+    usual, each_round = cv2.getNumThreads(), min(ROUND_FRAMES, frames)
+    frame_sets = endless(pairs[1:])
     ours: list[Array] = []
     theirs: dict[int, list[Array]] = {1: [], cv2.getNumberOfCPUs(): []}
+
+    def chain(frame_set: FrameSet) -> object:
+        return list(map(blobs, decode(frame_set.frames), empty))
+
     for _ in range(frames // each_round):
-        ours.append(each_ms(subject.step, subject.next(each_round)))
+        ours.append(each_ms(subject.step, subject.paced(each_round)))
         for threads, times in theirs.items():
             cv2.setNumThreads(threads)
-            times.append(
-                each_ms(
-                    lambda pair: list(map(blobs, decode(pair), empty)),
-                    itertools.islice(cycle, each_round // 3),
-                )
-            )
+            times.append(each_ms(chain, paced(itertools.islice(frame_sets, each_round // 3))))
         cv2.setNumThreads(usual)
     ours_ms, chain_ms = _mean(ours), min(map(_mean, theirs.values()))
     return {

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tracker import compiled
 from tracker.backends.devices import Device, TrialFailed, matching_devices, proven
+from tracker.capture.replay import paced
 from tracker.config import Detection
 from tracker.detect.binarize.binarizer import Backend
 from tracker.detect.binarize.native import NativeBackend
@@ -68,14 +69,20 @@ class Subject:
         rig = replace(
             settings := workload.settings, written=settings.written.with_backend("opencl")
         ).rig()  # no fallback
-        self.pipeline, self.frame_sets = Pipeline(rig, backend), endless(pairs)
+        self.pipeline, self._frame_sets = Pipeline(rig, backend), endless(pairs)
         self._ledger, self._wire = Ledger(Wire.capacity, Wire.slots), Wire()
         self.touches: list[Touch] = []
         for frame_set in self.next(WARM_FRAMES):
             self.step(frame_set)
 
     def next(self, count: int) -> Iterator[FrameSet]:
-        return itertools.islice(self.frame_sets, count)
+        return itertools.islice(self._frame_sets, count)
+
+    def paced(self, count: int) -> Iterator[FrameSet]:
+        """Between frames it does its chores, as the daemon does."""
+        for frame_set in paced(self.next(count)):
+            yield frame_set
+            self.pipeline.do_chores()
 
     def step(self, frame_set: FrameSet) -> list[bytes]:
         *_, self.touches, (self.objects, _) = self.pipeline.process(frame_set)

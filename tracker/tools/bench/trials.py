@@ -42,7 +42,7 @@ def speed(workload: Workload, choice: Choice, frames: int) -> Figures:
 
 def details(workload: Workload, choice: Choice, frames: int) -> Figures:
     return (
-        _rivals(workload, choice, frames)
+        _rivals(workload, choice, min(frames, 150))
         | _profile(workload, choice, frames)
         | delays(workload, choice, min(frames, FPS // 2))
     )
@@ -80,7 +80,7 @@ def _rivals(workload: Workload, choice: Choice, frames: int) -> Figures:
 def _idle_percent(subject: Subject, frames: int) -> float:
     """Return the share of one core that an empty table takes, at the cameras' pace."""
     start_s, cpu_s = time.monotonic(), time.process_time()
-    for frame_set in paced(subject.next(frames)):
+    for frame_set in subject.paced(frames):
         subject.step(frame_set)
     return round(100 * (time.process_time() - cpu_s) / (time.monotonic() - start_s), 1)
 
@@ -110,15 +110,12 @@ def endurance(workload: Workload, choice: Choice, frames: int) -> Figures:
 def tags(workload: Workload, fingers_alone: Workload, choice: Choice, frames: int) -> Figures:
     """At the cameras' pace, and in turns. The search has a thread of its own, which the CPU time includes."""
     subject, plain = (Subject(each, choice.open(), each.pairs()) for each in (workload, fingers_alone))
-    detect, rounds = Family(USUAL_TAGS.family).opencv_detector(), []
+    detect, film, rounds = Family(USUAL_TAGS.family).opencv_detector(), endless(workload.pairs()[1:]), []
     works = subject.step, plain.step, lambda pair: list(map(detect, pair.frames))
-    sources = subject.frame_sets, plain.frame_sets, endless(workload.pairs()[1:])
+    sources = subject.paced, plain.paced, lambda count: paced(itertools.islice(film, count))
     for _ in range(frames // ROUND_FRAMES + 1):
         rounds.append(
-            [
-                _at_pace(work, itertools.islice(source, ROUND_FRAMES))
-                for work, source in zip(works, sources, strict=True)
-            ]
+            [_at_pace(work, source(ROUND_FRAMES)) for work, source in zip(works, sources, strict=True)]
         )
     (tagged_ms, cpu_ms), (plain_ms, _), (opencv_ms, opencv_cpu_ms) = np.mean(rounds, axis=0).tolist()
     return {
@@ -136,7 +133,7 @@ def tags(workload: Workload, fingers_alone: Workload, choice: Choice, frames: in
 def _at_pace(work: Callable[[FrameSet], object], frame_sets: Iterable[FrameSet]) -> tuple[float, float]:
     """Return the mean time of a frame, by the clock and of the processor, in milliseconds."""
     cpu_s = time.process_time()
-    times_ms = each_ms(work, paced(frame_sets))
+    times_ms = each_ms(work, frame_sets)
     return float(times_ms.mean()), 1000 * (time.process_time() - cpu_s) / len(times_ms)
 
 

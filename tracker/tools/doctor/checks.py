@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tracker.calibration.adjustments import override_text
 from tracker.capture.parts import box_of
 from tracker.config import Camera, Config
 from tracker.daemon.control import ask
@@ -14,6 +13,7 @@ from tracker.output import wire
 from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
 from tracker.settings import Settings
+from tracker.support.health_words import override_text
 from tracker.tools.doctor.backend_checks import examine_backends
 from tracker.tools.doctor.camera_checks import examine_cameras
 from tracker.tools.doctor.finding import Finding

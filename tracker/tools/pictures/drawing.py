@@ -19,7 +19,7 @@ SUBPIXEL_BITS = 4
 
 
 def canvas(size: Size, colour: Colour = NIGHT) -> Array:
-    return np.full((size[1], size[0], 3), colour, np.uint8)
+    return np.tile(np.full((size[0], 3), colour, np.uint8), (size[1], 1, 1))  # whole rows copy far sooner
 
 
 def circle(

@@ -15,6 +15,7 @@ from tracker.markers.prints import corners
 from tracker.output.contract import Update
 from tracker.preview.stills import Still
 from tracker.runtime.loop import Loop
+from tracker.support.crew import Crew
 from tracker.support.saving import check_replaceable
 from tracker.tools.pictures.drawing import BAD, DIM, FAIR, GOOD, INK, TOUCHES, canvas, circle, label, line
 from tracker.tools.pictures.surface import joined
@@ -127,5 +128,12 @@ def annotating(loop: Loop, path: Path | None, fps: float, scale: float) -> Itera
                 Overview(loop, scale),
             )
             check_replaceable(path)
-            loop.subscribe(lambda *_: video.write(overview.draw()))
+            stack.callback((encoder := Crew("annotate")).finish)
+
+            def annotate(*_: object) -> None:
+                picture = overview.draw()
+                encoder.finish()
+                encoder.begin(lambda: video.write(picture))
+
+            loop.subscribe(annotate)
         yield

@@ -5,25 +5,32 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
-from scipy.interpolate import griddata
+import scipy
 
 from tracker.geometry.view import View
 from tracker.preview.stills import Still
-from tracker.types import MAX_CAMERAS, Array, Size
+from tracker.types import Array, Size
 
 COARSE = 192  # points along a side at which the mapping is inverted
 
 
 def joined(stills: Sequence[Still], size: Size) -> Array:
-    total, weights = np.zeros((2, size[1], size[0]), np.float32)
-    for still in stills:
-        where, weight = _inverse(still.view, still.frame.shape[1], size)
-        total += weight * cv2.remap(still.frame, where, None, cv2.INTER_LINEAR)
-        weights += weight
-    return np.asarray((total / (weights + 1e-12)).round().astype(np.uint8))
+    total = np.zeros(size[::-1], np.float32)
+    maps = _maps(tuple((each.view, each.frame.shape[1]) for each in stills), size)
+    for still, (where, share) in zip(stills, maps, strict=True):
+        cv2.accumulateProduct(
+            cv2.remap(still.frame, where, None, cv2.INTER_LINEAR).astype(np.float32), share, total
+        )
+    return np.asarray(cv2.convertScaleAbs(total))
 
 
-@lru_cache(MAX_CAMERAS)
+@lru_cache(1)
+def _maps(cameras: tuple[tuple[View, int], ...], size: Size) -> list[tuple[Array, Array]]:
+    inverses = [_inverse(*each, size) for each in cameras]
+    weights = sum(weight for _, weight in inverses) + np.float32(1e-12)
+    return [(where, weight / weights) for where, weight in inverses]
+
+
 def _inverse(view: View, frame_width: int, size: Size) -> tuple[Array, Array]:
     """Return, for each pixel of the joined picture, its place in the frame and this camera's say in it."""
     height, width = view.trust.shape
@@ -36,6 +43,6 @@ def _inverse(view: View, frame_width: int, size: Size) -> tuple[Array, Array]:
     known = [(view.to_frame(axis) + 0.5) * reduced - 0.5 for axis in (x, y)] + [view.trust[y, x]]
     shares = (np.arange(COARSE) + 0.5) / COARSE
     wanted = tuple(np.meshgrid(shares * surface.width_mm, shares * surface.height_mm))
-    found = griddata(view.to_mm(x, y), np.column_stack(known), wanted).astype(np.float32)
+    found = scipy.interpolate.griddata(view.to_mm(x, y), np.column_stack(known), wanted).astype(np.float32)
     found = np.nan_to_num(cv2.resize(found, size))
     return np.ascontiguousarray(found[..., :2]), found[..., 2]
