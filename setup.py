@@ -21,8 +21,11 @@ NEEDS = tomllib.loads(Path("pyproject.toml").read_text())["tool"]["twintouch"]
 # A low level builds sooner, which counts on a small board. Cython's own complex numbers are inlined.
 OPTIONS = ["-O1", "-g0", "-DCYTHON_CCOMPLEX=0"]
 OPTIONS += ["-Werror=int-to-pointer-cast"]  # Cython 3.3.0 writes such a cast for dict.pop, and it crashes
-# Floats may be summed in any order. Else no sum is vectorized, and on 32-bit ARM no float at all.
-KERNEL_OPTIONS = ["-O3", "-g0", "-fno-wrapv", "-fno-math-errno", "-funsafe-math-optimizations"]
+KERNEL_OPTIONS = list(COMPILED["KERNEL_OPTIONS"])
+IS_BARE = bool(os.environ.get("TWINTOUCH_BARE"))  # scripts/wheels adds each platform's kernels to it
+IS_WINDOWS = (
+    sys.platform == "win32"
+)  # there setuptools knows only Microsoft's compiler, which cannot build them
 if str(sysconfig.get_config_var("HOST_GNU_TYPE")).startswith("arm") and platform.machine() != "armv6l":
     KERNEL_OPTIONS += ["-march=armv7-a", "-mfpu=neon"]  # a Pi 1 or Zero has neither
 DIRECTIVES = {"infer_types": True, "cpow": True}
@@ -49,6 +52,9 @@ class Stamping(build_ext):
     def run(self) -> None:
         self.parallel, self.force = os.cpu_count(), True
         library, *modules = self.extensions
+        if IS_WINDOWS:
+            self._build_for_windows(library)
+            return
         self._build(COMPILED["KERNELS"], [library])
         try:
             self._build(COMPILED["MODULES"], modules)
@@ -56,6 +62,12 @@ class Stamping(build_ext):
         except Exception as error:  # no headers, or an older Cython
             self.warn(f"twintouch is only partly compiled, and will be slower: {error}")
             self.extensions = [library]
+
+    def _build_for_windows(self, library) -> None:
+        (file := Path(self.get_ext_fullpath(library.name))).parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(COMPILED["zig_command"]("x86_64-windows-gnu", "x86_64_v2", file), check=True)
+        (file.parents[1] / COMPILED["KERNELS"].stamp).write_text(COMPILED["KERNELS"].checksum())
+        self.extensions = [library]
 
     def _build(self, part, extensions) -> None:
         files = [Path(self.get_ext_fullpath(each.name)) for each in extensions]
@@ -93,10 +105,12 @@ class NotingTheCommit(build_py):
 
 setup(
     version=VERSION["RELEASE"],
-    setup_requires=[] if has_compiler() else bring_a_compiler(),
+    setup_requires=[] if IS_BARE or (not IS_WINDOWS and has_compiler()) else bring_a_compiler(),
     install_requires=NEEDS["dependencies"] + (NEEDS["dependencies-64-bit"] if sys.maxsize > 2**32 else []),
     packages=[*find_packages(include=["tracker*"]), "tracker.kernels"],
-    ext_modules=[
+    ext_modules=[]
+    if IS_BARE
+    else [
         Extension(
             COMPILED["LIBRARY"],
             ["kernels/native.c"],

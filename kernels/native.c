@@ -11,6 +11,7 @@ typedef unsigned short ushort;
 typedef unsigned int uint;
 #define __global
 #define __constant static const
+#undef MAXFLOAT
 #define MAXFLOAT FLT_MAX
 #define get_global_id(axis) 0
 #define get_global_size(axis) 1

@@ -18,9 +18,13 @@ PACKAGE = Path(__file__).parent
 FOLDERS = PACKAGE / "data", PACKAGE / "touches"
 KERNEL_FOLDER = (PACKAGE if (PACKAGE / "kernels").is_dir() else PACKAGE.parent) / "kernels"  # or a checkout's
 LIBRARY = "tracker.detect._kernels"
+FOR_AVX2 = f"{LIBRARY}_avx2"  # a wheel has both. gcc puts them into one library
+CV_CPU_AVX2 = 11  # from OpenCV's cvdef.h
 UNCOMPILED = (
-    "twintouch is only partly compiled, and so slower. Install python3-dev, and then twintouch again."
+    "twintouch is only partly compiled, and so slower. On Linux, build it from source, with python3-dev."
 )
+# Floats may be summed in any order. Else no sum is vectorized, and on 32-bit ARM no float at all.
+KERNEL_OPTIONS = ["-O3", "-g0", "-fno-wrapv", "-fno-math-errno", "-funsafe-math-optimizations"]
 
 
 class Part(NamedTuple):
@@ -58,4 +62,14 @@ def kernels() -> ctypes.CDLL:
         from tracker.errors import RunError  # setup.py runs this file by itself
 
         raise RunError("The kernels are not built, or were edited since. Install twintouch again.")
+    if quicker := find_spec(FOR_AVX2):
+        import cv2
+
+        spec = quicker if cv2.checkHardwareSupport(CV_CPU_AVX2) else spec
     return ctypes.CDLL(spec.origin)
+
+
+def zig_command(target: str, processor: str, library: Path) -> list[str]:
+    """Return what builds the kernels on any machine, for any other, with PyPI's ziglang."""
+    zig = [sys.executable, "-m", "ziglang", "cc", "-target", target, f"-mcpu={processor}", "-shared", "-s"]
+    return [*zig, *KERNEL_OPTIONS, str(KERNEL_FOLDER / "native.c"), "-lm", "-lpthread", "-o", str(library)]

@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from tracker.errors import InputError
-from tracker.support.addresses import RIBBON, listening_address, may_hold_secret, without_secrets
+from tracker.support.addresses import RIBBON, WEBCAM, listening_address, may_hold_secret, without_secrets
 from tracker.support.files import Record, complaints, read_text, within_reason
 from tracker.support.words import printable
 from tracker.types import MAX_CAMERAS, MAX_SIDE_PX
@@ -28,6 +28,9 @@ from tracker.types import MAX_CAMERAS, MAX_SIDE_PX
 MODE, CONTROLS = ("size", "fps", "format"), ("exposure_ms", "gain", "focus")  # the keys that a device is told
 KEEP_SHARE = 0.6  # of `threshold`: a touch that has started lasts while it stays above this
 MISTYPED_URL = re.compile(r"://|^\W*(rtsps?|https?)\W*[:/]/|^[^/]*:[^/]*@|\?.*=", re.IGNORECASE)
+A_WEBCAMS = re.compile(
+    r"[0-9]{1,3}|[^/\\]+ [^/\\]*(?<!\.\w{3})(?<!\.\w{4})"
+)  # a number, or words with no suffix
 MOST_BYTES = 256_000  # the example, with all its comments, has 4,000
 MOST_DOTS = 500  # in a line. The time and memory that tomllib takes for a dotted key grow with their square
 LONGEST_TEXT, LONGEST_FILE_NAME = 2000, 255  # of a value; and Linux's limit on each part of a path, in bytes
@@ -55,7 +58,10 @@ def _device(name: str, info: ValidationInfo) -> str:
         raise ValueError(f'should be "{RIBBON}" and the number of a camera')
     if scheme := re.match(r"(rtsps?|https?)://", name, re.IGNORECASE):
         return scheme[0].lower() + name[scheme.end() :]
-    path = name if name.startswith(RIBBON) else _beside_config(name, info)
+    if name.startswith((RIBBON, WEBCAM)):
+        return name
+    if not os.access(path := _beside_config(name, info), os.F_OK) and A_WEBCAMS.fullmatch(name):
+        return WEBCAM + name
     if MISTYPED_URL.search(name) and not os.access(path, os.F_OK):  # as a path, it would be shown whole
         raise ValueError("should be a path, or a URL that begins with rtsp:// or http://")
     return path
@@ -200,7 +206,9 @@ class Camera(Record):
     @property
     def path(self) -> Path | None:
         """The device, if it is a file of any kind."""
-        named = not self.device or self.device.startswith(RIBBON) or re.match(r"\w+://", self.device)
+        named = (
+            not self.device or self.device.startswith((RIBBON, WEBCAM)) or re.match(r"\w+://", self.device)
+        )
         return None if named else Path(self.device or "")
 
     @property
@@ -327,6 +335,9 @@ def parse_config(text: str, path: Path) -> Config:
             tables = tomllib.loads(text)
         return Config.model_validate(tables, context=path.absolute().parent)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"The config {path} is not valid TOML: {error}. Correct that line.") from error
+        remedy = (
+            "Put a Windows path in single quotes." if re.search(r'"[A-Z]:\\', text) else "Correct that line."
+        )
+        raise InputError(f"The config {path} is not valid TOML: {error}. {remedy}") from error
     except ValidationError as error:
         raise InputError("\n  ".join([f"Correct the config {path}:", *complaints(error, Config)])) from error

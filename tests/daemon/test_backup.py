@@ -12,7 +12,8 @@ from tracker.calibration.exam_file import exams_path
 from tracker.daemon.backup import backup_in_use, make_backup
 from tracker.daemon.restore import restore_backup
 from tracker.settings import load_settings
-from tracker.support import places, saving
+from tracker.support import places
+from tracker.support.system import disk
 from tracker.support.writing import make_parent
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -168,14 +169,14 @@ def test_no_damaged_byte_gets_through(old, new):
 def test_a_disk_that_fills_up_leaves_the_table_as_it_was(old, new, monkeypatch):
     for each in new.build().files:
         each.write_text("mine")
-    before, write = new.contents(), saving.write_new
+    before, write = new.contents(), disk.write_new
 
     def fail_at_the_config(path, *rest):
         if new.files[0].name in path.name:
             raise OSError(28, "No space left")
         write(path, *rest)
 
-    monkeypatch.setattr(saving, "write_new", fail_at_the_config)
+    monkeypatch.setattr(disk, "write_new", fail_at_the_config)
     with pytest.raises(InputError, match="No space"):
         restore_backup(old.backup(), *new.files)
 

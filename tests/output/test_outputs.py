@@ -13,9 +13,10 @@ from tracker.output import wire
 from tracker.output.dialects import Wire
 from tracker.output.kinds import KINDS, JsonLinesKind, files_written
 from tracker.output.links import LinkError, MockLink, SerialLink
-from tracker.output.mock_board import Pty, Receiver
+from tracker.output.mock_board import Receiver
 from tracker.output.outputs import Outputs
 from tracker.output.sender import Sender
+from tracker.support.system.ports import MockPort
 from tracker.testing import MockBoard
 from tracker.types import Touch
 
@@ -102,7 +103,7 @@ def test_at_9600_baud_downs_and_ups_arrive_and_positions_are_fresh():
 
 def test_a_full_port_holds_up_no_other_output_and_resumes_with_the_present():
     with (
-        contextlib.closing(Pty()) as full,
+        contextlib.closing(MockPort()) as full,
         MockBoard() as board,
         sending_to(f"serial:{full.path}", f"serial:{board.port}") as outputs,
     ):

@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,31 +17,16 @@ from tracker.detect.binarize.memory import FULL_RATE, NO_HOLDS
 from tracker.detect.binarize.native import NativeBackend
 from tracker.detect.binarize.opencl import OpenCLBackend
 from tracker.errors import DeviceError
+from tracker.support.system.machine import for_driver_threads
 
 # Mesa's rusticl lists only the drivers that it is told to. llvmpipe, a CPU, cannot build the kernels.
 RUSTICL_GPUS = "asahi,freedreno,iris,nouveau,panfrost,r600,radeonsi,v3d"
 
 
-@contextlib.contextmanager
-def _for_driver_threads() -> Iterator[None]:
-    """PoCL starts its threads as its devices are listed. Left alone, Linux wakes them on the caller's core,
-    where they push it aside and run the cameras one after the other."""
-    if len(os.sched_getaffinity(0)) == os.cpu_count():
-        os.environ.setdefault("POCL_AFFINITY", "1")
-    if os.sched_getscheduler(0) != os.SCHED_OTHER:  # the user has chosen
-        yield
-        return
-    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # new threads inherit it
-    try:
-        yield
-    finally:
-        os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
-
-
 def all_devices() -> list[Any]:
     os.environ.setdefault("RUSTICL_ENABLE", RUSTICL_GPUS)
     devices = []
-    with _for_driver_threads(), contextlib.suppress(cl.Error):  # no driver at all
+    with for_driver_threads(), contextlib.suppress(cl.Error):  # no driver at all
         for platform in cl.get_platforms():
             with contextlib.suppress(cl.Error):  # a driver whose hardware is absent
                 devices += platform.get_devices()

@@ -9,6 +9,8 @@ from tracker.capture.feed import START_S, Feed
 from tracker.capture.parts import box_of
 from tracker.config import CONTROLS, MODE, WHOLE, Camera, Config
 from tracker.errors import InputError
+from tracker.support.addresses import WEBCAM
+from tracker.support.system.webcams import ask_permission
 from tracker.types import FrameSet, Size
 
 IDLE_S = 0.04  # with no frame for this long, an empty frame set goes out
@@ -80,6 +82,8 @@ class LiveCameras:
                 feeds |= dict.fromkeys(group, feed)
         for feed in leaving:
             feed.stop()
+        if any((settings.device or "").startswith(WEBCAM) for _, settings in devices):
+            ask_permission()
         for group, settings in devices:
             name, kept = " + ".join(map(config.camera_name, group)), feeds.get(group[0])
             feed = kept or Feed(name, settings, self._arrived, self._patient, leaving)

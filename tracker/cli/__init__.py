@@ -3,7 +3,6 @@
 import contextlib
 import logging
 import os
-import signal
 import sys
 import threading
 from typing import NoReturn
@@ -11,6 +10,7 @@ from typing import NoReturn
 from tracker.cli import stopping
 from tracker.errors import InputError, RunError
 from tracker.support.logs import last_words, log_to_stderr
+from tracker.support.system import process
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +18,7 @@ SWITCH_S = 0.0005  # how long the page's thread can keep the interpreter from th
 
 
 def main() -> NoReturn:
+    process.prepare()
     if set(sys.argv[1:2]) & set(stopping.ENDLESS):
         stopping.is_the_way_out()
     stopping.on_signals()
@@ -62,7 +63,7 @@ def _stop_when_a_thread_dies() -> threading.Event:
     def stop(failure: threading.ExceptHookArgs) -> None:
         _report(f'The thread "{threading.current_thread().name}"', failure.exc_value)
         died.set()
-        os.kill(os.getpid(), signal.SIGTERM)
+        process.stop_itself()
 
     threading.excepthook = stop
     return died

@@ -13,9 +13,9 @@ from tracker.version import version
 
 # Each is a module of `cli` and its function.
 COMMANDS = {
-    "Track": "demo.demo run.run replay.replay review.review record.record",
-    "Look after": """status.status link.link corrections.corrections backup.backup backup.restore
-        report.report""",
+    "Track": "demo.demo first_try.try_ run.run replay.replay review.review record.record",
+    "Look after": """status.status status.reload status.stop link.link corrections.corrections
+        backup.backup backup.restore report.report""",
     "Set up": """plan.plan doctor.init doctor.doctor doctor.gadget calibrate.calibrate calibrate.targets
         teach.teach lens.lens markers.markers script.script snapshot.snapshot""",
     "Test": "exam.exam wire.send_test wire.mock_board bench.bench",
@@ -64,13 +64,17 @@ def _ending_quietly(command: Callable[..., None]) -> Callable[..., None]:
     return quiet
 
 
+def _word_for(function: str) -> str:
+    return function.rstrip("_").replace("_", "-")
+
+
 def app_for(words: Sequence[str]) -> typer.Typer:
     """If they name a command, only that one is loaded. All of them take seconds on a small board."""
     app = typer.Typer(cls=_Group, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_twintouch)
     every = [(panel, *each.split(".")) for panel, names in COMMANDS.items() for each in names.split()]
-    named = [each for each in every if each[2].replace("_", "-") in words[:1]]
+    named = [each for each in every if _word_for(each[2]) in words[:1]]
     for panel, module, name in [] if words[:1] == ["--version"] else named or every:
         command = getattr(importlib.import_module(f"tracker.cli.{module}"), name)
-        app.command(cls=_Command, rich_help_panel=panel)(_ending_quietly(command))
+        app.command(_word_for(name), cls=_Command, rich_help_panel=panel)(_ending_quietly(command))
     return app

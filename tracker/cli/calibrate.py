@@ -32,7 +32,7 @@ from tracker.setup.steps import SetupSteps
 from tracker.support import places, tables
 from tracker.support.frames import check_size
 from tracker.support.saving import refuse_overwriting, save
-from tracker.support.writing import point_link
+from tracker.support.writing import linked, point_link
 from tracker.tools.pictures.drawing import check_png
 from tracker.tools.pictures.targets import errors_png, targets_png
 
@@ -114,7 +114,8 @@ def _grid(
     size: str | None, margin: float | None, shown: Path | None, beside: Path | None, config: Config
 ) -> Grid:
     """`beside` is the folder of the recordings, if there are any."""
-    pictures = [shown] if shown else filter(None, [beside and beside / PICTURE, places.last_targets()])
+    last = places.last_targets()
+    pictures = [shown] if shown else filter(None, [beside and beside / PICTURE, linked(last) or last])
     grid, picture = grid_shown(size, margin, pictures, config)
     if picture:
         log.info("The targets are those of %s: --margin %g.", picture.resolve(), grid.margin)

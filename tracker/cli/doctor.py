@@ -15,9 +15,10 @@ from tracker.daemon.control import refuse_held
 from tracker.errors import InputError, RunError
 from tracker.flags import Flags
 from tracker.output.usb.gadget import Gadget
-from tracker.support import places
+from tracker.support import places, system
 from tracker.support.contents import Contents
 from tracker.support.saving import save
+from tracker.support.system import disk
 from tracker.support.words import printable_lines
 from tracker.support.writing import make_parent
 from tracker.tools.doctor.checks import examine
@@ -82,7 +83,8 @@ def gadget(
     remove: Annotated[bool, typer.Option("--remove", help="Take the gadget away again.")] = False,
 ) -> None:
     """Prepare this board's USB device port for `--output usb`, until the next boot. It needs root."""
-    if os.geteuid():
+    system.require_linux("A USB gadget", "use the output serial, or tuio over the network")
+    if not disk.is_root():
         raise InputError("Only root can change USB gadgets. Run: sudo twintouch gadget")
     user = user or os.environ.get("SUDO_USER", "root")
     try:

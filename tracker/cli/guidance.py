@@ -3,13 +3,13 @@
 import contextlib
 import logging
 import os
-import signal
 import threading
 from collections.abc import Callable
 
 from tracker.runtime.loop import Loop
 from tracker.setup.guide.guide import Guide
 from tracker.support.logs import EVERY_TIME
+from tracker.support.system import process
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class Terminal:
 
     def _start_listening(self) -> None:
         if not self._keys.ident:
-            signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or a job in the background would be stopped
+            process.read_in_the_background()
             self._keys.start()
 
     def _listen(self) -> None:

@@ -1,7 +1,6 @@
 """`review`."""
 
 import json
-import threading
 from pathlib import Path
 from typing import Annotated
 
@@ -57,5 +56,4 @@ def _serve(address: str, desk: Desk, name: str) -> None:
 
     with Server(access := Access(address), ReviewSite(desk, name)):
         show_link(access)
-        stopping.is_the_way_out()
-        threading.Event().wait()
+        stopping.wait()

@@ -1,7 +1,6 @@
 """`run`."""
 
 import contextlib
-import signal
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +18,7 @@ from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.setup.steps import SetupSteps
 from tracker.support.logs import never_wait
+from tracker.support.system import process
 from tracker.tools.pictures.targets import errors_png
 
 
@@ -33,8 +33,8 @@ def run(
     backend: options.Backend = None,
     device: options.Device = None,
 ) -> None:
-    """Track the live cameras until stopped. SIGHUP reloads the config and the calibration."""
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    """Track the live cameras until stopped. `twintouch reload` or SIGHUP reloads its files."""
+    process.on_reload(None)
     never_wait()
     flags = Flags(config, calibration, backend, device, output or None).in_usual_places()
     if web or load_config(flags.config).daemon.web:  # the page can make the calibration
@@ -42,7 +42,7 @@ def run(
     with Daemon(flags, uncalibrated) as daemon:
         loop = daemon.loop
         stop_on_signals(loop)
-        signal.signal(signal.SIGHUP, lambda *_: loop.ask(daemon.reload))
+        process.on_reload(lambda *_: loop.ask(daemon.reload))
         steps = SetupSteps(daemon, Saver(flags.calibration, errors_png))
         Terminal(loop, steps.guide)
         with contextlib.closing(_Page(web, daemon, steps, flags.config)) as page:

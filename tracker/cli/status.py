@@ -1,6 +1,8 @@
-"""`status`. It loads no tracker, which would take seconds on a small board."""
+"""`status`, `reload` and `stop`. They load no tracker, which would take seconds on a small board."""
 
+import contextlib
 import json
+import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -8,9 +10,12 @@ import typer
 
 from tracker.cli import options
 from tracker.daemon.control import Answer, ask
-from tracker.errors import RunError
+from tracker.errors import InputError, RunError
 from tracker.support.health_words import health_lines
+from tracker.support.system import IS_LINUX
 from tracker.support.words import printable, printable_lines
+
+STOPPING_S = 5
 
 
 def status(as_json: options.Json = False, config: options.Table = None) -> None:
@@ -33,10 +38,26 @@ def status(as_json: options.Json = False, config: options.Table = None) -> None:
     raise typer.Exit(int(health["degraded"]))
 
 
+def reload(config: options.Table = None) -> None:
+    """Have the running daemon read its config and calibration again."""
+    running_daemon(config)
+    if refusal := (ask("reload", config, timeout_s=None) or {}).get("refusal"):
+        raise InputError(refusal)
+
+
+def stop(config: options.Table = None) -> None:
+    """Have the running daemon cancel its touches, and end."""
+    pid = running_daemon(config)["pid"]
+    with contextlib.suppress(RunError):  # it may end before it has answered
+        ask("stop", config)
+        deadline = time.monotonic() + STOPPING_S
+        while time.monotonic() < deadline and (ask("status", config) or {}).get("pid") == pid:
+            time.sleep(0.05)
+
+
 def running_daemon(config: Path | None) -> Answer:
     if not (health := ask("status", config)):
         which = f" with {config}" if config else ""
-        raise RunError(
-            f"No daemon is running{which}. Start it: sudo systemctl start twintouch, or twintouch run."
-        )
+        start = "sudo systemctl start twintouch, or " * IS_LINUX + "twintouch run"
+        raise RunError(f"No daemon is running{which}. Start it: {start}.")
     return health

@@ -1,8 +1,11 @@
-"""Ctrl-C and SIGTERM. They are how some commands end, and they cut the work of the others short."""
+"""Ctrl-C, SIGTERM and a console that closes. They end some commands, and cut the others short."""
 
 import logging
 import signal
+import time
 from collections.abc import Callable
+
+from tracker.support.system import process
 
 log = logging.getLogger(__name__)
 
@@ -21,14 +24,20 @@ def on_signals(action: Callable[[], None] | None = None) -> None:
             raise KeyboardInterrupt
         action()
 
-    signal.signal(signal.SIGINT, handle)
-    signal.signal(signal.SIGTERM, handle)
+    process.on_stop(handle)
 
 
 def is_the_way_out() -> None:
     """This command goes on until it is stopped."""
     global _expected
     _expected = True
+
+
+def wait() -> None:
+    """Go on until stopped. On Windows, Ctrl-C would not end a wait for a lock."""
+    is_the_way_out()
+    while True:
+        time.sleep(0.2)
 
 
 def exit_status() -> int:

@@ -18,11 +18,12 @@ from tracker.errors import InputError, RunError
 from tracker.flags import Flags
 from tracker.output.contract import Update
 from tracker.output.kinds import needs_pace
-from tracker.output.links import PORT_ERRORS, open_port
-from tracker.output.mock_board import POLL_S, BoardEvent, Pty, Receiver
+from tracker.output.links import open_port
+from tracker.output.mock_board import POLL_S, BoardEvent, Receiver
 from tracker.output.outputs import Outputs
 from tracker.simulator.gestures import GESTURES, true_touches
 from tracker.simulator.script import Script
+from tracker.support.system.ports import PORT_ERRORS, MockPort
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +65,7 @@ def send_test(
 
 
 def mock_board(
-    port: Annotated[str | None, typer.Option(metavar="TTY", help="Read this real port, not a pty.")] = None,
+    port: Annotated[str | None, typer.Option(metavar="TTY", help="Read this real port, not a mock.")] = None,
     baud: options.Baud = None,
     as_json: options.Json = False,
 ) -> None:
@@ -90,8 +91,8 @@ def mock_board(
 @contextlib.contextmanager
 def _line(port: str | None, baud: int) -> Iterator[tuple[str, Callable[[], bytes]]]:
     if not port:
-        with contextlib.closing(Pty()) as pty:
-            yield pty.path, pty.read
+        with contextlib.closing(MockPort()) as mock:
+            yield mock.path, lambda: mock.read(POLL_S)
         return
 
     def read() -> bytes:

@@ -1,6 +1,5 @@
 """The one file that `backup` and `report` each write."""
 
-import contextlib
 import os
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ import typer
 from tracker.errors import InputError
 from tracker.support.contents import Contents
 from tracker.support.saving import New, check_replaceable, save_together
+from tracker.support.system import disk
 
 Archive = Annotated[Path, typer.Argument(metavar="FILE.zip")]
 
@@ -23,6 +23,5 @@ def check_name(file: Path, contents: Contents) -> None:
 def save_archive(file: Path, data: bytes, contents: Contents) -> None:
     """It has passwords or pictures, so it is private. Whoever used sudo must be able to copy it."""
     save_together({file: New(data, contents, private_to=file)})
-    if not os.geteuid() and (user := os.environ.get("SUDO_UID", "")).isdecimal():
-        with contextlib.suppress(PermissionError):  # a USB stick's FAT has no owners
-            os.chown(file, int(user), -1)
+    if (user := os.environ.get("SUDO_UID", "")).isdecimal():
+        disk.give(file, int(user), -1)

@@ -1,11 +1,10 @@
-"""The Unix sockets on which a running daemon, and a page, answer other commands."""
+"""The channels on which a running daemon, and a page, answer other commands."""
 
 import contextlib
 import json
 import logging
 import os
 import shutil
-import socket
 import socketserver
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -14,14 +13,15 @@ from typing import IO, Any
 
 from tracker.errors import InputError, RunError
 from tracker.support import places
-from tracker.support.addresses import RIBBON
+from tracker.support.addresses import RIBBON, WEBCAM
+from tracker.support.system import IS_LINUX, channel
 
 log = logging.getLogger(__name__)
 
 Answer = dict[str, Any]
 ANSWER_S = 2  # it answers within a frame, unless it is stuck
 DAEMON, PAGE = "control", "page"  # the sockets' names
-STOP = "sudo systemctl stop twintouch"
+STOP = "sudo systemctl stop twintouch" if IS_LINUX else "twintouch stop"
 
 
 def ask(
@@ -42,16 +42,13 @@ def _sockets(whom: str = DAEMON) -> list[Path]:
 
 
 def _ask_at(path: Path, command: str, timeout_s: float | None = ANSWER_S) -> Answer | None:
-    with socket.socket(socket.AF_UNIX) as line:
-        line.settimeout(timeout_s)
-        try:
-            line.connect(str(path))
-        except PermissionError as error:
-            raise InputError(
-                f"The daemon at {path} is another user's. Join its group, or use sudo."
-            ) from error
-        except OSError:
-            return None
+    try:
+        line = channel.connect(path, timeout_s)
+    except PermissionError as error:
+        raise InputError(f"The daemon at {path} is another user's. Join its group, or use sudo.") from error
+    except OSError:
+        return None
+    with line:
         try:
             line.sendall(command.encode() + b"\n")
             with line.makefile("rb") as reply:
@@ -81,7 +78,7 @@ def refuse_held(devices: list[str | None]) -> None:
     wanted = {
         _identity(each)
         for each in devices
-        if each and (each.startswith(RIBBON) or Path(each).is_char_device())
+        if each and (each.startswith((RIBBON, WEBCAM)) or Path(each).is_char_device())
     }
     try:
         statuses = [_ask_at(path, "status") for path in _sockets() if wanted]
@@ -92,12 +89,12 @@ def refuse_held(devices: list[str | None]) -> None:
         if wanted & {_identity(camera["device"]) for camera in status["cameras"]}:
             raise InputError(
                 f"The twintouch daemon (process {status['pid']}) holds the cameras. Stop it first: "
-                f"{STOP}, or kill {status['pid']} if it was started by hand."
+                f"{STOP}" + f", or kill {status['pid']} if it was started by hand" * IS_LINUX + "."
             )
 
 
 def _identity(device: str) -> str:
-    return device if device.startswith(RIBBON) else str(Path(device).resolve())
+    return device if device.startswith((RIBBON, WEBCAM)) else str(Path(device).resolve())
 
 
 @contextlib.contextmanager
@@ -127,7 +124,7 @@ def serving(path: Path, commands: Mapping[str, Callable[[], Answer | IO[bytes]]]
             self.wfile.write(json.dumps(answer).encode() + b"\n")
 
     try:
-        server = _listen(path, Handler)
+        server = channel.listen(path, Handler)
     except OSError as error:
         log.warning("Other commands will not find this one: %s: %s.", path, error.strerror or error)
         yield
@@ -139,15 +136,3 @@ def serving(path: Path, commands: Mapping[str, Callable[[], Answer | IO[bytes]]]
         path.unlink(missing_ok=True)
         server.shutdown()
         server.server_close()
-
-
-def _listen(path: Path, handler: type[socketserver.BaseRequestHandler]) -> socketserver.UnixStreamServer:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with socket.socket(socket.AF_UNIX) as probe:
-        if probe.connect_ex(str(path)) == 0:
-            raise OSError("another daemon answers there")
-    path.unlink(missing_ok=True)
-    server = socketserver.ThreadingUnixStreamServer(str(path), handler)
-    server.daemon_threads = True
-    path.chmod(0o660)
-    return server

@@ -73,7 +73,8 @@ class Daemon(Installation):
                 "status": self.health,
                 "save": self._save_last,
                 "report": self.report,
-                "reload": lambda: self.loop.ask(self.reload).result() or {},
+                "stop": self._stop,
+                "reload": lambda: self.loop.ask(self.reload).result() or {"refusal": self._refusal},
             }
             stack.enter_context(control.serving(Path(f"{socket_path}{suffix}"), commands))
             self._resources = stack.pop_all()
@@ -205,6 +206,10 @@ class Daemon(Installation):
         ):
             self._status = status
             systemd.notify("STATUS=" + " ".join(status.split()))  # a line break would begin another command
+
+    def _stop(self) -> control.Answer:
+        self.loop.stop()
+        return {}
 
     def _save_last(self) -> control.Answer:
         folder = places.state_folder() / f"recording-{datetime.now():%Y%m%d-%H%M%S}"

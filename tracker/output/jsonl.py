@@ -146,7 +146,7 @@ class JsonLines(Output):
             if update:
                 if self._path and self._earlier != "continue" and not is_device(self._path):
                     (make_way if self._earlier == "keep" else _set_aside)(self._path)
-                with FileIO(self._path or 1, "a", closefd=bool(self._path)) as file:
+                with FileIO(self._path, "a") if self._path else FileIO(1, "w", closefd=False) as file:
                     while update:
                         if self._lossless or not (self._stopped and self.problem) or _has_news(update):
                             append_lines(file, json_record(update) + "\n")

@@ -20,6 +20,7 @@ from tracker.output.uinput import Events, UinputLink, uinput_lack
 from tracker.output.usb import hid
 from tracker.output.usb.function import UsbLink
 from tracker.output.usb.gadget import Gadget
+from tracker.support import system
 from tracker.support.addresses import listening_address, may_hold_secret, without_secrets
 from tracker.support.network import check_own_host
 
@@ -119,12 +120,13 @@ class ScreenKind(Kind):
 class UsbKind(ScreenKind):
     """This board, as a touchscreen of whatever its device port is plugged into."""
 
-    form = "usb"
+    form, LINUX_ONLY = "usb", ("The output usb", "use serial, or tuio over the network")
 
     def lack(self, root: Path) -> str | None:
-        return Gadget(root).lack()
+        return system.lack(*self.LINUX_ONLY) or Gadget(root).lack()
 
     def open(self, run: Run) -> Output:
+        system.require_linux(*self.LINUX_ONLY)
         panel = self.settings(run.config)
         return Sender(self.spec, UsbLink(hid.descriptor(panel), Gadget()), hid.Reports(panel), run.live)
 
@@ -132,12 +134,13 @@ class UsbKind(ScreenKind):
 class UinputKind(ScreenKind):
     """A touchscreen of this machine."""
 
-    form = "uinput"
+    form, LINUX_ONLY = "uinput", ("The output uinput", "use ws for a web page, or tuio for a program")
 
     def lack(self, root: Path) -> str | None:
-        return uinput_lack(root)
+        return system.lack(*self.LINUX_ONLY) or uinput_lack(root)
 
     def open(self, run: Run) -> Output:
+        system.require_linux(*self.LINUX_ONLY)
         panel = self.settings(run.config)
         return Sender(self.spec, UinputLink(panel), Events(panel), run.live)
 

@@ -5,7 +5,6 @@ import errno
 import logging
 import os
 import socket
-import termios
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -17,6 +16,7 @@ import serial
 from tracker.errors import InputError
 from tracker.output import wire
 from tracker.output.mock_board import Receiver
+from tracker.support.system.ports import PORT_ERRORS
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,6 @@ WRITE_LIMIT_S = 0.1  # two of the wire's repeats: a port that takes nothing for 
 # A paced line has stopped if it holds more than this, and its queue grew with each of the last writes.
 # The size alone does not tell: ttyACM counts a whole buffer for each pending write, however short.
 MOST_QUEUED, MOST_RISES = 4 * wire.LONGEST, 4
-PORT_ERRORS = (OSError, termios.error)
 
 REMEDIES = {
     errno.ENOENT: "Check the cable and the path; `twintouch doctor` lists the ports.",

@@ -1,17 +1,15 @@
 """The far end of the wire, in Python: what a board would make of the bytes."""
 
 import contextlib
-import os
-import select
 import threading
 import time
-import tty
 from collections import deque
 from typing import Literal, NamedTuple, Self, get_args
 
 from tracker.errors import InputError
 from tracker.output import wire
 from tracker.support.meters import Rate
+from tracker.support.system.ports import MockPort
 from tracker.types import MAX_CAMERAS
 
 Kind = Literal["down", "move", "up", "cancel"]
@@ -76,28 +74,12 @@ class Receiver:
         return self.contacts.pop(id_)._replace(kind=kind, t=t)
 
 
-class Pty:
-    """A serial port with no hardware: what is written to `path` can be read here."""
-
-    def __init__(self) -> None:
-        self._near, self._far = os.openpty()  # holding the far end too lets senders come and go
-        tty.setraw(self._far)
-        self.path = os.ttyname(self._far)
-
-    def read(self, timeout_s: float = POLL_S) -> bytes:
-        return os.read(self._near, 65_536) if select.select([self._near], [], [], timeout_s)[0] else b""
-
-    def close(self) -> None:
-        os.close(self._near)
-        os.close(self._far)
-
-
 class MockBoard:
-    """A board on a pseudo-terminal. Send to `serial:{board.port}`, and look at what arrives."""
+    """A board on a port with no hardware. Send to `serial:{board.port}`, and look at what arrives."""
 
     def __init__(self) -> None:
-        self._pty, self._receiver = Pty(), Receiver()
-        self.port = self._pty.path
+        self._line, self._receiver = MockPort(), Receiver()
+        self.port = self._line.path
         self._events: deque[BoardEvent] = deque(maxlen=MOST_EVENTS)
         self._unclaimed: deque[BoardEvent] = deque(maxlen=MOST_EVENTS)
         self._arrived, self._closing = threading.Condition(), False
@@ -143,9 +125,9 @@ class MockBoard:
         self.close()
 
     def _listen(self) -> None:
-        with contextlib.closing(self._pty):
+        with contextlib.closing(self._line):
             while True:
-                closing, data = self._closing, self._pty.read()
+                closing, data = self._closing, self._line.read(POLL_S)
                 with self._arrived:
                     events = self._receiver.feed(data, time.monotonic())
                     self._events += events

@@ -18,7 +18,7 @@ from tracker.output.contract import Update
 from tracker.output.outputs import Outputs
 from tracker.pipeline import AFRESH, Pipeline, Trace
 from tracker.preview.stills import Still, take_stills
-from tracker.runtime.hints import Hints
+from tracker.runtime.hints import Guess, Hints
 from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
 from tracker.runtime.wear import Wear
 from tracker.settings import Settings
@@ -73,6 +73,11 @@ class Loop:
             bool(self._diversion),
             self._hints.text,
         )
+
+    @property
+    def guess(self) -> Guess | None:
+        """How the fingers look, if that is surely not as the settings say."""
+        return self._hints.guess
 
     def figures(self, recent: bool = False) -> Figures:
         """Return those of the whole run, or of its last seconds."""

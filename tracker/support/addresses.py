@@ -4,7 +4,7 @@ import re
 
 HIDDEN = "***"
 HOST_AND_PORT = re.compile(r"(?:[\w.-]+|\[[\w:.%]+\])(?::\d{1,5})?")
-RIBBON = "picamera:"
+RIBBON, WEBCAM = "picamera:", "webcam:"
 
 
 def may_hold_secret(text: str) -> bool:

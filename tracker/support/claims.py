@@ -1,35 +1,33 @@
-"""What one daemon uses, no other may. A claim is a name in the kernel, so it ends with its process."""
+"""What one daemon uses, no other may. A claim ends with its process."""
 
-import errno
 import hashlib
 import itertools
 import os
-import socket
 from collections.abc import Iterable
 from pathlib import Path
 
 from tracker.errors import InputError
+from tracker.support.system import locks
 from tracker.support.writing import make_parent
 
 
 def is_claimed(path: Path) -> bool:
-    """Ask without taking it, so that a daemon that starts just now is not refused."""
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as probe:
-        return probe.connect_ex(_name_of(path)) == 0
+    """A daemon that starts just now is not refused for this."""
+    return locks.is_held(_name_of(path))
 
 
 def _name_of(path: Path) -> str:
     """Two containers may share their network and a path, so a folder is known by its inode."""
     path = Path(os.path.realpath(path))
     folder = path.parent.stat()[1:3] if os.access(path.parent, os.F_OK) else path.parent
-    return "\0twintouch-" + hashlib.sha256(repr((folder, path.name)).encode()).hexdigest()
+    return "twintouch-" + hashlib.sha256(repr((folder, path.name)).encode()).hexdigest()
 
 
 class Claims:
-    """Those of this process. They hold against other users too, and need no file."""
+    """Those of this process."""
 
     def __init__(self) -> None:
-        self._held: dict[str, socket.socket] = {}
+        self._held: dict[str, locks.Release] = {}
 
     def take(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -47,15 +45,9 @@ class Claims:
 
     def close(self) -> None:
         while self._held:
-            self._held.popitem()[1].close()
+            self._held.popitem()[1]()
 
     def _try(self, path: Path) -> bool:
-        if (name := _name_of(path)) not in self._held:
-            claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
-            try:
-                claim.bind(name)
-            except OSError as error:
-                claim.close()
-                return error.errno != errno.EADDRINUSE
-            self._held[name] = claim
-        return True
+        if (name := _name_of(path)) not in self._held and (release := locks.take(name)):
+            self._held[name] = release
+        return name in self._held

@@ -47,7 +47,7 @@ class EventThread:
     """An event loop on a thread of its own, from one coroutine that starts a server to one that ends it."""
 
     def __init__(self, name: str, start: Coroutine[Any, Any, None]) -> None:
-        self.loop = asyncio.new_event_loop()
+        self.loop = asyncio.SelectorEventLoop()  # Windows' usual one cannot watch a socket
         threading.Thread(target=self._run, name=name, daemon=True).start()
         try:
             asyncio.run_coroutine_threadsafe(start, self.loop).result()

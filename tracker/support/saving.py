@@ -13,7 +13,8 @@ from tracker.errors import InputError
 from tracker.support.contents import Contents, contents_of
 from tracker.support.files import read_text
 from tracker.support.logs import EVERY_TIME
-from tracker.support.writing import file_behind, sync_folder, write_atomically, write_new
+from tracker.support.system import disk
+from tracker.support.writing import file_behind, write_atomically
 
 log = logging.getLogger(__name__)
 
@@ -120,17 +121,14 @@ def _stage(path: Path, new: New) -> None:
     """It gets the owner and mode of what it replaces, or its folder's owner: root saves for the service."""
     staged, old = _hidden(path, "gone" if new.data is None else "new"), path.exists()
     model = (path if old else path.parent).stat()
-    mode, group = model.st_mode & 0o777 if old else 0o666, model.st_gid
+    mode, group = disk.mode_of(path) if old else 0o666, model.st_gid
     if new.private_to and mode & 0o004:
         reader = new.private_to.stat() if new.private_to.exists() else model
         mode, group = (0o600, group) if reader.st_uid == model.st_uid else (0o640, reader.st_gid)
     try:
         _unstage(path)
-        write_new(staged, new.data or b"", mode)
-        with contextlib.suppress(PermissionError):  # FAT has no owners, and only root may give a file away
-            if old or new.private_to:
-                staged.chmod(mode)
-            os.chown(staged, -1 if os.geteuid() else model.st_uid, group)
+        disk.write_new(staged, new.data or b"", mode)
+        disk.give(staged, model.st_uid, group, mode if old or new.private_to else None)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
@@ -161,11 +159,11 @@ def _swap(path: Path) -> None:
     if path.exists():
         _keep(path)
     if new.exists():
-        new.replace(path)
+        disk.replace(new, path)
     else:
         path.unlink(missing_ok=True)
         gone.unlink()
-    sync_folder(path.parent)
+    disk.sync_folder(path.parent)
 
 
 def _put_back(path: Path, was_there: bool) -> None:

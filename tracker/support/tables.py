@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracker.errors import InputError
 from tracker.support import places
-from tracker.support.writing import point_link
+from tracker.support.writing import linked, point_link
 
 
 def own_folder(config: Path | None) -> Path:
@@ -16,9 +16,11 @@ def own_folder(config: Path | None) -> Path:
         return _folder(Path("/"))  # a demo or a replay is no table
     first = places.state_folder() / "tables/first"
     with contextlib.suppress(OSError):
-        if not first.exists():
+        if not (linked(first) or first).exists():
             point_link(first, config)
-    return places.state_folder() if first.resolve() == config.resolve() else _folder(config)
+    return (
+        places.state_folder() if (linked(first) or first).resolve() == config.resolve() else _folder(config)
+    )
 
 
 def remember(config: Path | None, calibration: Path | None) -> None:
@@ -29,9 +31,7 @@ def remember(config: Path | None, calibration: Path | None) -> None:
 
 
 def remembered(config: Path | None) -> Path | None:
-    with contextlib.suppress(OSError):
-        return (_folder(config) / "calibration").readlink() if config else None
-    return None
+    return linked(_folder(config) / "calibration") if config else None
 
 
 def calibration_of(config: Path | None) -> Path:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tracker.errors import InputError
+from tracker.support.system import disk
+from tracker.support.system.machine import is_running
 
 Files = Iterable[tuple[str, bytes]]  # each by its path in a folder or an archive
 
@@ -17,9 +19,9 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
     partial = target.with_name(f".{target.name}.{os.getpid()}")
     try:
         _sweep_beside(target)
-        write_new(partial, data, mode)
-        partial.replace(target)
-        sync_folder(target.parent)
+        disk.write_new(partial, data, mode)
+        disk.replace(partial, target)
+        disk.sync_folder(target.parent)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
     finally:
@@ -27,36 +29,11 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
             partial.unlink()
 
 
-def write_new(path: Path, data: bytes, mode: int) -> None:
-    """The file gets its name only when it is whole, so a kill meanwhile leaves nothing."""
-    with contextlib.ExitStack() as stack:
-        stack.callback(os.close, folder := os.open(path.parent, os.O_RDONLY))
-        try:
-            descriptor = os.open(".", os.O_TMPFILE | os.O_WRONLY, mode, dir_fd=folder)
-        except OSError:  # FAT and NFS have no nameless files
-            descriptor = os.open(path.name, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode, dir_fd=folder)
-        file = stack.enter_context(os.fdopen(descriptor, "wb"))
-        file.write(data)
-        file.flush()
-        os.fsync(descriptor)
-        if not os.access(path.name, os.F_OK, dir_fd=folder):
-            os.link(f"/proc/self/fd/{descriptor}", path.name, dst_dir_fd=folder)
-
-
-def sync_folder(folder: Path) -> None:
-    """Or a power cut could undo a renaming."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
 def _sweep_beside(target: Path) -> None:
     """Remove what killed saves have left. A service has the same process id at many a boot."""
     for partial in target.parent.glob(f".{glob.escape(target.name)}.[0-9]*"):
         pid = partial.name.removeprefix(f".{target.name}.")
-        if pid.isdecimal() and (int(pid) == os.getpid() or not Path("/proc", pid).exists()):
+        if pid.isdecimal() and (int(pid) == os.getpid() or not is_running(int(pid))):
             partial.unlink(missing_ok=True)
 
 
@@ -75,10 +52,16 @@ def is_device(path: Path) -> bool:
 
 
 def point_link(link: Path, target: Path) -> None:
-    if not (link.is_symlink() and link.readlink() == target.absolute()):
+    if linked(link) != target.absolute():
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
-        link.symlink_to(target.absolute())
+        disk.point(link, target.absolute())
+
+
+def linked(link: Path) -> Path | None:
+    with contextlib.suppress(OSError):
+        return disk.pointed_at(link)
+    return None
 
 
 def make_parent(path: Path) -> None:

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from tracker.errors import InputError, RunError
+from tracker.support.system.machine import yield_to_others
 
 T = TypeVar("T")
-
-NICENESS = 15
 
 
 class Apart(Generic[T]):
@@ -54,7 +53,7 @@ def _tell(answer: Any) -> None:
 if __name__ == "__main__":
     import cv2
 
-    os.nice(NICENESS)
+    yield_to_others()
     cv2.setNumThreads(1)
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):  # its parent has gone
         try:

@@ -30,10 +30,10 @@ class Certificate:
 
 def _context_of(both: bytes) -> ssl.SSLContext | None:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    with tempfile.NamedTemporaryFile(buffering=0) as file:  # ssl reads only files, and ours may not be stored
-        file.write(both)
+    with tempfile.TemporaryDirectory() as folder:  # ssl reads only files, and ours may not be stored
+        (file := Path(folder, "both.pem")).write_bytes(both)
         try:
-            context.load_cert_chain(file.name, password="")
+            context.load_cert_chain(file, password="")
         except ssl.SSLError:
             return None
     return context

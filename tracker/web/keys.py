@@ -2,13 +2,13 @@
 
 import contextlib
 import logging
-import os
 import re
 import secrets
 from collections.abc import Callable
 from pathlib import Path
 
 from tracker.errors import InputError
+from tracker.support.system import disk
 from tracker.support.writing import make_parent, write_atomically
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Token:
 
 def kept_secret(path: Path, is_sound: Callable[[bytes], object], make: Callable[[], bytes]) -> bytes:
     with contextlib.suppress(OSError), path.open("rb") as file:
-        if is_sound(secret := file.read(MOST_BYTES)) and not os.fstat(file.fileno()).st_mode & 0o077:
+        if is_sound(secret := file.read(MOST_BYTES)) and not disk.mode_of(path) & disk.OTHERS:
             return secret
         log.warning("%s was damaged, or open to other users. It is replaced.", path)
     try:

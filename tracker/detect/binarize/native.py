@@ -2,7 +2,6 @@
 
 import ctypes
 import functools
-import os
 import weakref
 from collections.abc import Callable
 
@@ -11,6 +10,7 @@ from tracker.detect.binarize.binarizer import Backend, Binarizer
 from tracker.detect.binarize.memory import Findings, MemoryMap, Packet, aligned_bytes
 from tracker.detect.binarize.shrinker import ShrinkOrder
 from tracker.detect.scorer import Scorer
+from tracker.support.system import machine
 from tracker.types import Array
 
 JOB_BYTES = 64  # room for `Job` in `kernels/helpers.c`
@@ -26,9 +26,9 @@ class NativeBackend(Backend):
         self.fault, self._binarizers = fault, weakref.WeakSet[Binarizer]()
 
     def binarizer(self, memory_map: MemoryMap, scorer: Scorer) -> Binarizer:
-        self._check_room(memory_map, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4)
+        self._check_room(memory_map, machine.memory_bytes() // 4)
         self._binarizers.add(new := NativeBinarizer(memory_map, scorer))
-        compiled.kernels().hire(min(len(self._binarizers), len(os.sched_getaffinity(0))) - 1)
+        compiled.kernels().hire(min(len(self._binarizers), machine.cores()) - 1)
         return new
 
 

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import os
 import warnings
 import weakref
 from collections.abc import Callable, Sequence
@@ -16,6 +15,7 @@ from tracker.detect.binarize.memory import Findings, MemoryMap
 from tracker.detect.binarize.transfers import CopiedMemory, SharedMemory, can_share
 from tracker.detect.scorer import Scorer
 from tracker.errors import DeviceError
+from tracker.support.system import machine
 from tracker.types import Array
 
 P = ParamSpec("P")
@@ -41,7 +41,7 @@ def _on_device(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S
 
 
 def build(context: Any, names: Sequence[str], *options: str) -> Any:
-    source = "\n".join(files("tracker.kernels").joinpath(f"{name}.cl").read_text() for name in names)
+    source = "\n".join(files("tracker.kernels").joinpath(f"{name}.cl").read_text("utf-8") for name in names)
     with warnings.catch_warnings(action="ignore"):  # drivers chat in their build logs
         return cl.Program(context, source).build(["-cl-std=CL1.2", "-w", *options])
 
@@ -105,7 +105,7 @@ class OpenCLBinarizer(Binarizer):
     def collect(self) -> Findings:
         # Waking from a sleep takes half as long as the work. That is worth saving only with fingers near.
         while self._had_peaks and self._answered.command_execution_status > COMPLETE:
-            os.sched_yield()
+            machine.pause()
         self._answered.wait()
         findings = self._memory.packet().findings()
         self._had_peaks = bool(findings.table)

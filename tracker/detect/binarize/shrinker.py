@@ -1,7 +1,6 @@
 """From a frame to its small, padded plane. Dark fingers are made bright."""
 
 import ctypes
-import os
 import struct
 from collections.abc import Callable
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from tracker import compiled
 from tracker.detect.binarize.layout import Layout
+from tracker.support.system import machine
 from tracker.types import Array
 
 SHRINKING = struct.Struct("N9i0N")  # `Shrinking` in `kernels/shrink.cl`
@@ -22,7 +22,7 @@ def on_the_host(layout: Layout, small: Array) -> Shrinker:
     order = ShrinkOrder(layout, memory := np.zeros(SHRINKING.size, np.uint8))
     addresses = [each.ctypes.data_as(ctypes.c_void_p) for each in (memory, small)]
     shares = layout.width * layout.height * layout.shrink**2 // SHARE_PX
-    helpers = min(shares, MOST_HELPERS, len(os.sched_getaffinity(0)) // 2)
+    helpers = min(shares, MOST_HELPERS, machine.cores() // 2)
     compiled.kernels().hire(helpers)
 
     def shrink(frame: Array) -> None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import pwd
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,6 +63,8 @@ class Gadget:
 
     def prepare(self, user: str) -> None:
         """This needs root, and lasts until the next boot."""
+        import pwd  # Windows has none
+
         try:
             owner = pwd.getpwnam(user)
         except KeyError:

@@ -1,18 +1,17 @@
 """Clocks and gauges. Time is the wall clock's unless it says otherwise."""
 
 import multiprocessing
-import re
 import signal
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from tracker.errors import RunError
+from tracker.support.system.machine import own_bytes
 from tracker.types import Array
 
 T = TypeVar("T")
@@ -32,10 +31,8 @@ def median(values: Iterable[float]) -> float:
     return round(float(np.median(list(values))), 3)
 
 
-def memory_mb(kind: str) -> float:
-    """Return "VmRSS", the present size of this process, or "VmHWM", its peak."""
-    (kilobytes,) = re.findall(rf"{kind}:\s*(\d+)", Path("/proc/self/status").read_text())
-    return round(int(kilobytes) * 1024 / 1e6, 1)
+def memory_mb(peak: bool = False) -> float:
+    return round(own_bytes(peak) / 1e6, 1)
 
 
 def fresh_process() -> ProcessPoolExecutor:

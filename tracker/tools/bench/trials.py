@@ -11,6 +11,7 @@ import numpy as np
 from tracker.capture.replay import paced
 from tracker.config import USUAL_TAGS
 from tracker.markers.family import Family
+from tracker.support.system import IS_LINUX
 from tracker.tools.bench.chain import against_chain, decoded
 from tracker.tools.bench.delays import delays
 from tracker.tools.bench.stages import by_stage
@@ -35,7 +36,7 @@ def speed(workload: Workload, choice: Choice, frames: int) -> Figures:
         "worst_ms": round(float(times_ms.max()), 3),
         "cpu_ms": round((time.process_time() - cpu_s) * 1000 / frames, 3),
         "touches": len(subject.touches),
-        "peak_mb": memory_mb("VmHWM"),
+        "peak_mb": memory_mb(peak=True),
         "frames_mb": round(sum(frame.nbytes for pair in pairs for frame in pair) / 1e6, 1),
     }
 
@@ -44,7 +45,9 @@ def details(workload: Workload, choice: Choice, frames: int) -> Figures:
     return (
         _rivals(workload, choice, min(frames, 150))
         | _profile(workload, choice, frames)
-        | delays(workload, choice, min(frames, FPS // 2))
+        | (
+            delays(workload, choice, min(frames, FPS // 2)) if IS_LINUX else {}
+        )  # it reads terminals and pipes
     )
 
 
@@ -88,11 +91,11 @@ def _idle_percent(subject: Subject, frames: int) -> float:
 def endurance(workload: Workload, choice: Choice, frames: int) -> Figures:
     backend, pairs = choice.open(), workload.pairs()
     subject, sample = Subject(workload, backend, pairs), min(SAMPLE, frames // 2)
-    first_ms, first_mb = median(each_ms(subject.step, subject.next(sample))), memory_mb("VmRSS")
+    first_ms, first_mb = median(each_ms(subject.step, subject.next(sample))), memory_mb()
     for frame_set in subject.next(frames - 2 * sample):
         subject.step(frame_set)
     last_ms = median(each_ms(subject.step, subject.next(sample)))
-    growth_mb = memory_mb("VmRSS") - first_mb
+    growth_mb = memory_mb() - first_mb
     old_ms, fresh_ms = np.median(
         _rounds(subject, Subject(workload, backend, pairs), sample), axis=(0, 2)
     ).tolist()
@@ -112,7 +115,11 @@ def tags(workload: Workload, fingers_alone: Workload, choice: Choice, frames: in
     subject, plain = (Subject(each, choice.open(), each.pairs()) for each in (workload, fingers_alone))
     detect, film, rounds = Family(USUAL_TAGS.family).opencv_detector(), endless(workload.pairs()[1:]), []
     works = subject.step, plain.step, lambda pair: list(map(detect, pair.frames))
-    sources = subject.paced, plain.paced, lambda count: paced(itertools.islice(film, count))
+
+    def pictures(count: int) -> Iterable[FrameSet]:
+        return paced(itertools.islice(film, count))
+
+    sources = subject.paced, plain.paced, pictures
     for _ in range(frames // ROUND_FRAMES + 1):
         rounds.append(
             [_at_pace(work, source(ROUND_FRAMES)) for work, source in zip(works, sources, strict=True)]

@@ -1,22 +1,27 @@
 """The doctor's checks of cameras."""
 
+import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from tracker.capture.cameras import node_of
 from tracker.capture.cameras.ribbon import NO_LIBRARY, ribbon_cameras
+from tracker.capture.cameras.webcam import ways_to
 from tracker.capture.liveliness import is_slow, slow_text
 from tracker.capture.parts import check_depth
 from tracker.condition.faults import cable_news, realignments
 from tracker.config import WHOLE, Camera
 from tracker.daemon.control import refuse_held
 from tracker.detect.binarize.native import NativeBackend
-from tracker.errors import InputError
+from tracker.errors import CameraError, InputError
 from tracker.pipeline import Pipeline
 from tracker.settings import Settings
+from tracker.support.addresses import WEBCAM
 from tracker.support.clock import LONGEST_STEP_S
 from tracker.support.frames import size_text
+from tracker.support.system import IS_LINUX, webcams
 from tracker.tools.doctor.cameras import Trial, is_side_by_side, try_cameras
 from tracker.tools.doctor.finding import Finding
 from tracker.tools.doctor.hardware import Hardware
@@ -78,6 +83,9 @@ def _judged(settings: Settings, frames: dict[int, Frame]) -> Iterator[Finding]:
 
 
 def _identity(camera: Camera) -> object:
+    with contextlib.suppress(CameraError):
+        if (device := camera.device or "").startswith(WEBCAM):
+            return Path(node_of(device)) if IS_LINUX else ways_to(device, webcams.listed())[0]
     return camera.path.resolve() if camera.path else camera.device
 
 

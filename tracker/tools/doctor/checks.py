@@ -14,6 +14,7 @@ from tracker.output.kinds import SerialKind, kind_of
 from tracker.output.links import BITS_PER_BYTE
 from tracker.settings import Settings
 from tracker.support.health_words import override_text
+from tracker.support.system import IS_LINUX
 from tracker.tools.doctor.backend_checks import examine_backends
 from tracker.tools.doctor.camera_checks import examine_cameras
 from tracker.tools.doctor.finding import Finding
@@ -85,7 +86,7 @@ def _outputs(config: Config, hardware: Hardware) -> Iterator[Finding]:
             yield Finding("Output", "problem", lack)
         elif not kind.port:
             yield Finding("Output", "ok", kind.spec)
-    if "usb" not in config.output.targets:
+    if IS_LINUX and "usb" not in config.output.targets:
         lack = kind_of("usb").lack(hardware.root)
         yield Finding("Output", "ok", f"usb is not in the config. {lack or 'The gadget is ready.'}")
 
@@ -94,13 +95,15 @@ def _ports(config: Config, hardware: Hardware) -> Iterator[Finding]:
     """A port is not opened: that would reset some boards."""
     used = [port for spec in config.output.targets if (port := kind_of(spec).port)]
     if not config.output.targets:
-        yield Finding("Port", "warning", 'No output is set. Put targets, such as ["usb"], under [output].')
-    for port in dict.fromkeys([*used, *hardware.ports()]):
-        if not port.exists():
+        yield Finding(
+            "Port", "warning", 'No output is set. Put targets, such as ["ws:8765"], under [output].'
+        )
+    for port in dict.fromkeys([*used, *(present := hardware.ports())]):
+        if not (port in present or port.exists()):
             text = f"{port} is absent. Check the cable and the path."
         elif port.resolve().name == DEBUG_UART and port.name != DEBUG_UART:
             text = f"{port} is a Pi 5's debug socket. GPIO 14 and 15 are /dev/ttyAMA0, with dtparam=uart0=on."
-        elif not os.access(port, os.R_OK | os.W_OK):
+        elif IS_LINUX and not os.access(port, os.R_OK | os.W_OK):
             text = f"{port} is not ours to use. Add this user to the group dialout."
         else:
             yield Finding("Port", "ok", f"{port}" if port in used else f"{port} is not in the config.")

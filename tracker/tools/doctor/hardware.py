@@ -1,12 +1,13 @@
-"""What Linux says is plugged in."""
+"""What is plugged in."""
 
 import contextlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from tracker.capture.cameras.node import Node
 from tracker.capture.cameras.ribbon import ribbon_cameras
+from tracker.capture.cameras.webcam import webcam_devices
+from tracker.support.system import IS_LINUX
 
 DEBUG_UART = "ttyAMA10"  # a Raspberry Pi 5's own little socket
 BOARD_UARTS = ("ttySAC*", "ttyAMA*", "ttyAML*", "ttyS*")
@@ -29,9 +30,11 @@ class Hardware:
 
     def devices(self) -> list[str]:
         """Return all the cameras, as the config names them."""
-        return [*map(str, self.cameras()), *ribbon_cameras()]
+        return [*map(str, self.cameras()), *ribbon_cameras()] if IS_LINUX else webcam_devices()
 
     def _is_camera(self, path: Path) -> bool:
+        from tracker.capture.cameras.node import Node  # only Linux can load it
+
         try:
             with contextlib.closing(Node(path)) as node:
                 return node.is_camera
@@ -52,6 +55,10 @@ class Hardware:
 
     def ports(self) -> list[Path]:
         """Return the serial ports, adapters first, without consoles and UARTs that are not fitted."""
+        if not IS_LINUX:
+            from serial.tools.list_ports import comports  # it loads the system's device libraries
+
+            return [Path(each.device) for each in comports()]
         links = {link.resolve(): link for link in self.root.glob("dev/serial/by-id/*")}
         consoles = _text(self.root / "sys/class/tty/console/active").split()
         nodes = [

@@ -7,6 +7,7 @@ from typing import get_args
 from tracker.capture.cameras.ribbon import NO_LIBRARY, ribbon_cameras
 from tracker.config import Camera, Format, Surface
 from tracker.output.usb.gadget import Gadget
+from tracker.support.system import IS_LINUX
 from tracker.tools.doctor.cameras import Trial, is_side_by_side, try_cameras
 from tracker.tools.doctor.hardware import Hardware
 from tracker.types import MAX_CAMERAS
@@ -18,7 +19,8 @@ NO_CAMERA = [
     "# [[camera]]",
     '# device = "/dev/v4l/by-path/...-video-index0"  # or "picamera:0", or "rtsp://..."',
 ]
-USUAL_WEBCAMS = [f'[[camera]]\ndevice = "/dev/video{n}"  # where a USB camera would appear' for n in (0, 2)]
+USUAL = ("/dev/video0", "/dev/video2") if IS_LINUX else ("0", "1")
+USUAL_WEBCAMS = [f'[[camera]]\ndevice = "{each}"  # where a USB camera would appear' for each in USUAL]
 KEEPING = ["keep_last_s = 5  # of frames, in memory, for `twintouch report`", "keep_at_most_mb = 100"]
 
 
@@ -74,7 +76,7 @@ def _targets(hardware: Hardware) -> list[str]:
     if not found:
         log.warning("No serial port and no USB device port was found. Choose an output in the config.")
     others = {
-        "uinput": "this machine's own desktop",
+        **({"uinput": "this machine's own desktop"} if IS_LINUX else {}),
         "ws:8765": "a browser",
         "tuio:127.0.0.1:3333": "a program for CCV or reacTIVision",
     }

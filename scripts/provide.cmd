@@ -1,0 +1,10 @@
+@echo off
+rem Called by the other scripts, with a name and what pip is to install. After an update, delete .venv.
+setlocal
+cd /d "%~dp0.."
+if exist .venv\installed-%1 exit /b 0
+if not defined PYTHON set PYTHON=py
+echo Installing into .venv. This is needed once.
+"%PYTHON%" -m venv .venv || exit /b 2
+.venv\Scripts\python.exe -m pip install --quiet --disable-pip-version-check --editable %2 || exit /b 2
+echo installed>.venv\installed-%1

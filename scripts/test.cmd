@@ -1,0 +1,6 @@
+@echo off
+rem The tests that need only Python, on Windows. Arguments go to pytest.
+call "%~dp0provide.cmd" test .[test] || exit /b
+pushd "%~dp0.."
+.venv\Scripts\python.exe -m pytest --numprocesses 2 --dist worksteal -m "not slow" %*
+popd
