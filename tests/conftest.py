@@ -7,6 +7,7 @@ import pytest
 from support.kiosk import Kiosk
 
 from tracker.simulator.gestures import GESTURES
+from tracker.support.system import IS_LINUX
 from tracker.testing import Simulator
 
 pytest_plugins = ["support.backends"]
@@ -18,14 +19,17 @@ hypothesis.settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if "kiosk" in item.fixturenames:
         item.add_marker("slow")
+    if (needs := item.get_closest_marker("linux")) and not IS_LINUX:
+        item.add_marker(pytest.mark.skip(f"needs Linux's {needs.args[0]}"))
 
 
 @pytest.fixture(autouse=True)
 def own_places(monkeypatch):
     """Keep the user's own config and daemon out of it. The folder is short enough for a socket."""
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         for kind in ("CONFIG", "DATA", "STATE"):
             monkeypatch.setenv(f"XDG_{kind}_HOME", f"{home}/{kind.lower()}")
+        monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", f"{home}/local")
         for name in ("RUNTIME_DIRECTORY", "STATE_DIRECTORY", "NOTIFY_SOCKET", "TWINTOUCH_DEBUG"):
             monkeypatch.delenv(name, raising=False)
         yield Path(home)

@@ -35,6 +35,7 @@ def play(folder):
 
 # With the headers at hand, an uncompiled install means that a .pxd file no longer fits its module.
 @pytest.mark.skipif(not Path(sysconfig.get_path("include"), "Python.h").exists(), reason="no Python.h")
+@pytest.mark.linux("build, which compiles the modules")
 def test_an_edited_source_runs_as_it_is_and_gives_the_same_touches(tmp_path):
     package = Path(touches.__file__).parents[1]
     shutil.copytree(package, tmp_path / "tracker")

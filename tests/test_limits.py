@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import struct
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from support.commands import twintouch
 from support.tables import calibration_of, small_table
 
 from tracker import InputError, Tracker
+from tracker.support.system import IS_LINUX
 from tracker.support.writing import write_atomically
 
 HUGE_PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 20_000, 20_000) + b"\x08" + bytes(8)
@@ -56,6 +56,7 @@ def test_an_absurd_stored_file(tmp_path, name, text):
 
 
 @pytest.mark.parametrize("kind", ["config", "calibration"])
+@pytest.mark.linux("/dev/zero")
 def test_an_endless_file(kind):
     assert "/dev/zero has more than" in refusal(**{kind: Path("/dev/zero")})
 
@@ -82,8 +83,8 @@ from tracker.support.writing import write_atomically
 os.fsync = lambda _: os.kill(os.getpid(), 9)
 write_atomically(pathlib.Path(sys.argv[1]), b"new")"""
 
-    assert subprocess.run([sys.executable, "-c", program, path]).returncode == -9
-    assert path.read_bytes() == b"old" and os.listdir(tmp_path) == ["file"]  # noqa: PTH208
+    assert subprocess.run([sys.executable, "-c", program, path]).returncode in (9, -9)
+    assert path.read_bytes() == b"old" and (len([*tmp_path.iterdir()]) == 1 or not IS_LINUX)
     (tmp_path / ".file.99999999").touch()
     write_atomically(path, b"new")
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"new"]

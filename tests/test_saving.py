@@ -28,6 +28,7 @@ def test_the_first_file_that_was_replaced_stays_with_the_latest(tmp_path):
     assert contents(tmp_path) == {"a": b"9", "a.previous": b"8", **older}
 
 
+@pytest.mark.linux("links and modes")
 def test_a_link_stays_and_a_file_keeps_its_mode(tmp_path):
     (tmp_path / "link").symlink_to(real := tmp_path / "real")
     real.touch(0o640)
@@ -37,6 +38,7 @@ def test_a_link_stays_and_a_file_keeps_its_mode(tmp_path):
     assert real.read_bytes() == b"new" and real.stat().st_mode & 0o777 == 0o640
 
 
+@pytest.mark.linux("nameless files")
 def test_a_disk_with_no_links_keeps_it_too(tmp_path, monkeypatch):
     def refuse(*_, **__):
         raise PermissionError
@@ -86,6 +88,7 @@ def killed_at(step, files):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.linux("fork")
 def test_after_a_kill_at_any_step_all_are_old_or_all_are_new(tmp_path):
     outcomes, step = set(), 0
     while True:
@@ -110,7 +113,7 @@ def test_a_file_that_cannot_be_renamed_leaves_the_others_as_they_were(tmp_path, 
     def replace(path, target):
         if target.name == "c" and path.name == ".c.new":
             raise OSError(16, "Device or resource busy")  # as a file that is mounted into a container
-        return os.rename(path, target)  # noqa: PTH104
+        return os.replace(path, target)  # noqa: PTH105
 
     for name in "ac":
         (tmp_path / name).write_text("old")

@@ -1,7 +1,6 @@
 """Cameras' passwords and the page's token reach nobody who should not have them."""
 
 import os
-import pty
 import re
 import urllib.request
 
@@ -15,6 +14,7 @@ from tracker.output.kinds import kind_of
 from tracker.settings import Settings, load_settings
 from tracker.support import places
 from tracker.support.addresses import without_secrets
+from tracker.support.system import disk
 from tracker.support.writing import fill_folder, write_atomically
 from tracker.web.access import Access
 
@@ -89,7 +89,7 @@ def test_the_secrets_outlive_a_restart_are_private_and_can_be_replaced(own_place
 
     assert re.match(r"https://[\d.]+:1/\?token=.{16}", first.link) and first.link == second.link
     assert first.scrape_job() == second.scrape_job()
-    assert [each.stat().st_mode & 0o777 for each in own_places.rglob("*-*") if each.is_file()] == [0o600] * 3
+    assert [disk.mode_of(each) for each in own_places.rglob("*-*") if each.is_file()] == [0o600] * 3
     second.renew("page")
     assert first.link != second.link == Access("0.0.0.0:1").link
 
@@ -108,16 +108,16 @@ def test_two_tables_share_no_secret_and_the_first_keeps_the_token_that_was_there
 
 @pytest.mark.parametrize("name", ["page-token", "page-certificate.pem"])
 @pytest.mark.parametrize(
-    ("data", "mode"), [(b"", 0o600), (bytes(17), 0o600), (b"\xff" * 17, 0o600), (b"a" * 16, 0o640)]
+    ("data", "mode"), [(b"", 0o600), (bytes(17), 0o600), (b"\xff" * 17, 0o600), (b"a" * 16, 0o644)]
 )
 def test_what_is_no_secret_is_replaced(own_places, name, data, mode):
     Access("0.0.0.0:1")
-    (path := next(own_places.rglob(name))).write_bytes(data)
-    path.chmod(mode)
+    (path := next(own_places.rglob(name))).unlink()
+    disk.write_new(path, data, mode)
     access = Access("0.0.0.0:1")
 
     assert access.link.partition("=")[2] in path.read_text() or access.certificate.text in path.read_text()
-    assert "a" * 16 not in access.link and path.stat().st_mode & 0o777 == 0o600
+    assert "a" * 16 not in access.link and disk.mode_of(path) == 0o600
 
 
 def opens(link, port):
@@ -137,7 +137,7 @@ def test_a_log_gets_no_token_and_link_prints_it_for_any_command(film):
 
 
 def test_a_terminal_gets_a_link_that_works(kiosk):
-    (screen, terminal), port, shown = pty.openpty(), free_port(), bytearray()
+    (screen, terminal), port, shown = os.openpty(), free_port(), bytearray()
     with os.fdopen(screen, "rb", 0) as reader, os.fdopen(terminal):  # noqa: SIM117
         with kiosk.start("run", "--web", f"0.0.0.0:{port}", stderr=terminal):
             eventually(lambda: shown.extend(reader.read(4096)) or "█".encode() in shown)

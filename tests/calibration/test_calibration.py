@@ -178,6 +178,7 @@ def test_saving_keeps_the_earlier_file(tmp_path, good):
     assert load_calibration(tmp_path / "calibration.json.previous").to_json() == earlier.to_json()
 
 
+@pytest.mark.linux("named pipes")
 def test_saving_follows_a_link_and_spares_a_device(tmp_path, good):
     (tmp_path / "link").symlink_to("real")
     os.mkfifo(tmp_path / "pipe")

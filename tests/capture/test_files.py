@@ -218,6 +218,7 @@ def test_a_picture_with_less_than_its_header_says_is_damaged_and_one_with_far_mo
         read_image(path)
 
 
+@pytest.mark.linux("named pipes")
 def test_what_is_no_file_is_refused_at_once(tmp_path):
     os.mkfifo(pipe := tmp_path / "0.png")
     for path in (pipe, Path("/dev/zero"), tmp_path / f"{'9' * 5000}.png"):

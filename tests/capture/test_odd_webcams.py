@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 import pytest
-import videodev2 as v4l2
+from support.webcam import v4l2
 
 from tracker.capture.cameras import node, open_grabber
 from tracker.capture.cameras.node import Buffer, Mode, Node

@@ -48,6 +48,7 @@ def test_after_a_kill_what_was_written_still_plays(kiosk):
     assert len(done.stdout.splitlines()) == frame_sets_in(folder) and "cut short" in done.stderr
 
 
+@pytest.mark.linux("/dev/full")
 def test_after_a_full_disk_what_was_written_still_plays(tmp_path, caplog):
     recorder, frame = Recorder(tmp_path, 1), np.zeros((8, 8), np.uint8)
     (tmp_path / "camera-1").mkdir()

@@ -9,6 +9,7 @@ import pytest
 from support.commands import eventually, in_background, json_lines, twintouch
 
 from tracker.calibration.targets import Grid
+from tracker.support.system import IS_LINUX
 
 
 def test_the_demo_and_the_recordings_that_it_leaves(tmp_path):
@@ -21,6 +22,7 @@ def test_the_demo_and_the_recordings_that_it_leaves(tmp_path):
     assert twintouch(*replay, cwd=tmp_path).stdout.count('"down"') == 17
 
 
+@pytest.mark.linux("PoCL, which pyopencl brings only there")
 def test_without_a_driver_auto_says_why_and_opencl_refuses(film, tmp_path):
     (tmp_path / "pyopencl.py").write_text("raise ImportError('no such library')")
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
@@ -43,14 +45,15 @@ def test_send_test_reaches_mock_board():
         port = json.loads(eventually(lambda: board.out))["port"]
         twintouch("send-test", "corners", "--output", f"serial:{port}")
         eventually(lambda: board.out.count('"up"') == 4)
-        assert board.end() == 0
         events = json_lines(board.out)[1:]
-        assert "0 CRC errors, 0 gaps" in board.log
+        if IS_LINUX:  # on Windows, this would kill it
+            assert board.end() == 0 and "0 CRC errors, 0 gaps" in board.log
 
     downs = [(round(each["x"], 2), round(each["y"], 2)) for each in events if each["kind"] == "down"]
     assert downs == [(0.05, 0.05), (0.95, 0.05), (0.95, 0.95), (0.05, 0.95)]
 
 
+@pytest.mark.linux("pseudo-terminals")
 def test_mock_board_reads_a_real_port():
     near, far = os.openpty()
     with in_background("mock-board", "--port", os.ttyname(far)) as board:

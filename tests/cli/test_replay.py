@@ -82,13 +82,16 @@ def test_touches_that_are_down_at_the_end_get_a_line_that_cancels_them(tmp_path)
     assert [(each["state"], each["cancelled"]) for each in lines[-1]["touches"]] == [("up", True)]
 
 
-def test_a_closed_pipe_ends_it_quietly_and_a_signal_does_not(film):
+def test_a_closed_pipe_ends_it_quietly(film):
     command = [sys.executable, "-m", "tracker", "replay", *film.words, "--realtime", *CV]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (0, b"")
 
+
+@pytest.mark.linux("signals")
+def test_a_signal_is_named(film):
     for number, name in (2, "SIGINT"), (15, "SIGTERM"):
         with in_background("replay", *film.words, "--realtime", *CV) as replay:
             eventually(lambda: replay.out)
@@ -162,5 +165,6 @@ def test_any_frame_rate_can_be_annotated(tap, tmp_path):
     assert "There is no --calibration" in done.stderr
 
 
+@pytest.mark.linux("/dev/stderr")
 def test_json_lines_can_go_to_standard_error(film):
     assert '"state": "down"' in twintouch("replay", *film.words, "--output", "jsonl:/dev/stderr", *CV).stderr

@@ -74,7 +74,7 @@ def test_the_commands_bring_every_file_back_byte_for_byte(old, new, tmp_path):
         twintouch(command, tmp_path / "b.zip", "--config", table.files[0], "--calibration", table.files[1])
 
     assert new.contents() == old.contents() and len(old.contents()) == 5
-    assert not any(stat.S_IROTH & each.stat().st_mode for each in (tmp_path / "b.zip", new.files[0]))
+    assert not any(stat.S_IROTH & disk.mode_of(each) for each in (tmp_path / "b.zip", new.files[0]))
 
 
 def test_what_is_replaced_is_kept_and_what_the_backup_lacks_is_set_aside(old, new):
@@ -92,7 +92,7 @@ def test_what_is_replaced_is_kept_and_what_the_backup_lacks_is_set_aside(old, ne
     "lens", ["../outside.json", ".profile", "lenses/left.json", "notes.txt", "{}/far.json"]
 )
 def test_a_lens_is_written_only_beside_the_config_and_over_nothing(lens, new, tmp_path):
-    old = Table(tmp_path / "old").build(lens := lens.format(tmp_path))
+    old = Table(tmp_path / "old").build(lens := lens.format(tmp_path.as_posix()))
     backup, measured = old.backup(), (old.folder / lens).read_bytes()
     (old.folder / lens).unlink()
     new.folder.mkdir(parents=True)
@@ -132,7 +132,7 @@ def without(name):
     [
         (without("backup.json"), "one backup.json"),
         (without("calibration.json"), "lacks 'calibration.json'"),
-        (lambda files: files | {"calibration.json": b"{"}, r"old.zip/calibration.json is damaged"),
+        (lambda files: files | {"calibration.json": b"{"}, r"old.zip.calibration.json is damaged"),
         (lambda files: files | {"config.toml": b"[surface]\nwidth_mm = 99"}, "for a surface of"),
         (with_config('[output]\ntargets = ["future:1"]'), "is not an output"),
         (with_config('[output]\ntargets = ["jsonl:gone/out"]'), "no folder"),
@@ -208,7 +208,7 @@ def test_a_config_that_all_could_read_gets_no_password_until_they_cannot(old, ne
 
     restore_backup(old.backup(), *new.files)
 
-    assert new.files[0].stat().st_mode & 0o777 == 0o600
+    assert disk.mode_of(new.files[0]) == 0o600
 
 
 def test_neither_a_report_nor_a_bare_backup_replaces_a_backup(old):
@@ -239,7 +239,9 @@ def test_a_second_table_is_never_given_the_firsts_calibration(old, new):
 @pytest.mark.parametrize("by_key", [False, True])
 def test_a_lesson_goes_with_its_table(old, tmp_path, lesson, by_page, by_key):
     if by_key:
-        old.files[0].write_bytes(old.files[0].read_bytes() + f'[detection]\nlesson = "{lesson}"\n'.encode())
+        old.files[0].write_bytes(
+            old.files[0].read_bytes() + f'[detection]\nlesson = "{lesson.as_posix()}"\n'.encode()
+        )
     taught = (lesson if by_key else lesson.rename(old.folder / "fitted.lesson")).read_bytes()
     backup, new = old.backup(by_page), Table(tmp_path / "other")
     lesson.unlink(missing_ok=True)

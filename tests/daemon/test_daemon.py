@@ -9,7 +9,7 @@ from support.kiosk import LEFT
 from support.tables import small_table
 
 from tracker.daemon.control import ask
-from tracker.support import logs
+from tracker.support import logs, places
 from tracker.testing import MockBoard
 
 
@@ -62,8 +62,8 @@ def test_swapped_cables_are_named_and_put_right(kiosk):
 
 
 @pytest.mark.parametrize("words", [[], ["--uncalibrated"]])
-def test_recordings_stand_in_for_cameras_and_no_calibration_sends_nothing(own_places, words):
-    table, folder = small_table(cameras=1, fps=30), own_places / "config/twintouch"
+def test_recordings_stand_in_for_cameras_and_no_calibration_sends_nothing(words):
+    table, folder = small_table(cameras=1, fps=30), places.user_config().parent
     table.tap((200, 100))
     folder.mkdir(parents=True)
     table.save(folder)

@@ -7,6 +7,7 @@ from support.sending import config_with, finger, sending_to, update
 
 from tracker.output import jsonl
 from tracker.output.outputs import Outputs
+from tracker.support.system import disk
 
 
 @pytest.fixture
@@ -25,6 +26,7 @@ def states_in(text):
     return [(touch["id"], touch["state"]) for line in json_lines(text) for touch in line["touches"]]
 
 
+@pytest.mark.linux("named pipes")
 def test_a_slow_reader_loses_only_moves_even_at_the_end(pipe):
     texts = []
     reader = threading.Timer(1, lambda: texts.append(pipe.read_text()))  # later than closing waits
@@ -40,6 +42,7 @@ def test_a_slow_reader_loses_only_moves_even_at_the_end(pipe):
     assert len(states_in(texts[0])) < 60
 
 
+@pytest.mark.linux("named pipes")
 def test_a_reader_that_never_reads_is_given_up_with_no_finger_down(pipe, tmp_path, monkeypatch):
     monkeypatch.setattr(jsonl, "MOST_KEPT", 20)
     with Outputs(config_with([f"jsonl:{pipe}", f"jsonl:{tmp_path}/other"]), live=True) as outputs:
@@ -53,13 +56,13 @@ def test_a_reader_that_never_reads_is_given_up_with_no_finger_down(pipe, tmp_pat
 
 
 def test_a_restart_of_the_daemon_keeps_each_runs_lines_as_private_as_they_were(tmp_path):
-    (path := tmp_path / "out.jsonl").touch(0o600)
+    disk.write_new(path := tmp_path / "out.jsonl", b"", 0o600)
     for id_ in (1, 2, 3):
         with Outputs(config_with([f"jsonl:{path}"]), live=True) as outputs:
             stroke(outputs, id_)
 
     assert sorted(set(dict(states_in(each.read_text()))).pop() for each in tmp_path.iterdir()) == [1, 2, 3]
-    assert set(dict(states_in(path.read_text()))) == {3} and path.stat().st_mode & 0o777 == 0o600
+    assert set(dict(states_in(path.read_text()))) == {3} and disk.mode_of(path) == 0o600
 
 
 def test_the_region_is_what_every_output_spans(tmp_path):

@@ -101,6 +101,7 @@ def test_at_9600_baud_downs_and_ups_arrive_and_positions_are_fresh():
     assert sender.bytes_sent * 10 / 9600 <= time.monotonic() - start
 
 
+@pytest.mark.linux("pseudo-terminals")
 def test_a_full_port_holds_up_no_other_output_and_resumes_with_the_present():
     with (
         contextlib.closing(MockPort()) as full,
@@ -138,6 +139,7 @@ def test_a_refused_change_of_outputs_loses_no_line(tmp_path):
     assert len(path.read_text().splitlines()) == 2
 
 
+@pytest.mark.linux("/dev/full")
 def test_a_daemon_outlives_a_full_disk_and_writes_again_after_a_reload(tmp_path):
     (path := tmp_path / "touches").symlink_to("/dev/full")
     settings = config_with([f"jsonl:{path}"])

@@ -120,6 +120,7 @@ def test_the_certificate_is_microsofts_sample():
 
 
 @pytest.mark.parametrize(("y", "way_out"), [(0.02, 0.5), (0.3, 0), (0.5, 1), (0.97, 0.5)])
+@pytest.mark.linux("input events")
 def test_a_host_that_takes_a_cancel_for_a_lift_gets_it_off_the_button_and_at_rest(y, way_out):
     events, ledger = Events(PANEL), Ledger(Events.capacity, Events.slots, Events.rest_s)
     data, start = b"", time.monotonic()
@@ -145,6 +146,7 @@ def test_a_node_that_udev_has_not_yet_given_away_needs_the_module_and_no_group(t
     assert "sudo modprobe uinput" in uinput_lack(tmp_path)
 
 
+@pytest.mark.linux("input events")
 def test_uinput_tells_a_lift_from_a_palm_and_reuses_a_slot():
     events = Events(PANEL)
     listings = [
@@ -166,6 +168,7 @@ def test_uinput_tells_a_lift_from_a_palm_and_reuses_a_slot():
     assert most == 2
 
 
+@pytest.mark.linux("USB gadget")
 def test_a_host_that_sleeps_gets_no_late_click(monkeypatch, tmp_path):
     """A write to FunctionFS waits until the host fetches it."""
     (gadget := Gadget(tmp_path)).endpoints.mkdir(parents=True)

@@ -12,7 +12,7 @@ PATIENCE_S = 20
 
 def twintouch(*words, status=0, **options):
     command = [sys.executable, "-m", "tracker", *map(str, words)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300, input="", **options)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, input="", **options)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
@@ -36,7 +36,7 @@ class Background:
     """A program that goes on running. It is killed at the end of its `with`."""
 
     def __init__(self, *command, **options):
-        self._folder = tempfile.TemporaryDirectory()
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._out, self._err = (Path(self._folder.name, name) for name in ("out", "err"))
         with self._out.open("w") as out, self._err.open("w") as err:
             self.process = subprocess.Popen(
@@ -49,11 +49,11 @@ class Background:
 
     @property
     def out(self):
-        return self._out.read_text(errors="replace")
+        return self._out.read_text("utf-8", "replace")
 
     @property
     def log(self):
-        return self._err.read_text(errors="replace")
+        return self._err.read_text("utf-8", "replace")
 
     def logs(self, text, times=1):
         eventually(lambda: self.log.count(text) >= times or self.process.poll() is not None)
@@ -67,7 +67,8 @@ class Background:
         return self
 
     def __exit__(self, *_):
-        self.end(9)
+        self.process.kill()
+        self.process.wait(PATIENCE_S)
         self.process.stdin.close()
         print(self.log[-4000:])  # pytest shows it if the test failed
         self._folder.cleanup()

@@ -7,11 +7,12 @@ from collections import defaultdict
 
 import cv2
 import numpy as np
-import videodev2 as v4l2
+import pytest
 
 from support.tables import knocked, small_table
-from tracker.capture.cameras.node import Buffer, Mode
 
+v4l2 = pytest.importorskip("videodev2", reason="needs Linux's V4L2")
+node = pytest.importorskip("tracker.capture.cameras.node")
 AUTO, EXPOSURE, MANUAL = v4l2.V4L2_CID_EXPOSURE_AUTO, v4l2.V4L2_CID_EXPOSURE_ABSOLUTE, 1
 TABLES = defaultdict(small_table)  # by camera: a new one at each opening would look like a leak
 CROWD = np.zeros((240, 320), np.uint8)
@@ -34,7 +35,7 @@ class Webcam:
 
     def set_mode(self, fourcc, size, fps):
         self._fps = fps
-        return Mode(fourcc, tuple(side >> self._halved for side in size), 0, fps)
+        return node.Mode(fourcc, tuple(side >> self._halved for side in size), 0, fps)
 
     def limits(self, control):
         return (1, 300) if control == EXPOSURE else None
@@ -69,7 +70,7 @@ class Webcam:
         if fault != "repeat" or not self._buffer:
             sequence = self._buffer.sequence + 1 if self._buffer else 0
             data = self._buffer.data if fault == "frozen" and self._buffer else self._expose(fault)
-            self._buffer = Buffer(data, time.monotonic(), sequence, fault == "flagged")
+            self._buffer = node.Buffer(data, time.monotonic(), sequence, fault == "flagged")
         return self._buffer
 
     def close(self):

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import platform
 import signal
 import subprocess
 from pathlib import Path
@@ -13,9 +12,8 @@ HIERARCHIES = [Path("/sys/fs/cgroup", name) for name in ("", "systemd", "unified
 
 
 @contextlib.contextmanager
-def bootstrapped(folder):
+def bootstrapped(folder, release):
     """It lies in memory, where apt takes half the time. With the package that is 2 GB."""
-    release = platform.freedesktop_os_release()["VERSION_CODENAME"]
     options = ["--variant=apt", "--include=systemd", "--skip=cleanup/apt/lists"]
     subprocess.run(["mount", "--types", "tmpfs", "--options", "mode=755", "debian", folder], check=True)
     try:

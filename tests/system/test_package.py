@@ -26,6 +26,7 @@ FETCH = (
     "python3 -c 'import ssl, sys, urllib.request as r; "
     "print(r.urlopen(sys.argv[1], context=ssl._create_unverified_context()).read().decode())' '{}'"
 )
+CODENAMES = {12: "bookworm", 13: "trixie"}
 APT = "apt-get --yes --quiet --no-install-recommends --allow-downgrades"
 
 
@@ -35,18 +36,23 @@ def sh(command, **options):
     ).stdout
 
 
+@pytest.fixture(scope="module", params=CODENAMES)
+def release(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def package(root):
+def package(root, release):
     if not (root / ".git").exists():
         pytest.skip("this is not a git checkout")
-    return Path(sh("scripts/package", cwd=root).strip())
+    return Path(sh(f"scripts/package amd64 {release}", cwd=root).strip())
 
 
 @pytest.fixture(scope="module")
-def debian(package, tmp_path_factory):
+def debian(package, release, tmp_path_factory):
     if os.geteuid():
         pytest.skip("a container needs root")
-    with bootstrapped(tmp_path_factory.mktemp("debian")) as folder:
+    with bootstrapped(tmp_path_factory.mktemp("debian"), CODENAMES[release]) as folder:
         shutil.copy(package, folder / "srv/now.deb")
         sh(
             "dpkg-deb -R now.deb later && sed -i 's/^Version: .*/&.1/' later/DEBIAN/control"

@@ -44,6 +44,7 @@ def findings(config, hardware):
     )
 
 
+@pytest.mark.linux("/sys")
 def test_init_writes_what_is_plugged_in_and_doctor_looks_it_over(board, tmp_path):
     path = tmp_path / "config.toml"
     path.write_text(starting_config(board, Surface()))
@@ -75,6 +76,7 @@ def test_doctor_explains_a_wrong_config_and_proves_opencl(tmp_path, opencl):
     assert "did you mean surface?" in said and "passed a trial launch" in said
 
 
+@pytest.mark.linux("serial ports, since Wine 8 cannot list any")
 def test_init_overwrites_nothing_and_doctor_finds_its_file():
     twintouch("init", "--width-mm", 500)
 
@@ -82,6 +84,7 @@ def test_init_overwrites_nothing_and_doctor_finds_its_file():
     assert json.loads(twintouch("doctor", "--json", status=1).stdout)[0]["level"] == "ok"
 
 
+@pytest.mark.linux("/sys")
 def test_init_takes_a_usb_device_port_and_doctor_says_what_each_screen_lacks(tmp_path):
     hardware, path, gadget = Hardware(tmp_path), tmp_path / "config.toml", Gadget(tmp_path)
 
@@ -102,6 +105,7 @@ def test_init_takes_a_usb_device_port_and_doctor_says_what_each_screen_lacks(tmp
     assert 'The gadget "ether" holds' in lacks()
 
 
+@pytest.mark.linux("/sys")
 def test_init_finds_the_cameras_among_a_pi_4s_codecs_and_splits_a_stereo_module(tmp_path, monkeypatch):
     (tmp_path / "dev").mkdir()
     for number in (0, *range(10, 17), 2):
@@ -110,7 +114,7 @@ def test_init_finds_the_cameras_among_a_pi_4s_codecs_and_splits_a_stereo_module(
         (frames := tmp_path / f"dev/video{number}").mkdir()
         cv2.imwrite(str(frames / "0.png"), np.zeros((48, 128 if number == 2 else 64), np.uint8))
     monkeypatch.setattr(
-        "tracker.tools.doctor.hardware.Node",
+        "tracker.capture.cameras.node.Node",
         lambda path: SimpleNamespace(is_camera=len(path.name) == 6, close=list),
     )
 
@@ -124,12 +128,14 @@ def test_init_finds_the_cameras_among_a_pi_4s_codecs_and_splits_a_stereo_module(
 
 
 @pytest.mark.parametrize("in_use", [False, True])
+@pytest.mark.linux("/sys")
 def test_an_install_with_no_headers_is_named(tmp_path, monkeypatch, in_use):
     monkeypatch.setattr("tracker.compiled.in_use", lambda: in_use)
 
     assert ("Install python3-dev" in findings(None, Hardware(tmp_path))) != in_use
 
 
+@pytest.mark.linux("serial ports, since Wine 8 cannot list any")
 def test_init_replaces_a_config_only_when_told_and_keeps_its_page_and_a_copy(tmp_path):
     twintouch("init", "--out", path := tmp_path / "config.toml", "--web", "0.0.0.0:8080")
     first = path.read_text()

@@ -20,6 +20,7 @@ from tracker.output.contract import Output, Update
 from tracker.support.claims import is_claimed
 from tracker.support.lines import append_lines
 from tracker.support.saving import check_replaceable, make_way, refuse_other_contents
+from tracker.support.system import disk, faults
 from tracker.support.writing import file_behind, is_device
 from tracker.types import Blob, TaggedObject, Touch
 
@@ -86,12 +87,12 @@ def _check(path: Path, earlier: Earlier) -> None:
 def _set_aside(path: Path) -> None:
     """Name it by the time of its last line, so that each file is one run. Failing that, it is added to."""
     with contextlib.suppress(OSError):
-        file, before = path.resolve(), path.stat()
+        file, before, mode = path.resolve(), path.stat(), disk.mode_of(path)
         if file.is_file() and before.st_size:
             stem = f"{file.stem}-{datetime.fromtimestamp(before.st_mtime):%Y%m%d-%H%M%S}"
             names = (file.with_stem(f"{stem}-{n}" if n else stem) for n in itertools.count())
             file.rename(next(each for each in names if not each.exists()))
-            file.touch(before.st_mode & 0o777)
+            disk.write_new(file, b"", mode)
 
 
 class JsonLines(Output):
@@ -154,6 +155,6 @@ class JsonLines(Output):
                             self.problem = self.problem if self.error else None
                         update = self._updates.get()
         except OSError as error:
-            self.problem, self.error = f"Cannot write {self.name}: {error.strerror}.", error
+            self.problem, self.error = f"Cannot write {self.name}: {error.strerror}.", faults.of_pipe(error)
         except InputError as error:
             self.problem, self.error = str(error), OSError(errno.EACCES)

@@ -16,6 +16,7 @@ import serial
 from tracker.errors import InputError
 from tracker.output import wire
 from tracker.output.mock_board import Receiver
+from tracker.support.system import faults
 from tracker.support.system.ports import PORT_ERRORS
 
 log = logging.getLogger(__name__)
@@ -70,7 +71,7 @@ def open_port(url: str, baud: int) -> Any:
     except (ValueError, NotImplementedError, OverflowError) as error:
         raise InputError(f"Cannot open the port {url}: {error}. Check the port and the baud rate.") from error
     except PORT_ERRORS as error:
-        code = getattr(error, "errno", None) or 0
+        code = faults.of_port(error)
         remedy = REMEDIES.get(code, "Check that it is a serial port.")
         raise LinkError(
             f"Cannot open the port {url}: {os.strerror(code) if code else error}. {remedy}"

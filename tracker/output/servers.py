@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import functools
 import logging
-import os
 import socket
 import time
 from abc import ABC, abstractmethod
@@ -18,6 +17,7 @@ from tracker.output.jsonl import json_record
 from tracker.output.links import Link
 from tracker.support.meters import Durations
 from tracker.support.network import EventThread
+from tracker.support.system import faults
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ Message = Callable[[Client], bytes]  # it is made on the server's thread, and on
 
 
 def cannot_serve(name: str, error: Exception) -> InputError:
-    cause = os.strerror(code) if (code := getattr(error, "errno", 0) or 0) > 0 else error
+    cause = faults.wording(code) if (code := getattr(error, "errno", 0) or 0) > 0 else error
     return InputError(f"Cannot serve {name}: {cause}. Choose another port or host.")
 
 

@@ -59,7 +59,7 @@ class Rate:
     def per_second(self) -> float:
         now = time.monotonic()
         recent = [then for then in self._ticks.copy() if now - then < self.WINDOW_S]
-        return round((len(recent) - 1) / (now - recent[0]), 1) if len(recent) > 1 else 0.0
+        return round((len(recent) - 1) / (now - recent[0]), 1) if recent and now > recent[0] else 0.0
 
 
 class Pulse:

@@ -10,9 +10,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import yaml
 
+from tracker.support import places
 from tracker.support.files import read_text
 from tracker.support.writing import make_parent, write_atomically
 
@@ -27,7 +27,7 @@ STEADY = {
 @functools.cache
 def use_steady_tuning() -> None:
     """Copy each sensor's file to our cache, and have libcamera look there first."""
-    ours = platformdirs.user_cache_path("twintouch") / "libcamera"
+    ours = places.cache_folder() / "libcamera"
     theirs = [each for each in os.environ.get(SEARCH_PATH, "").split(":") if each not in ("", str(ours))]
     files = {
         file.relative_to(folder): file
