@@ -1,4 +1,4 @@
-"""Where the files are when nobody says: the user's XDG folders, then the service's."""
+"""Where the files are when nobody says: the user's folders, then the service's."""
 
 import os
 from pathlib import Path
@@ -6,13 +6,14 @@ from pathlib import Path
 import platformdirs
 
 NAME = "twintouch"
+USERS = platformdirs.PlatformDirs(NAME, appauthor=False)
 SERVICE_CONFIG = Path("/etc/twintouch/config.toml")
 SERVICE_CALIBRATION = Path("/var/lib/twintouch/calibration.json")
 SERVICE_SOCKETS = Path("/run/twintouch")
 
 
 def user_config() -> Path:
-    return platformdirs.user_config_path(NAME) / "config.toml"
+    return USERS.user_config_path / "config.toml"
 
 
 def find_config() -> Path | None:
@@ -23,15 +24,15 @@ def calibration_for(config: Path | None) -> Path:
     """Return where the calibration that goes with this config is, or will be."""
     if config and config.resolve() == SERVICE_CONFIG.resolve():
         return SERVICE_CALIBRATION
-    return platformdirs.user_data_path(NAME) / "calibration.json"
+    return USERS.user_data_path / "calibration.json"
 
 
 def state_folder() -> Path:
-    return Path(os.environ.get("STATE_DIRECTORY") or platformdirs.user_state_path(NAME))
+    return Path(os.environ.get("STATE_DIRECTORY") or USERS.user_state_path)
 
 
 def cache_folder() -> Path:
-    return platformdirs.user_cache_path(NAME)
+    return USERS.user_cache_path
 
 
 def last_targets() -> Path:
