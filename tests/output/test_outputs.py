@@ -123,8 +123,8 @@ def test_a_full_port_holds_up_no_other_output_and_resumes_with_the_present():
         board.wait_for("up")
 
         far = Receiver()
-        far.decoder.feed(b"".join(iter(full.read, b"")))
-        (first,) = eventually(lambda: outputs.send(update()) or far.feed(full.read(), time.monotonic()))
+        far.decoder.feed(b"".join(iter(lambda: full.read(0), b"")))
+        (first,) = eventually(lambda: outputs.send(update()) or far.feed(full.read(0), time.monotonic()))
         assert (first.kind, round(first.x, 3)) == ("down", 0.75)
 
 

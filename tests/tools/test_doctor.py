@@ -132,7 +132,7 @@ def test_init_finds_the_cameras_among_a_pi_4s_codecs_and_splits_a_stereo_module(
 def test_an_install_with_no_headers_is_named(tmp_path, monkeypatch, in_use):
     monkeypatch.setattr("tracker.compiled.in_use", lambda: in_use)
 
-    assert ("Install python3-dev" in findings(None, Hardware(tmp_path))) != in_use
+    assert ("with python3-dev" in findings(None, Hardware(tmp_path))) != in_use
 
 
 @pytest.mark.linux("serial ports, since Wine 8 cannot list any")
