@@ -44,6 +44,7 @@ class Flags:
         settings = load_settings(self.config, self.calibration, self.need, self.taught)
         config = settings.written
         if self.taught and self.lesson and os.access(self.lesson, os.F_OK) and not config.detection.lesson:
+            log.info("Lesson: %s.", self.lesson)
             settings = replace(settings, lesson=load_lesson(self.lesson))
         if self.surface:
             config = config.model_copy(update={"surface": self.surface})

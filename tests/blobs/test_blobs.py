@@ -8,6 +8,7 @@ from support.tables import Result, pipeline_for, small_table
 
 from tracker import Tracker
 from tracker.simulator.things import Thing
+from tracker.types import FrameSet
 
 
 def card(table, at, degrees, start, end, velocity=0j, sides_mm=(86, 54), tone=0.7):
@@ -109,3 +110,17 @@ def test_a_tagged_puck_is_an_object_and_no_blob():
 
     assert follow(table).endings() == ["lift"]
     assert follow(table, markers={"family": "4x4_50", "size_mm": 48}).endings() == []
+
+
+def test_a_cup_stays_when_a_mask_is_edited():
+    table = small_table(diffuse=True, fps=20)
+    pipeline, thing = pipeline_for(table, blobs={}), cup(table, (120, 130), 0.8, 9)
+    masked = pipeline_for(table, blobs={}, camera=[{"ignore": [[0, 0, 0.1, 0.1]]}, {}]).rig
+    for n, t in enumerate(np.arange(0, 3, 0.05).tolist()):
+        if n == 30:
+            pipeline.retune(masked, pipeline.detector.backend)
+        trace = pipeline.process(
+            FrameSet(table.world.frames(table._body(t), t, [thing] * thing.shows(t)), [t, t])
+        )
+
+    assert [(each.id, each.state) for each in trace.things.blobs] == [(1, "move")]

@@ -8,6 +8,7 @@ import cv2
 import pytest
 from support.commands import eventually, in_background, json_lines, twintouch
 
+from tracker.calibration.shown import grid_in
 from tracker.calibration.targets import Grid
 from tracker.support.system import IS_LINUX
 
@@ -114,3 +115,11 @@ def test_asking_for_the_last_seconds_waits_for_no_large_library(words, tmp_path)
     log = twintouch(*words, cwd=tmp_path, env=env, status=1).stderr
 
     assert "No daemon is running" in log and "typer" in log and not re.search("scipy|cv2|aiohttp", log)
+
+
+def test_the_targets_are_those_of_the_config(tmp_path):
+    (tmp_path / "config.toml").write_text("[calibration]\ngrid = [12, 7]\n")
+
+    twintouch("targets", "--config", "config.toml", cwd=tmp_path)
+
+    assert (grid := grid_in(tmp_path / "targets.png")).columns == 12 and grid.rows == 7

@@ -1,6 +1,7 @@
 """Looking back over a recording."""
 
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ from support.commands import eventually, json_lines, twintouch
 from support.lessons import CONFIG, COUNTS, frame_sets, hands, settings_of
 
 from tracker import InputError
+from tracker.calibration.lesson_file import load_lesson
 from tracker.capture.clips import open_clip
 from tracker.capture.replay import Replay
 from tracker.config import Camera
@@ -101,6 +103,21 @@ def test_from_a_video_to_a_mended_fault_with_no_config(tmp_path):
     assert desk.before.moments and not desk.review.moments, desk.messages
     assert max(len(each["touches"]) for each in frames) == 3
     assert [each["down"] for each in desk.album.at(40)[0]["spots"]].count(True) == 3
+    with pytest.raises(InputError, match="Mark a moment first"):
+        desk.teach()
+
+
+def test_undo_takes_away_only_what_was_taught_there(tmp_path, lesson):
+    source = Replay([open_clip(hands(seed=3).save(tmp_path)[0], Camera())])
+    settings = replace(settings_of(), lesson=(first := load_lesson(lesson)))
+    (desk := Desk(Excerpt(source), settings, told(COUNTS), lesson, is_shown=False)).play(lambda share: None)
+    for change in desk.teach, desk.undo:
+        change()
+        eventually(lambda: desk.share is None, 60)
+
+    with pytest.raises(InputError, match="Nothing has been taught here"):
+        desk.undo()
+    assert load_lesson(lesson) == first
 
 
 def test_the_command(tmp_path):
@@ -113,6 +130,7 @@ def test_the_command(tmp_path):
     assert (told["stray"], told["right"]) == (0, 0)
     assert [set(each) for each in told["moments"]] == [{"t", "until", "x", "y", "kind", "reason"}]
     assert "2 touches in 6 s" in twintouch(*words).stdout
+    assert "Those are seconds" in twintouch(*words, "--fingers", "50-60:5", status=2).stderr
     assert "--start" in twintouch(*words, "--start", 99, status=2).stderr
     assert "such as 400x300" in twintouch(*words, "--surface", "3x4x5", status=2).stderr
 

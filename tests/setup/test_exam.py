@@ -54,6 +54,7 @@ def test_what_was_skipped_is_no_pass():
     certificate = marked(["tap", "pair"])
 
     assert not failed(certificate) and not certificate.passed and "do each part" in certificate.advice[0]
+    assert [each.value for each in certificate.figures if each.key == "bare"] == [None]
 
 
 def test_a_tap_that_leaves_no_touch_is_a_miss_at_its_dot():

@@ -48,3 +48,7 @@ def test_with_nobody_to_ask_for_the_size_it_says_how_to_give_it(tmp_path):
     (video,) = box("dark").save(tmp_path)
 
     assert "--surface 297x210" in twintouch("try", video, status=2).stderr
+
+
+def test_a_mistyped_video_is_not_taken_for_a_webcam():
+    assert "webcam" not in twintouch("try", "hands.mp4", "--surface", "297x210", status=2).stderr

@@ -1,5 +1,6 @@
 """Teaching from a recording, and the life of a lesson's file."""
 
+import functools
 import json
 import zipfile
 from dataclasses import replace
@@ -13,11 +14,13 @@ from tracker import InputError, Tracker
 from tracker.calibration.lesson_file import MOST_TAKES, load_lesson
 from tracker.detect.binarize.native import NativeBackend
 from tracker.detect.scorer import trained_scorer
+from tracker.errors import RunError
 from tracker.output.outputs import Outputs
 from tracker.pipeline import Weights
 from tracker.runtime.health import health_of
 from tracker.runtime.loop import Loop
 from tracker.teaching import learner, lessons
+from tracker.teaching.apart import Apart
 from tracker.teaching.layers import forwards
 from tracker.teaching.prompts import told
 from tracker.teaching.refit import remembered
@@ -187,3 +190,21 @@ def test_the_command_and_a_take_as_a_recording(tmp_path):
     assert load_lesson(tmp_path / "again.lesson").in_use and max(len(each["touches"]) for each in frames) == 3
     assert "a config" in twintouch("teach", video, "--fingers=1.2-3.8:3", "--out", config, status=2).stderr
     assert "untaught" in twintouch("teach", "--undo", "--config", config).stdout
+
+
+def test_what_another_command_taught_meanwhile_is_not_lost(lesson):
+    known = load_lesson(lesson)
+    teach(lesson, hands(thumb_mm=20, seed=2))
+
+    assert len(load_lesson(lesson).takes) == 2
+    with pytest.raises(InputError, match="Reload first"):
+        lessons.undo(known)
+
+
+def test_work_apart_has_the_callers_folder_and_names_its_failure(lesson, monkeypatch):
+    monkeypatch.chdir(lesson.parent)
+    relative = load_lesson(lesson.relative_to(lesson.parent))
+
+    assert Apart(functools.partial(lessons.undo, relative)).result().lesson is None and not lesson.exists()
+    with pytest.raises(RunError, match="It failed: TypeError"):
+        Apart(len).result()

@@ -26,7 +26,8 @@ def pitch_mm_of(surface: Surface) -> float:
 class Ground:
     """The fingers' background will not do: a cup sinks into it within a second."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, before: "Ground | None" = None) -> None:
+        """It keeps what the one `before` has learnt, if that saw each cell in the same place."""
         self.view, pitch_mm = view, pitch_mm_of(view.surface)
         across, down = (
             np.arange(0.5, side / pitch_mm + 0.5) for side in (view.surface.width_mm, view.surface.height_mm)
@@ -35,6 +36,10 @@ class Ground:
         self._sampled = self.inside_mm[SAMPLE] > 0
         self.grey = self.bare = self._learnt = np.zeros(self.inside_mm.shape, np.float32)
         self.noise_grey, self._t, self._age_s, self._step_s = LEAST_NOISE_GREY, -math.inf, 0.0, 0.0
+        if before and before.view.surface == view.surface:
+            moved = abs(self._pixels / view.size - before._pixels / before.view.size)[self.inside_mm > 0]
+            if moved.max(initial=0) < 1 / min(view.size + before.view.size):  # a pixel of the coarser
+                self._learnt, self._age_s, self._t = before._learnt, before._age_s, before._t
 
     @property
     def is_ready(self) -> bool:

@@ -39,7 +39,7 @@ class Blobs:
             return self._stop() if self._grounds else []
         for camera, picture in decoded.pictures.items():
             if camera not in self._grounds or self._grounds[camera].view is not picture.view:
-                self._grounds[camera] = Ground(picture.view)
+                self._grounds[camera] = Ground(picture.view, self._grounds.get(camera))
             self._grounds[camera].take(picture)
         seeing = [each for n, each in self._grounds.items() if each.is_ready and conditions[n].sees]
         regions = regions_in(self._scene(seeing), self._settings) if seeing else None

@@ -26,6 +26,9 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     os.environ.setdefault("OPENCV_FFMPEG_IS_THREAD_SAFE", "true")  # or a dead stream holds up all openings
+    os.environ.setdefault(
+        "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0"
+    )  # or a webcam takes a minute to open
     for talkative in ("OPENCV_VIDEOIO_DEBUG", "OPENCV_VIDEOCAPTURE_DEBUG"):  # they print cameras' passwords
         os.environ.pop(talkative, None)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the others would spin after each small product

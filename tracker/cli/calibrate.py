@@ -21,7 +21,7 @@ from tracker.cli import options, stopping
 from tracker.cli.guidance import Terminal
 from tracker.cli.running import page_at, stop_on_signals, with_progress
 from tracker.cli.sources import make_loop, open_live, open_recorded
-from tracker.config import Config
+from tracker.config import Config, load_config
 from tracker.errors import InputError
 from tracker.flags import Flags
 from tracker.geometry.rig import Rig
@@ -158,7 +158,10 @@ def _calibrate_live(
 
 def targets(
     size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="The display, in pixels.")] = "1920x1080",
-    grid: Annotated[str, typer.Option(metavar="COLUMNSxROWS", help="The grid of targets.")] = "9x5",
+    grid: Annotated[
+        str | None, typer.Option(metavar="COLUMNSxROWS", help="The grid of targets; else the config's.")
+    ] = None,
+    config: options.Config = None,
     margin: Annotated[
         float, typer.Option(metavar="SHARE", help="From each edge to the outermost targets.")
     ] = Grid.margin,
@@ -168,7 +171,12 @@ def targets(
     pixels = parse_pair(size, "--size", "1920x1080")
     check_size(pixels, "The display")
     check_png(out)
-    save(out, targets_png(Grid(*parse_pair(grid, "--grid", "9x5"), margin), pixels))
+    sides = (
+        parse_pair(grid, "--grid", "9x5")
+        if grid
+        else load_config(config or places.find_config()).calibration.grid
+    )
+    save(out, targets_png(Grid(*sides, margin), pixels))
     last = places.last_targets()
     with contextlib.suppress(OSError):  # `calibrate` then asks for the picture
         if out.resolve() != last.parent.resolve() / last.name:

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import logging
+import re
 import sys
 import time
 import webbrowser
@@ -44,7 +45,7 @@ def try_(
     seconds: options.Seconds = None,
 ) -> None:
     """Draw with a finger on a sheet of paper over one webcam, or see a video's strokes."""
-    is_video = Path(source).exists() or Path(source).suffix[1:].isalpha()
+    is_video = Path(source).exists() or bool(re.search(r"\.[A-Za-z]\w{1,3}$", source))
     camera = Camera(fps=30) if is_video else Camera(device=WEBCAM + source, fps=30)
     with contextlib.ExitStack() as stack:
         video = Replay([open_clip(Path(source), Camera())]) if is_video else None

@@ -79,9 +79,10 @@ def make_loop(
 
 def lesson_beside(videos: Sequence[Path], calibration: Path | None) -> Path | None:
     """With no calibration to lie beside, a lesson lies beside the recording that it was learnt from."""
-    return (
-        None if calibration or not videos else (first := videos[0].resolve()).parent / f"{first.stem}.lesson"
-    )
+    if calibration or not videos:
+        return None
+    first = videos[0].resolve()
+    return first.parent / f"{first.name if first.is_dir() else first.stem}.lesson"
 
 
 def surface_of(text: str | None) -> Surface | None:

@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from tracker.calibration.lesson_file import load_lesson
+from tracker.calibration.lesson_file import Lesson, lesson_path, load_lesson
 from tracker.capture.recording import is_recording
 from tracker.cli import options
 from tracker.cli.running import progress_bar, with_progress
 from tracker.cli.sources import lesson_beside, open_recorded, surface_of, unpacking
 from tracker.errors import InputError
 from tracker.flags import Flags
-from tracker.settings import lesson_place
+from tracker.settings import CALIBRATION, lesson_place
 from tracker.support.saving import refuse_overwriting
 from tracker.teaching import lessons, prompts
 from tracker.teaching.take import film
@@ -59,16 +59,22 @@ def teach(
     with unpacking(videos) as played:
         asked = _prompts(fingers, played[0])
         source, settings = open_recorded(played, flags, fps)
+        if not afresh:
+            settings = lessons.as_stored(replace(settings, lesson=_own_lesson(played[0], calibration)), path)
         lessons.check_room(settings, path)
-        if os.access(path, os.F_OK) and not afresh:
-            settings = replace(settings, lesson=load_lesson(path))
         settings.rig(source.cameras)
         take = film(with_progress(source, source.length, "Reading"), settings, asked)
-    with progress_bar("Learning") as progress:
-        outcome = lessons.add_take(take, settings, path, progress)
+        with progress_bar("Learning") as progress:
+            outcome = lessons.add_take(take, settings, path, progress, afresh)
     print(*outcome.lines, f"Wrote {path}.", sep="\n")
     if path != usual:
         print(f"To use it, give [detection] the key lesson, with the path {path.absolute()}.")
+
+
+def _own_lesson(source: Path, calibration: Path | None) -> Lesson | None:
+    """A taught table's recording brings its lesson, and a new one goes on from that."""
+    path = lesson_path(source / CALIBRATION)
+    return load_lesson(path) if not calibration and os.access(path, os.F_OK) else None
 
 
 def _prompts(fingers: list[str] | None, source: Path) -> list[prompts.Prompt]:

@@ -24,6 +24,9 @@ class Mark(NamedTuple):
     points: Array  # of POINT
     is_finger: bool
 
+    def is_within(self, counts: Sequence[Prompt]) -> bool:
+        return any(each.start <= self.points["t"][-1] and self.points["t"][0] <= each.end for each in counts)
+
     def is_about(self, points: Array) -> bool:
         """Whether it is of the same contact as these, for some of their time."""
         own = self.points

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tracker.calibration.lesson_file import Lesson
 from tracker.errors import InputError, RunError
 from tracker.review.album import Album
 from tracker.review.counts import Mark, counts_for
@@ -12,6 +13,7 @@ from tracker.review.excerpt import Excerpt
 from tracker.review.history import history_of
 from tracker.review.review import Review, review_of
 from tracker.settings import Settings
+from tracker.support.words import counted
 from tracker.teaching import lessons
 from tracker.teaching.learner import Progress, part
 from tracker.teaching.prompts import Prompt
@@ -31,6 +33,7 @@ class Desk:
     ) -> None:
         self._excerpt, self._settings, self._told, self._is_shown = excerpt, settings, told, is_shown
         self.lesson, self.marks, self.counts = lesson, list[Mark](), list[Prompt]()
+        self._untaught, self.takes = told, 0  # that were added here, and may be undone
         self.before: Review | None = None  # the last lesson
         self.share: float | None = None  # of the teaching, while it runs
         self.messages: list[str] = []
@@ -44,6 +47,11 @@ class Desk:
         )
         if not history.views:
             raise InputError("That part of the recording has no whole frame. Check --start.")
+        first, last = history.seen.times[0], history.seen.times[-1]
+        if outside := [each for each in self._told if each.start > last or each.end < first]:
+            raise InputError(
+                f"--fingers {outside[0]} is not within {first:.1f} to {last:.1f} s. Those are seconds."
+            )
         self.review, self.album = review_of(history, self._told), album
 
     def mark(self, mark: Mark, is_kept: bool) -> None:
@@ -57,15 +65,17 @@ class Desk:
 
     def teach(self) -> None:
         self._refuse_if_busy()
-        if not (counts := self.counts or self._told):
+        if self.marks and not self.counts:
+            raise InputError("The pictures do not bear out these marks, or they are too brief. Mark others.")
+        if not (counts := self.counts or self._untaught):
             raise InputError("Mark a moment first: was it a finger, or none?")
         self._in_the_background(lambda progress: self._take(counts, progress))
 
     def undo(self) -> None:
         self._refuse_if_busy()
-        if not (self.before and (lesson := self._settings.lesson)):
+        if not (self.takes and (lesson := self._settings.lesson)):
             raise InputError("Nothing has been taught here.")
-        self._in_the_background(lambda _: lessons.undo(lesson))
+        self._in_the_background(lambda _: self._untake(lesson))
 
     def _take(self, counts: Sequence[Prompt], progress: Progress) -> lessons.Change:
         lessons.check_room(self._settings, self.lesson)
@@ -74,8 +84,14 @@ class Desk:
         lesson, lines = lessons.add_take(
             take, self._settings, self.lesson, lambda share: progress(0.2 + 0.8 * share)
         )
-        self._told = counts
+        self._told, self._untaught, self.takes = counts, (), self.takes + 1
+        if left := sum(not each.is_within(counts) for each in self.marks):
+            lines.append(f"It left out {counted(left, 'mark')}: too brief, or not borne out by the pictures.")
         return lessons.Change(lesson, [*lines, f"Wrote {self.lesson}."])
+
+    def _untake(self, lesson: Lesson) -> lessons.Change:
+        change, self.takes = lessons.undo(lesson), self.takes - 1
+        return change
 
     def _in_the_background(self, change: Callable[[Progress], lessons.Change]) -> None:
         def progress(share: float) -> None:

@@ -8,15 +8,13 @@ from typing import Any, Literal, TypeVar
 from tracker.errors import InputError, RunError
 from tracker.runtime.installation import Installation
 from tracker.setup.prompter import Prompter
-from tracker.teaching.apart import Apart
+from tracker.teaching.apart import CANCELLED, Apart
 from tracker.teaching.learner import Progress
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Phase = Literal["idle", "showing", "watching", "working", "done", "failed"]
-
-CANCELLED = "It was cancelled."
 
 
 class Errand:

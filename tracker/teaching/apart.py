@@ -6,7 +6,6 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from tracker.errors import InputError, RunError
@@ -14,16 +13,17 @@ from tracker.support.system.machine import yield_to_others
 
 T = TypeVar("T")
 
+CANCELLED = "It was cancelled."
+
 
 class Apart(Generic[T]):
     """`work` is pickled, and is given a function that takes the share that is done."""
 
     def __init__(self, work: Callable[[Callable[[float], None]], T]) -> None:
-        self._work, self.share = work, 0.0
+        self._work, self.share, self._is_stopped = work, 0.0, False
         self._child = subprocess.Popen(
-            [sys.executable, "-m", __name__],
-            cwd=Path(__file__).parents[2],  # the child must import this very package
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            [sys.executable, "-P", "-m", __name__],
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
@@ -36,12 +36,13 @@ class Apart(Generic[T]):
             self._child.stdin.close()
             while isinstance(answer := pickle.load(self._child.stdout), float):
                 self.share = answer
-            if isinstance(answer, InputError):
+            if isinstance(answer, InputError | RunError):
                 raise answer
             return answer  # type: ignore[no-any-return]
-        raise RunError("The work was cut off. If nobody stopped it, the board may be short of memory.")
+        raise RunError(CANCELLED if self._is_stopped else "It was cut off. The board may be short of memory.")
 
     def stop(self) -> None:
+        self._is_stopped = True
         self._child.kill()
 
 
@@ -60,3 +61,5 @@ if __name__ == "__main__":
             _tell(pickle.load(sys.stdin.buffer)(lambda share: _tell(float(share))))
         except InputError as error:
             _tell(InputError(str(error)))
+        except Exception as error:
+            _tell(RunError(str(error) if isinstance(error, RunError) else f"It failed: {error!r}."))

@@ -3,6 +3,7 @@
 import io
 import itertools
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -26,7 +27,7 @@ from tracker.errors import InputError
 from tracker.settings import Settings
 from tracker.support.archives import pack
 from tracker.support.contents import Contents
-from tracker.support.saving import check_replaceable, save
+from tracker.support.saving import check_replaceable, refuse_other_contents, save
 from tracker.support.writing import make_parent
 from tracker.teaching.learner import Progress, learn, relearn
 from tracker.teaching.staleness import looks_of
@@ -47,6 +48,14 @@ class Change(NamedTuple):
     lines: list[str]
 
 
+def as_stored(settings: Settings, path: Path) -> Settings:
+    """Another command may have taught, or undone, since these were loaded."""
+    if os.access(path, os.F_OK):
+        refuse_other_contents(path, Contents.LESSON)
+        return replace(settings, lesson=load_lesson(path))
+    return settings if settings.lesson and settings.lesson.path.exists() else replace(settings, lesson=None)
+
+
 def check_room(settings: Settings, path: Path) -> None:
     """Fail before anybody shows their hands."""
     make_parent(path)
@@ -55,8 +64,9 @@ def check_room(settings: Settings, path: Path) -> None:
         raise InputError(f"A lesson holds {MOST_TAKES} takes, and {path} is full. Undo one, or start afresh.")
 
 
-def add_take(take: Take, settings: Settings, path: Path, progress: Progress) -> Change:
+def add_take(take: Take, settings: Settings, path: Path, progress: Progress, afresh: bool = False) -> Change:
     """Write the table's lesson, if it has one, with this take after its others."""
+    settings = replace(settings, lesson=None) if afresh else as_stored(settings, path)
     check_room(settings, path)
     settings = refreshed(settings)
     new = study(take, [key for key in FINGER_KEYS if settings.is_left_open(key)])
@@ -82,6 +92,7 @@ def add_take(take: Take, settings: Settings, path: Path, progress: Progress) -> 
 
 def undo(lesson: Lesson, progress: Progress = lambda share: None) -> Change:
     """The file as it was is kept beside it."""
+    _refuse_if_changed(lesson)
     if not (notes := lesson.takes[:-1]):
         save(lesson.path, None, Contents.LESSON)
         return Change(None, ["The lesson's only take is undone, so the table is untaught."])
@@ -105,10 +116,17 @@ def renew(settings: Settings, progress: Progress) -> Change:
     lesson, lines = refreshed(settings, progress).lesson, ["The lesson is learnt again, and in use."]
     try:
         if lesson:
+            _refuse_if_changed(lesson)
             _write(lesson.path, lesson.takes, _files_of(lesson, len(lesson.takes)))
     except InputError as error:
         lines.append(f"That is needed at each start, since it cannot be stored. {error}")
     return Change(lesson, lines)
+
+
+def _refuse_if_changed(lesson: Lesson) -> None:
+    stored, known = ([take.after for take in each.takes] for each in (load_lesson(lesson.path), lesson))
+    if stored != known:
+        raise InputError(f"Another command has changed {lesson.path} since it was loaded. Reload first.")
 
 
 def _studies(lesson: Lesson, polarity: str, finger_mm: float) -> list[Study]:

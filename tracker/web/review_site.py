@@ -78,6 +78,7 @@ class ReviewSite:
             "now": self._review(desk.review),
             "before": desk.before and self._review(desk.before),
             "marks": [[each.points["t"][0], each.points["t"][-1], each.is_finger] for each in desk.marks],
+            "takes": desk.takes,
             "fingers": " ".join(f"--fingers {each}" for each in desk.counts),
             "messages": desk.messages,
         }

@@ -14,7 +14,7 @@ from tracker.data.conditions import CameraState
 from tracker.errors import InputError, RunError
 from tracker.output.contract import Update
 from tracker.runtime.installation import Installation
-from tracker.setup.errand import CANCELLED, Errand
+from tracker.setup.errand import Errand
 from tracker.setup.exam.certificate import as_html, headline
 from tracker.setup.exam.course import course_for
 from tracker.setup.exam.marking import SITTING, Sitting, mark_recording
@@ -22,6 +22,7 @@ from tracker.setup.guide.reel import Reel
 from tracker.setup.prompter import LONGEST_STEP_S, Prompter
 from tracker.support.saving import New, save_together
 from tracker.support.writing import fill_folder
+from tracker.teaching.apart import CANCELLED
 from tracker.teaching.learner import Progress
 from tracker.teaching.prompts import prompts_file, since
 from tracker.teaching.take import Filmer
@@ -127,9 +128,8 @@ def _certify(folder: Path, sitting: Sitting, progress: Progress) -> Certificate:
     save_together(
         {folder.with_suffix(".html"): New(page), folder.with_suffix(".json"): New(certificate.to_json())}
     )
-    recordings = sorted(
-        each for each in folder.parent.iterdir() if each.is_dir() and re.fullmatch(NAME, each.name)
-    )
-    for each in set(recordings[:-KEPT_RECORDINGS]) - {folder}:
+    recordings = {each for each in folder.parent.iterdir() if each.is_dir() and re.fullmatch(NAME, each.name)}
+    certified = sorted(each for each in recordings if each.with_suffix(".json").exists())
+    for each in recordings - {folder, *certified[-KEPT_RECORDINGS:]}:  # the rest are old, or were cut off
         shutil.rmtree(each, ignore_errors=True)
     return certificate

@@ -7,6 +7,7 @@ import scipy
 
 from tracker.calibration.exam_file import Figure
 from tracker.review.history import History, Life
+from tracker.setup.exam.advice import duration
 from tracker.setup.exam.answers import Answer
 from tracker.setup.exercises import Exercise
 from tracker.setup.meters import CLEAR_CONTRAST
@@ -20,6 +21,7 @@ SEAM_MM = 2  # twice their limit on accuracy: each camera may be off by that
 SHARE = 95  # of their trials must pass
 SETTLING_S = 0.4  # a pad flattens and rolls, as it lands and before it lifts
 OWN_MOTION_S = {"rest": 1.0, "follow": 0.25}  # what is slower than this is the hand's doing
+LEAST_BARE_S = 2  # less than any prompt gives it
 WEAKEST = 10  # the percentile of the fingers that their margins are taken at
 
 # The figure that counts a prompt's faults.
@@ -40,17 +42,18 @@ def key_of(ask: Ask) -> str:
 
 
 def counts_of(
-    answers: Sequence[Answer], course: Sequence[Exercise], bare: str, bare_ghosts: int
+    answers: Sequence[Answer], course: Sequence[Exercise], bare_s: float, bare_ghosts: int
 ) -> Iterator[Figure]:
     """A part of the `course` of which anything was skipped has a count only if it has failed."""
     fingers = max(each.fingers for each in course)
     for key, name in COUNTS.items():
         own = [each for each in answers if key_of(each.prompt.ask) == key]
         count = sum(len(each.faults) for each in own) + bare_ghosts * (key == "bare")
-        is_whole = key == "bare" or len(own) >= sum(key_of(each.ask) == key for each in course)
+        asked = sum(key_of(each.ask) == key for each in course)
+        is_whole = bare_s >= LEAST_BARE_S if key == "bare" else len(own) >= asked
         yield Figure(
             key=key,
-            name=name.format(fingers=fingers, bare=bare),
+            name=name.format(fingers=fingers, bare=duration(bare_s)),
             value=count if count or is_whole else None,
             limit=0,
         )
@@ -61,6 +64,7 @@ def measures_of(answers: Sequence[Answer], history: History) -> Iterator[Figure]
         return [life for each in answers if each.prompt.ask in asks for life in each.lives]
 
     taps = [(life, each.prompt) for each in answers if each.prompt.ask == "tap" for life in each.lives]
+    taps = [(life, prompt) for life, prompt in taps if prompt.path_mm]
     errors_mm = [abs(life.points["place_mm"][0] - complex(*prompt.path_mm[0])) for life, prompt in taps]
     yield _millimetres("accuracy", "Distance of a tap from its dot, with your own aim", errors_mm, AIMED_MM)
     for ask, name, limit_mm in ("rest", "resting", RESTING_MM), ("follow", "moving", MOVING_MM):

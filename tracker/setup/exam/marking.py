@@ -18,7 +18,7 @@ from tracker.review.history import history_of
 from tracker.review.reasons import reason_for
 from tracker.review.review import review_of
 from tracker.settings import CALIBRATION, CONFIG, load_settings
-from tracker.setup.exam.advice import advice_for, doubts_for, duration, looks_of
+from tracker.setup.exam.advice import advice_for, doubts_for, looks_of
 from tracker.setup.exam.answers import answers_to
 from tracker.setup.exam.course import course_for
 from tracker.setup.exam.figures import counts_of, key_of, measures_of
@@ -67,7 +67,7 @@ def mark(
     bare = [each for each in answers if each.prompt.ask == "bare"]
     bare_s = sitting.watched_s + sum(each.prompt.end - each.prompt.start for each in bare)
     figures = [
-        *counts_of(answers, course_for(rig), duration(bare_s), sitting.ghosts),
+        *counts_of(answers, course_for(rig), bare_s, sitting.ghosts),
         *measures_of(answers, history),
     ]
     moments, touches = [one for each in answers for one in each.faults], sum(each.fingers for each in prompts)

@@ -1,7 +1,6 @@
 """The webcams that the system lists, and the ways in which OpenCV can open each."""
 
 import functools
-import os
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -35,7 +34,6 @@ if sys.platform == "linux":
 else:
     SETTINGS = "Settings > Privacy" if sys.platform == "win32" else "System Settings > Privacy & Security"
     REFUSAL = f"Another program may hold it, or {SETTINGS} > Camera may keep it from this terminal."
-    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # or opening can take a minute
 
     def listed() -> list[Listed]:
         """DirectShow comes first: only there does OpenCV choose the camera's own format."""

@@ -97,11 +97,11 @@ function showMoments() {
 }
 
 function showTeaching() {
-  const { before, now, messages, share, fingers } = desk;
+  const { before, now, messages, share, fingers, takes } = desk;
   const lines = before ? [`Before: ${before.summary.join(" ")}`, `After: ${now.summary.join(" ")}`] : now.summary;
   fill(byId("summary"), [...lines, ...messages], (text) => element("p", prose(text)));
   byId("teach").hidden = share !== null;
-  byId("unteach").hidden = share !== null || !before;
+  byId("unteach").hidden = share !== null || !takes;
   Object.assign(byId("learning"), { hidden: share === null, value: share });
   if (byId("fingers").value !== fingers) byId("fingers").value = fingers;
   byId("fingers").hidden = !fingers;
