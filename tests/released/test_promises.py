@@ -5,6 +5,7 @@ import json
 import pkgutil
 import re
 import urllib.request
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,7 @@ STATUS_KEYS = """degraded problems device calibrated fps touches pid uptime_s la
     outputs.name outputs.ok outputs.bytes outputs.latency_ms"""
 
 
-FIRST, SECOND = (Path(__file__).with_name(name) for name in ("d4dcf45", "2ec40c7"))
+FIRST, SECOND, THIRD = (Path(__file__).with_name(name) for name in ("d4dcf45", "2ec40c7", "cc4cfb0"))
 
 
 @pytest.fixture(params=[FIRST, SECOND], ids=lambda path: path.name)
@@ -104,6 +105,17 @@ def test_the_stored_adjustments_and_corrections_open_whole_and_apply():
     assert is_whole(settings.adjustments, SECOND / "calibration-adjustments.json")
     assert is_whole(settings.corrections, SECOND / "calibration-corrections.json")
     assert settings.config.camera[0].exposure_ms == 5 and settings.rig().corrections[0][0, 2] == 0.01
+
+
+def test_the_stored_backup_is_restored_whole(tmp_path):
+    config, calibration = tmp_path / "config.toml", tmp_path / "calibration.json"
+
+    twintouch("restore", THIRD / "backup.zip", "--config", config, "--calibration", calibration)
+
+    assert calibration.read_bytes() == zipfile.Path(THIRD / "backup.zip", calibration.name).read_bytes()
+    assert load_config(config).surface.width_mm == 940 and is_whole(
+        load_calibration(calibration), calibration
+    )
 
 
 def test_the_stored_recording_replays_to_its_touches(release):
