@@ -135,7 +135,7 @@ def test_systemd_accepts_the_unit(root, tmp_path, name):
 
 def test_the_scripts_pass_shellcheck(root):
     scripts = [
-        *root.glob("scripts/*"),
+        *(each for each in root.glob("scripts/*") if each.suffix in ("", ".sh") and each.is_file()),
         *root.glob("debian/*.post*"),
         root / ".ci/run",
         root / "android/build",
