@@ -5,6 +5,8 @@ cd /d "%~dp0.."
 if exist .venv\installed-%1 exit /b 0
 if not defined PYTHON set PYTHON=py
 echo Installing into .venv. This is needed once.
-"%PYTHON%" -m venv .venv || exit /b 2
-.venv\Scripts\python.exe -m pip install --quiet --disable-pip-version-check --editable %2 || exit /b 2
+"%PYTHON%" -m venv .venv
+if errorlevel 1 exit /b 2
+.venv\Scripts\python.exe -m pip install --quiet --disable-pip-version-check --prefer-binary --editable %2
+if errorlevel 1 exit /b 2
 echo installed>.venv\installed-%1
