@@ -10,7 +10,7 @@ from tracker.tools.bench.timing import Figures
 
 LABELS = {
     "median_ms": "Frames in to wire bytes out, median ms",
-    "mean_ms": "  mean",
+    "mean_ms": "Frames in to wire bytes out, mean ms",
     "p99_ms": "  p99",
     "worst_ms": "  worst",
     "cpu_ms": "CPU time of all threads, mean ms",
@@ -32,6 +32,9 @@ LABELS = {
     "bytes": "Bytes moved a frame",
     "against_chain": "Against the classic chain, at 60 fps",
     "against_chain_jpeg": "The same, decoding included",
+    "twintouch_ms": "twintouch, ms",
+    "chain_ms": "the chain, ms",
+    "times": "times as fast",
     "idle_percent": "An empty table at 60 fps, % of a core",
     "decode_ms": "Decoding, if the cameras send MJPEG, ms",
     "frames": "Frame pairs",
@@ -53,9 +56,11 @@ def print_table(title: str, results: Mapping[str, Figures]) -> None:
     columns = [dict(_cells(figures)) for figures in results.values()]
     for name in results:
         table.add_column(Text(name), justify="right")
-    for key in dict.fromkeys(key for column in columns for key in column):
-        label = f"  {key[1]}" if key[1] else LABELS.get(key[0], key[0].capitalize())
-        table.add_row(label, *(column.get(key, "") for column in columns))
+    rows = dict.fromkeys(row for column in columns for row in column)
+    keys = [key for key, part in rows if not part]
+    for key, part in sorted(rows, key=lambda row: keys.index(row[0])):  # back ends differ in their parts
+        label = f"  {LABELS.get(part, part)}" if part else LABELS.get(key, key.capitalize())
+        table.add_row(label, *(column.get((key, part), "") for column in columns))
     Console().print(table)
 
 
