@@ -52,3 +52,12 @@ def test_with_nobody_to_ask_for_the_size_it_says_how_to_give_it(tmp_path):
 
 def test_a_mistyped_video_is_not_taken_for_a_webcam():
     assert "webcam" not in twintouch("try", "hands.mp4", "--surface", "297x210", status=2).stderr
+
+
+def test_a_video_that_has_ended_is_no_failing_camera(tmp_path):
+    table = Simulator(300, 200, cameras=1, size=(160, 120), fps=15)
+    table.tap((100, 100), 0.5, 0.3)
+
+    said = twintouch("try", *table.save(tmp_path), "--surface", "300x200", "--seconds", 4).stderr
+
+    assert "has drawn 1 stroke" in said and "no frames" not in said

@@ -90,9 +90,10 @@ def _then_nothing(attempt: FirstTry, video: Replay | None) -> Iterator[FrameSet]
         yield frame_set
     strokes = len({each[1] for each in attempt.points_after(0)})
     log.info("The video has drawn %s. Ctrl-C ends it.", counted(strokes, "stroke"))
-    for step in itertools.count(1):
-        time.sleep(IDLE_S)
-        yield FrameSet([None], [t + step * IDLE_S])
+    with muted():  # or the video would be reported as a camera that sends no frames
+        for step in itertools.count(1):
+            time.sleep(IDLE_S)
+            yield FrameSet([None], [t + step * IDLE_S])
 
 
 @contextlib.contextmanager
