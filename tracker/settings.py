@@ -54,6 +54,9 @@ class Settings:
         config = config.with_detection(
             **{key: each for key, each in self._measured.items() if key not in given}
         )
+        note = self.lesson and self.lesson.in_use
+        if note and not (self.calibration or "surface" in self.written.model_fields_set):
+            config = config.model_copy(update={"surface": note.surface})
         if not (self.corrections and self.corrections.paused):
             return config
         return config.model_copy(update={"tracking": config.tracking.model_copy(update={"realign": False})})

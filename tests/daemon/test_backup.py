@@ -252,6 +252,15 @@ def test_a_lesson_goes_with_its_table(old, tmp_path, lesson, by_page, by_key):
     assert dict(load_settings(*new.files).files())["calibration.lesson"] == taught  # as a report has it
 
 
+def test_a_lesson_with_a_damaged_picture_is_not_backed_up(old, lesson):
+    data = bytearray(lesson.read_bytes())
+    data[data.rindex(b"\xff\xd9") - 20] ^= 1
+    (old.folder / "fitted.lesson").write_bytes(data)
+
+    with pytest.raises(InputError, match=r"fitted\.lesson is damaged.*\.previous"):
+        old.backup()
+
+
 def test_a_backup_with_no_lesson_sets_the_tables_aside(old, lesson):
     backup, taught = old.backup(), lesson.rename(old.folder / "fitted.lesson").read_bytes()
 

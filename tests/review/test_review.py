@@ -98,13 +98,25 @@ def test_from_a_video_to_a_mended_fault_with_no_config(tmp_path):
         desk.mark(Mark(each.points, each.kind == "miss"), True)
     desk.teach()
     eventually(lambda: desk.share is None, 60)
-    frames = json_lines(twintouch("replay", video, "--surface", "300x200").stdout)
+    frames = json_lines(twintouch("replay", video).stdout)
 
     assert desk.before.moments and not desk.review.moments, desk.messages
-    assert max(len(each["touches"]) for each in frames) == 3
+    assert max(len(each["touches"]) for each in frames) == 3 and ":3" in desk.flags
+    assert "is stale" in twintouch("review", video, "--surface", "600x400").stdout
     assert [each["down"] for each in desk.album.at(40)[0]["spots"]].count(True) == 3
     with pytest.raises(InputError, match="Mark a moment first"):
         desk.teach()
+
+
+def test_marks_that_settle_no_count_of_fingers_ask_for_the_others(tmp_path):
+    source = Replay([open_clip(hands(thumb_mm=6).save(tmp_path)[0], Camera())])
+    desk = Desk(Excerpt(source), settings_of(threshold=200), [], tmp_path / "a.lesson", is_shown=False)
+    desk.play(lambda share: None)
+    desk.mark(Mark(desk.review.moments[0].points, True), True)
+
+    with pytest.raises(InputError, match="other moments of its time"):
+        desk.teach()
+    assert len(list(Excerpt(source, seconds=0))) == 1
 
 
 def test_undo_takes_away_only_what_was_taught_there(tmp_path, lesson):

@@ -12,6 +12,7 @@ from support.lessons import CONFIG, COUNTS, frame_sets, hands, settings_of, teac
 
 from tracker import InputError, Tracker
 from tracker.calibration.lesson_file import MOST_TAKES, load_lesson
+from tracker.config import Config
 from tracker.detect.binarize.native import NativeBackend
 from tracker.detect.scorer import trained_scorer
 from tracker.errors import RunError
@@ -19,11 +20,13 @@ from tracker.output.outputs import Outputs
 from tracker.pipeline import Weights
 from tracker.runtime.health import health_of
 from tracker.runtime.loop import Loop
-from tracker.teaching import learner, lessons
+from tracker.settings import Settings
+from tracker.teaching import learner, lessons, study
 from tracker.teaching.apart import Apart
 from tracker.teaching.layers import forwards
 from tracker.teaching.prompts import told
 from tracker.teaching.refit import remembered
+from tracker.teaching.take import film
 
 
 def config_with(lesson):
@@ -71,6 +74,38 @@ def test_weights_that_are_worse_are_not_used(tmp_path, monkeypatch):
     lesson, lines = teach(tmp_path / "bad.lesson", hands(thumb_mm=6))
 
     assert "the old ones stay" in lines[-1] and not replace(settings_of(), lesson=lesson).rig().taught
+
+
+def test_a_fresh_take_that_does_worse_replaces_no_lesson(lesson, monkeypatch):
+    shipped, stored = trained_scorer(), lesson.read_bytes()
+    blind = replace(shipped, layers=(*shipped.layers[:-1], 0 * shipped.layers[-1] - 1))
+    monkeypatch.setattr(learner, "refit", lambda *_: blind)
+    take = film(frame_sets(hands(thumb_mm=6)), settings_of(), told(COUNTS))
+
+    with pytest.raises(RunError, match="worse than no lesson"):
+        lessons.add_take(take, settings_of(), lesson, lambda share: None, afresh=True)
+    assert lesson.read_bytes() == stored
+
+
+def test_a_take_with_the_other_polarity_is_not_added(lesson):
+    stored, settings = lesson.read_bytes(), replace(settings_of(), lesson=load_lesson(lesson))
+
+    with pytest.raises(InputError, match="These fingers are dark"):
+        teach(lesson, hands(6, polarity="dark"), settings=settings)
+    assert lesson.read_bytes() == stored
+
+
+def test_it_remembers_a_surface_that_the_config_does_not_give(lesson):
+    taught, given = load_lesson(lesson), Config(surface={"width_mm": 500, "height_mm": 300})
+
+    assert Settings(lesson=taught).config.surface == settings_of().config.surface
+    assert Settings(given, lesson=taught).config.surface == given.surface
+
+
+def test_a_count_that_is_taken_on_trust_is_named(tmp_path):
+    lines = teach(tmp_path / "table.lesson", hands(thumb_mm=19)).lines
+
+    assert any("Not all look like fingers in 1.2-3.8:3" in each for each in lines)
 
 
 def test_a_take_is_added_and_undone(lesson):
@@ -122,11 +157,11 @@ def test_a_lesson_that_cannot_be_read_is_refused(lesson, change, cause):
 @pytest.mark.parametrize(
     ("counts", "cause"),
     [
-        (["0-0.9:1", "1.2-3.8:3"], "0-0.9:1 has only 0"),
-        (["1.2-3.8:4"], "has only 3"),
+        (["0-0.9:1", "1.2-3.8:3"], "0-0.9:1 has at most 0"),
+        (["1.2-3.8:4"], "has at most 3"),
         (["1.2-3.8:1"], "has more"),
         (["0-0.9:0"], "needs fingers too"),
-        (["1.2-1.6:3"], "for under 1 s"),
+        (["1.2-1.6:3"], "1 s or more"),
         (["1.2-3.8:3", "40-90:1"], "ends at 5.9 s"),
     ],
 )
@@ -162,6 +197,16 @@ def test_a_surface_that_the_fingers_contradict_is_questioned(tmp_path):
 
     with pytest.raises(InputError, match=r"Is it about [234]\d0 mm wide"):
         teach(tmp_path / "table.lesson", hands(6), settings=replace(settings, written=large))
+
+
+def test_broad_fingers_do_not_put_the_surface_in_doubt(monkeypatch):
+    first = study.read(film(frame_sets(hands(6)), settings_of(), told(COUNTS)))
+    monkeypatch.setattr(study.Study, "merit", property(lambda own: 0 if own is first else 8))
+    monkeypatch.setattr(study, "read", lambda take: first._replace(take=take))
+
+    found = study._looked_at_otherwise(first, any_polarity=True)
+
+    assert found.take.settings.config.detection.finger_mm == first.take.settings.config.detection.finger_mm
 
 
 @pytest.mark.parametrize(("gain", "width_mm", "cause"), [(1, 300, None), (3, 300, "light"), (1, 500, "lens")])

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from tracker.config import Polarity
+from tracker.config import Polarity, Surface
 from tracker.geometry.light_settings import LightSettings
 from tracker.support.archives import unpacked
 from tracker.support.files import Record, read_bytes, read_versioned
@@ -17,6 +17,7 @@ from tracker.types import MAX_CAMERAS
 
 HEADER, WEIGHTS = "lesson.json", "score.f32"
 MOST_TAKES, MOST_BYTES = 8, 250_000_000  # a minute of two cameras has about 25 MB
+REMEDY = "Put a copy back, such as its .previous, or delete it and teach again."
 TAKE_NAMES = r"take-\d/(?:[\w-]{1,40}\.(?:jsonl?|toml|f32|txt)|camera-\d/\w{1,20}\.jpg)"
 
 
@@ -46,6 +47,7 @@ class Note(Record):
     """Of one take."""
 
     made: datetime
+    surface: Surface
     polarity: Polarity
     finger_mm: float = Field(ge=3, le=40)
     cameras: tuple[Look, ...] = Field(min_length=1, max_length=MAX_CAMERAS)
@@ -88,8 +90,14 @@ def take_name(index: int) -> str:
 @contextlib.contextmanager
 def opened(path: Path, names: str = TAKE_NAMES) -> Iterator[tuple[Header, Path]]:
     """Yield its header, and a temporary folder with those of its takes' files."""
-    with unpacked(path, "lesson", HEADER, rf"lesson\.json|{names}", MOST_BYTES) as folder:
-        yield read_versioned(folder / HEADER, Header, "lesson", "Delete it, and teach again."), folder
+    with unpacked(path, "lesson", HEADER, rf"lesson\.json|{names}", MOST_BYTES, REMEDY) as folder:
+        yield read_versioned(folder / HEADER, Header, "lesson", REMEDY), folder
+
+
+def check_whole(path: Path) -> None:
+    """Loading it reads none of its pictures."""
+    with opened(path):
+        pass
 
 
 def load_lesson(path: Path) -> Lesson:

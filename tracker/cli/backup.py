@@ -25,7 +25,7 @@ def backup(file: Archive, config: options.Config = None, calibration: options.Ca
     check_name(file, contents)
     save_archive(file, make_backup(config, calibration), contents)
     if calibration.exists():
-        log.info("Saved %s and %s in %s.", config, calibration, file)
+        log.info("Saved %s and %s, and all that belongs to them, in %s.", config, calibration, file)
     else:
         log.warning("Saved %s in %s. It has no calibration: there is none at %s.", config, file, calibration)
 

@@ -12,6 +12,7 @@ from tracker.calibration.adjustments import adjustments_path
 from tracker.calibration.corrections import corrections_path
 from tracker.calibration.exam_file import NAME, certificates_in, exams_path
 from tracker.calibration.lens_file import load_lens
+from tracker.calibration.lesson_file import check_whole
 from tracker.capture.live import devices_of
 from tracker.config import load_config
 from tracker.output.kinds import kind_of
@@ -74,6 +75,8 @@ def _certificates(folder: Path) -> dict[str, bytes]:
 
 def _packed(settings: Settings, files: dict[str, bytes], with_secrets: bool) -> bytes:
     check_coherent(settings)
+    if settings.lesson and LESSON in files:
+        check_whole(settings.lesson.path)
     for index, camera in enumerate(settings.written.camera):
         if camera.lens:
             load_lens(Path(camera.lens), index)

@@ -30,5 +30,6 @@ def size_doubt(surface: Surface, width_mm: float) -> str:
     guess_mm = round(surface.width_mm * USUAL_MM * SEEN_WIDER / width_mm, -1)
     return (
         f"On a surface of {surface.width_mm:g} x {surface.height_mm:g} mm, these fingertips would be "
-        f"{width_mm:.0f} mm wide. Is it about {guess_mm:.0f} mm wide? Measure it, and set [surface]."
+        f"{width_mm:.0f} mm wide. Is it about {guess_mm:.0f} mm wide? "
+        "Measure it, and set [surface] or --surface."
     )

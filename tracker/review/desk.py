@@ -17,6 +17,8 @@ from tracker.support.words import counted
 from tracker.teaching import lessons
 from tracker.teaching.learner import Progress, part
 from tracker.teaching.prompts import Prompt
+from tracker.teaching.staleness import stale_line
+from tracker.teaching.study import has_fingers
 from tracker.teaching.take import film
 
 MOST_MARKS = 200
@@ -39,6 +41,11 @@ class Desk:
         self.messages: list[str] = []
         self.edition = 0  # it rises with each change
 
+    @property
+    def flags(self) -> str:
+        """Those of the marks, or else those that were last told or taught."""
+        return " ".join(f"--fingers {each}" for each in self.counts or self._told)
+
     def play(self, progress: Progress) -> None:
         album, self._excerpt.on_progress = Album(), progress
         rig = lessons.refreshed(self._settings).rig()
@@ -52,7 +59,8 @@ class Desk:
             raise InputError(
                 f"--fingers {outside[0]} is not within {first:.1f} to {last:.1f} s. Those are seconds."
             )
-        self.review, self.album = review_of(history, self._told), album
+        stale = stale_line(self._settings.lesson, history.config, history.glances)
+        self.review, self.album = review_of(history, self._told)._replace(stale=stale), album
 
     def mark(self, mark: Mark, is_kept: bool) -> None:
         """It replaces any other mark on that contact."""
@@ -69,6 +77,11 @@ class Desk:
             raise InputError("The pictures do not bear out these marks, or they are too brief. Mark others.")
         if not (counts := self.counts or self._untaught):
             raise InputError("Mark a moment first: was it a finger, or none?")
+        if not has_fingers(counts):
+            raise InputError(
+                "A lesson needs fingers too, for a second or more. "
+                "A marked one counts once the other moments of its time are marked as well."
+            )
         self._in_the_background(lambda progress: self._take(counts, progress))
 
     def undo(self) -> None:
@@ -104,7 +117,7 @@ class Desk:
                 self.play(part(progress, 1, 2))
                 self.before, self.marks, self.counts = review_of(before, self._told), [], []
             except (InputError, RunError) as error:
-                self.messages = [str(error)]
+                self.messages = [*(self.messages or ["The lesson is as it was."]), str(error)]
             finally:
                 self.share, self.edition = None, self.edition + 1
 

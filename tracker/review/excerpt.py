@@ -19,7 +19,7 @@ class Excerpt:
     """It can be played again. One that starts later is tracked afresh from there."""
 
     def __init__(self, source: Replay | Recording, start: float = 0, seconds: float | None = None) -> None:
-        self._source, self._start, self._most_s = source, start, seconds or math.inf
+        self._source, self._start, self._most_s = source, start, math.inf if seconds is None else seconds
         self._seconds = min(source.length / source.fps - start, self._most_s)
         self.checkpoint = source.checkpoint if source.checkpoint and not start else AFRESH
         self.on_progress: Progress = lambda share: None

@@ -15,6 +15,7 @@ from tracker.geometry.rig import Rig
 from tracker.geometry.view import View
 from tracker.pipeline import AFRESH, Pipeline, Trace
 from tracker.runtime.hints import Hints
+from tracker.teaching.staleness import Glance, glances_of
 from tracker.teaching.watching import Seen, Watcher
 from tracker.types import Array, FrameSet
 
@@ -69,6 +70,7 @@ class History(NamedTuple):
     decisions: list[Decision]  # by the number that a ruling has
     seen: Seen  # its peaks are those that are found if no setting hides any
     hint: str | None  # at a polarity or a size that hides the fingers
+    glances: Mapping[int, Glance]  # by camera, at the end
 
     def rulings_between(self, start: float, end: float) -> Array:
         return self.rulings[slice(*np.searchsorted(self.rulings["t"], [start - 1e-6, end + 1e-6]))]
@@ -104,9 +106,11 @@ def history_of(
     """The source is played again, if a setting may hide fingers."""
     watcher, hints = Watcher(rig, start=start), Hints(rig)
     numbers, tables = dict[Decision, int](), [np.zeros(0, RULING)]
+    traces: dict[int, Trace] = {}
     for frame_set in source:
         hints.take(trace := watcher.add(frame_set))
         tables.append(_rulings(trace, max(frame_set.times), numbers))
+        traces.update(dict.fromkeys(trace.verdicts, trace))
         if onlooker:
             onlooker(watcher.pipeline, frame_set, trace)
     seen, config = watcher.seen(), rig.config
@@ -116,7 +120,8 @@ def history_of(
             second.add(frame_set)
         seen = second.seen()._replace(touches=seen.touches)
     views, hint = watcher.pipeline.decoder.views.known, hints.text if hints.guess else None
-    return History(config, views, _lives(seen, config), np.concatenate(tables), list(numbers), seen, hint)
+    glances, rulings = glances_of(traces, watcher.pipeline.feedback.judgement), np.concatenate(tables)
+    return History(config, views, _lives(seen, config), rulings, list(numbers), seen, hint, glances)
 
 
 def _trail(last: tuple[float, complex], points: Array) -> Iterator[tuple[float, complex]]:

@@ -22,6 +22,7 @@ class Review(NamedTuple):
     moments: list[Moment]
     marks: Marks | None  # against the counts, if there are any
     doubted: list[Prompt]  # counts that the pictures contradict
+    stale: str | None = None  # why the lesson does not suit this recording
 
     def as_json(self) -> dict[str, Any]:
         width_mm, height_mm = (surface := self.history.config.surface).width_mm, surface.height_mm
@@ -49,6 +50,7 @@ class Review(NamedTuple):
             f"{touches} in {times[-1] - times[0]:.0f} s. Likely faults: {faults}.",
             *([f"Against the counts: {marks_text(self.marks)}."] if self.marks else []),
             *(f"The pictures do not bear out --fingers {each}." for each in self.doubted),
+            *([self.stale] if self.stale else []),
         ]
 
 

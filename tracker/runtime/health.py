@@ -11,7 +11,7 @@ from tracker.runtime.loop import Loop
 from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
 from tracker.support.health_words import Health
 from tracker.support.meters import describe
-from tracker.teaching.staleness import staleness
+from tracker.teaching.staleness import stale_line
 from tracker.teaching.words import lesson_line
 from tracker.version import version
 
@@ -82,11 +82,7 @@ def _lesson(loop: Loop) -> Health | None:
             "text": "The lesson is from another twintouch, and is used once it is learnt again.",
             "stale": None,
         }
-    stale = lesson.in_use and staleness(lesson.in_use, now.config, loop.glances())
-    return {
-        "text": lesson_line(lesson),
-        "stale": stale and f"The lesson is stale. {stale} Teach the table again.",
-    }
+    return {"text": lesson_line(lesson), "stale": stale_line(lesson, now.config, loop.glances())}
 
 
 def _camera(index: int, feeds: Sequence[Feed], now: Snapshot, figures: Figures) -> Health:

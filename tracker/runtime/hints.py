@@ -104,7 +104,7 @@ class Hints:
         polarity = f'Fingers seem to be {guess.polarity}. Set detection.polarity = "{guess.polarity}".'
         size = size_doubt(self._config.surface, statistics.median(self._widths_mm[guess]))
         hints = [polarity] * (guess.polarity != self._config.detection.polarity) + [size] * (guess.size > 1)
-        return " ".join(["No touch is found.", *hints])
+        return " ".join(["Few fingers make a touch, if any.", *hints])
 
 
 def _has_a_clear_touch(verdicts: Sequence[Verdict]) -> bool:

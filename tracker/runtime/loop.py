@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from tracker.condition.faults import news
-from tracker.data.conditions import CameraState, Judgement
+from tracker.data.conditions import Judgement
 from tracker.data.feedback import Checkpoint
 from tracker.detect.binarize.binarizer import Backend
 from tracker.errors import InputError, RunError
@@ -23,7 +23,7 @@ from tracker.runtime.snapshot import Figures, OutputFigures, Snapshot
 from tracker.runtime.wear import Wear
 from tracker.settings import Settings
 from tracker.support.meters import Durations, Pulse, Rate
-from tracker.teaching.staleness import Glance, glance_at
+from tracker.teaching.staleness import Glance, glances_of
 from tracker.types import Frame, FrameSet, Things, Touch
 
 log = logging.getLogger(__name__)
@@ -165,11 +165,7 @@ class Loop:
 
     def glances(self) -> dict[int, Glance]:
         """Return how each camera that is tracking sees the table. Any thread may call this."""
-        traces, conditions = self._traces.copy(), self._pipeline.feedback.judgement.conditions
-        tracking = [
-            n for n, each in enumerate(conditions) if each.state is CameraState.TRACKING and n in traces
-        ]
-        return {camera: glance_at(traces[camera], camera) for camera in tracking}
+        return glances_of(self._traces.copy(), self._pipeline.feedback.judgement)
 
     def checkpoint(self) -> Checkpoint:
         return self._pipeline.checkpoint()

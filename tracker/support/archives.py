@@ -30,7 +30,12 @@ def pack(files: Files, into: IO[bytes]) -> IO[bytes]:
 
 @contextlib.contextmanager
 def unpacked(
-    path: Path, what: str, header: str, names: str, most_bytes: float = float("inf")
+    path: Path,
+    what: str,
+    header: str,
+    names: str,
+    most_bytes: float = float("inf"),
+    remedy: str = "Copy it again.",
 ) -> Iterator[Path]:
     """Yield a temporary folder with the files beside `header` that match `names`.
 
@@ -47,7 +52,7 @@ def unpacked(
         except OSError as error:
             raise InputError(f"Cannot unpack the {what} {path}: {error.strerror}.") from error
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
-            raise InputError(f"The {what} {path} is damaged ({error}). Copy it again.") from error
+            raise InputError(f"The {what} {path} is damaged ({error}). {remedy}") from error
         try:
             yield Path(folder)
         except InputError as error:

@@ -23,7 +23,7 @@ from tracker.calibration.lesson_file import (
     take_name,
 )
 from tracker.detect.scorer import trained_scorer
-from tracker.errors import InputError
+from tracker.errors import InputError, RunError
 from tracker.settings import Settings
 from tracker.support.archives import pack
 from tracker.support.contents import Contents
@@ -33,7 +33,7 @@ from tracker.teaching.learner import Progress, learn, relearn
 from tracker.teaching.staleness import looks_of
 from tracker.teaching.study import Study, read, study
 from tracker.teaching.take import Take, load_take
-from tracker.teaching.words import outcome_lines
+from tracker.teaching.words import comparison, outcome_lines
 from tracker.version import version
 
 log = logging.getLogger(__name__)
@@ -66,16 +66,25 @@ def check_room(settings: Settings, path: Path) -> None:
 
 def add_take(take: Take, settings: Settings, path: Path, progress: Progress, afresh: bool = False) -> Change:
     """Write the table's lesson, if it has one, with this take after its others."""
+    would_replace = afresh and os.access(path, os.F_OK)
     settings = replace(settings, lesson=None) if afresh else as_stored(settings, path)
     check_room(settings, path)
     settings = refreshed(settings)
     new = study(take, [key for key in FINGER_KEYS if settings.is_left_open(key)])
     detection, notes = new.take.settings.config.detection, settings.lesson.takes if settings.lesson else ()
+    if settings.rig().taught and detection.polarity != settings.config.detection.polarity:
+        raise InputError(
+            f"These fingers are {detection.polarity}, and those of {path} are not. "
+            "Give another table a lesson of its own. If this one has changed, start afresh."
+        )
     earlier = _studies(settings.lesson, detection.polarity, detection.finger_mm) if settings.lesson else []
     old_rig = replace(take.settings.rig(), taught=settings.rig().taught)
     scorer, before, after = learn(new, earlier, old_rig, lambda share: progress(0.1 + 0.9 * share))
+    if would_replace and not scorer:
+        raise RunError(f"This take does worse than no lesson, so {path} stays. {comparison(before, after)}")
     note = Note(
         made=datetime.now().astimezone().replace(microsecond=0),
+        surface=take.settings.rig().config.surface,
         polarity=detection.polarity,
         finger_mm=detection.finger_mm,
         cameras=looks_of(new, settings.config),

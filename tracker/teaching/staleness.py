@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.calibration.lesson_file import Look, Note
+from tracker.calibration.lesson_file import Lesson, Look, Note
 from tracker.config import Config
+from tracker.data.conditions import CameraState, Judgement
 from tracker.detect.binarize.native import NativeBackend
 from tracker.geometry.light_settings import light_of
 from tracker.pipeline import Pipeline, Trace
@@ -33,6 +34,12 @@ def glance_at(trace: Trace, camera: int) -> Glance:
     return Glance(round(pitch_mm, 4), round(max(255 - grey if is_dark else grey, 0), 1))
 
 
+def glances_of(traces: Mapping[int, Trace], now: Judgement) -> dict[int, Glance]:
+    """Return one for each camera that is tracking, from the last trace in which it was observed."""
+    tracking = (n for n, each in enumerate(now.conditions) if each.state is CameraState.TRACKING)
+    return {camera: glance_at(traces[camera], camera) for camera in tracking if camera in traces}
+
+
 def looks_of(study: Study, config: Config) -> tuple[Look, ...]:
     """`config` is the table's, which says how its cameras were exposed."""
     take, greys = study.take, study.finger_greys
@@ -50,8 +57,12 @@ def looks_of(study: Study, config: Config) -> tuple[Look, ...]:
     return tuple(each for _, each in sorted(looks.items()))
 
 
-def staleness(note: Note, config: Config, glances: Mapping[int, Glance]) -> str | None:
-    """Say what has changed."""
+def stale_line(lesson: Lesson | None, config: Config, glances: Mapping[int, Glance]) -> str | None:
+    change = _change(note, config, glances) if (note := lesson and lesson.in_use) else None
+    return change and f"The lesson is stale. {change} Teach the table again."
+
+
+def _change(note: Note, config: Config, glances: Mapping[int, Glance]) -> str | None:
     if note.polarity != config.detection.polarity:
         return f"It was taught on {note.polarity} fingers, so it is not used."
     for camera, now in glances.items():
@@ -60,7 +71,7 @@ def staleness(note: Note, config: Config, glances: Mapping[int, Glance]) -> str 
             return f"It was taught without {name}."
         then = note.cameras[camera]
         if not 1 / OTHER_LENS < now.pitch_mm / then.pitch_mm < OTHER_LENS:
-            return f"The lens, the place or the size of {name} has changed."
+            return f"The surface's size, or the lens or the place of {name}, has changed."
         ratio = (now.empty_grey + DARK_GREY) / (then.empty_grey + DARK_GREY)
         if not (then.light.fits(config, camera) and 1 / OTHER_LIGHT < ratio < OTHER_LIGHT):
             return f"The light of {name} has changed."

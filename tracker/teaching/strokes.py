@@ -113,7 +113,7 @@ def _told(prompt: Prompt, times: Array, peaks: Array, merits: Array) -> Reading:
     if spare > PLAIN:
         return Reading(prompt, [], worst, "more", is_flagrant=spare > PLAIN + 1)
     span = Span(times[0], times[-1], prompt.fingers, strokes, is_whole=found == prompt.fingers)
-    return Reading(prompt, [span], worst, None if span.is_whole else f"only {found}", worst < NOTHING)
+    return Reading(prompt, [span], worst, None if span.is_whole else f"at most {found}", worst < NOTHING)
 
 
 def _obeyed(prompt: Prompt, times: Array, peaks: Array, merits: Array) -> Reading:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.errors import InputError
-from tracker.geometry.finger_size import WRONG_SIZES, finger_mm_for, size_doubt
+from tracker.geometry.finger_size import WRONG_SIZES, finger_mm_for, is_implausible, size_doubt
+from tracker.teaching.prompts import Prompt
 from tracker.teaching.strokes import Reading, Span, read_prompts
 from tracker.teaching.take import Take
 from tracker.teaching.watching import watch
@@ -33,6 +34,10 @@ class Study(NamedTuple):
     @property
     def widths_mm(self) -> list[float]:
         return [width for span in self.spans for each in span.strokes for width in each["width_mm"].tolist()]
+
+    @property
+    def width_mm(self) -> float:
+        return float(np.median(self.widths_mm))
 
     @property
     def finger_greys(self) -> tuple[float | None, ...]:
@@ -64,14 +69,20 @@ class Study(NamedTuple):
         return None
 
 
+def has_fingers(prompts: Sequence[Prompt]) -> bool:
+    return sum(each.end - each.start for each in prompts if each.fingers) >= LEAST_S
+
+
 def read(take: Take) -> Study:
     return Study(take, read_prompts(watch(take.settings.rig(), take.frame_sets), take.prompts))
 
 
 def study(take: Take, open_keys: Sequence[str]) -> Study:
     """`open_keys` are those of `[detection]` that the fingers may decide."""
-    if not any(each.fingers for each in take.prompts):
-        raise InputError("A lesson needs fingers too. Give --fingers a time in which some are down.")
+    if not has_fingers(take.prompts):
+        raise InputError(
+            f"Each take needs fingers too. Give --fingers {LEAST_S:.0f} s or more with some down."
+        )
     found, detection = read(take), take.settings.config.detection
     if found.objection() or found.merit < CONVINCING:
         found = _looked_at_otherwise(found, "polarity" in open_keys)
@@ -90,11 +101,12 @@ def _looked_at_otherwise(first: Study, any_polarity: bool) -> Study:
     for size in (1, *WRONG_SIZES):
         for polarity in (other,) if size == 1 else (config.detection.polarity, other):
             found = read(first.take.seen_with(polarity=polarity, finger_mm=size * config.detection.finger_mm))
-            if not found.objection() and found.merit > max(best.merit + 1, CONVINCING):
+            is_better = not found.objection() and found.merit > max(best.merit + 1, CONVINCING)
+            if is_better and (size == 1 or is_implausible(found.width_mm)):
                 best = found
     detection = best.take.settings.config.detection
     if detection.finger_mm != config.detection.finger_mm:
-        raise InputError(size_doubt(config.surface, float(np.median(best.widths_mm))))
+        raise InputError(size_doubt(config.surface, best.width_mm))
     if detection.polarity == other and not any_polarity:
         raise InputError(f'The fingers are {other}. Set detection.polarity = "{other}".')
     return best

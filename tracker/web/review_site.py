@@ -79,7 +79,7 @@ class ReviewSite:
             "before": desk.before and self._review(desk.before),
             "marks": [[each.points["t"][0], each.points["t"][-1], each.is_finger] for each in desk.marks],
             "takes": desk.takes,
-            "fingers": " ".join(f"--fingers {each}" for each in desk.counts),
+            "fingers": desk.flags,
             "messages": desk.messages,
         }
 
