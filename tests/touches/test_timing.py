@@ -49,6 +49,20 @@ def test_a_dead_stop_that_one_camera_takes_for_a_repeated_frame_does_not_oversho
     assert result.worst_mm() < 1.5
 
 
+@pytest.mark.parametrize("stalled", [0, 1])
+@pytest.mark.parametrize("before_s", [0.02, 0.1, 0.18])
+def test_a_camera_that_stalls_does_not_hide_the_lift_that_the_other_sees(stalled, before_s):
+    table = small_table()
+    tap = table.press((table.width_mm / 2, 130), 1)
+    tap.hold(0.25).lift()
+    table.seconds = 2
+
+    def stall(frames, t):
+        return [None if n == stalled and t > tap.end - before_s else each for n, each in enumerate(frames)]
+
+    assert track(table, spoil=stall).endings() == ["lift"]
+
+
 def test_waking_from_a_stall_makes_no_click():
     table = small_table(fps=FPS)
     table.press((40, 80)).hold(0.1).slide((430, 180), 300).hold(0.1).lift()

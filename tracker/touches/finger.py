@@ -70,7 +70,7 @@ class Finger:
         """Make one finger of what the cameras see."""
         newest, self.misses = NEVER, 0
         if len(self.sightings) > 1:
-            self._drop_stalled()
+            self._drop_stalled(now)
         for each in self.sightings.values():
             if each.misses:
                 self.misses = max(self.misses, each.misses)
@@ -89,11 +89,14 @@ class Finger:
         if abs(self.position_mm - self.rest_mm) > STIR_MM:
             self.rest_mm, self.rest_since = self.position_mm, self.t
 
-    def _drop_stalled(self) -> None:
-        """What a camera saw before it stopped must not outvote those that go on."""
+    def _drop_stalled(self, now: float) -> None:
+        """What a camera saw before it stopped must not outvote those that go on, or see it lift."""
+        latest = self.t
+        for each in self.sightings.values():
+            latest = now if each.misses else latest
         for camera in list(self.sightings):
             each = self.sightings[camera]
-            if not each.misses and each.t < self.t - STALLED_S:
+            if not each.misses and each.t < latest - STALLED_S:
                 del self.sightings[camera]
 
     def _drop_strays(self) -> None:
