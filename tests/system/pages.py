@@ -122,6 +122,8 @@ CASES = {
     "caret in lines": (f"<textarea {FIELD}>One\nMuseum of tables\nThree</textarea>", tap(322, 170), CARET),
     "word": (f'<input {FIELD} value="Museum of tables">', tap(170, 300) * 2, CARET),
     "editable": (f"<div {FIELD} contenteditable>Museum of tables</div>", tap(322, 120), "getSelection().anchorOffset"),
+    "tap beside a dialog": ('<dialog id="it" closedby="any">Hello</dialog><script>it.showModal()</script>', tap(50, 50), "it.open"),
+    "tap on a dialog": ('<dialog id="it" closedby="any" class="box" style="margin: 0"></dialog><script>it.showModal()</script>', tap(*MIDDLE), "it.open"),
     "popover": ('<p id="it" popover>Hello</p><script>it.showPopover()</script>', tap(50, 50), "it.offsetWidth"),
     "shadow root": (SHADOW, tap(*MIDDLE), "only(/down|click|touch|focus|over/)"),
     "frame": (FRAME.format(""), tap(*MIDDLE), "only(/down|click|touch|focus|capture/)"),

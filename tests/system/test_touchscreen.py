@@ -103,6 +103,29 @@ def test_a_list_opens_above_what_holds_it(script, around):
     assert 100 < x < 140 and 160 < y < 260 and script.outcome("it.value") == "b"
 
 
+def test_a_resting_finger_does_not_click_what_another_visitor_opens_under_it(script):
+    script.open(
+        '<button style="width: 200px; height: 200px" onclick="d.showModal()"></button>'
+        '<dialog id="d" style="margin: 0; left: 560px"><button style="width: 200px; height: 400px" onclick="d.close()">'
+    )
+    script.play(beside(rest(0.8, (700, 200)), tap(100, 100)))
+    assert script.outcome("d.open")
+
+    script.play(tap(700, 200))
+    assert not script.outcome("d.open")
+
+
+def test_a_slider_that_only_chromium_draws_upright(script):
+    script.open(
+        '<input type="range" id="it" step="10" style="appearance: slider-vertical; height: 400px; width: 40px">'
+    )
+    if not script.outcome('CSS.supports("appearance: slider-vertical")'):
+        pytest.skip("This browser draws it level.")
+    script.play(slide(((20, 200), (20, 88))))
+
+    assert script.outcome("it.value") == "80"
+
+
 def test_two_visitors_drag_two_maps_at_once(script):
     second = '<div id="b" style="position: absolute; left: 620px; width: 180px; height: 600px"></div>'
     script.open(MAP + second + '<script>const other = L.map("b", map.options).setView([0, 0], 3)</script>')

@@ -10,7 +10,7 @@ import { crossTo, endPointer, fingers, tellPointer } from "./pointers.js";
 import { ACTIONS, actionsAt, beginScroll, mayPan, scrollBy } from "./scrolling.js";
 import { holdSlider, isSlider } from "./sliders.js";
 import { mark } from "./styles.js";
-import { closePopovers, giveUpTap, tap } from "./taps.js";
+import { dismissAround, giveUpTap, tap, wasCovered } from "./taps.js";
 
 // Chromium's own, on a desktop. tests/system/test_touchscreen.py holds the script to them.
 const SLOP_PX = 15; // a finger that strays farther is no tap
@@ -27,13 +27,14 @@ function land(id, point, size) {
   const [aim, others] = [aimed(point), [...fingers.values()]];
   const target = elementAt(aim);
   const slot = [...Array(others.length + 1).keys()].find((free) => others.every((each) => each.slot !== free));
-  const finger = { id, slot, target, ground: groundOf(target), aim, point, size, start: point, landedAt: performance.now(), pressed: true };
+  const finger = { id, slot, target, under: ancestry(target), ground: groundOf(target), aim, point, size, start: point, landedAt: performance.now(), pressed: true };
   const gesture = companionOf(finger, others)?.gesture || { target, fingers: [], actions: ACTIONS.auto };
-  const stoppedOne = ancestry(target).filter(stopCoasting).length > 0;
+  const stoppedOne = finger.under.filter(stopCoasting).length > 0;
   Object.assign(finger, { gesture, primary: !gesture.fingers.length, tapping: !stoppedOne && !gesture.scroll });
   mark("active", finger, finger.tapping ? target : null);
   // On a wide pad, fingers that are far apart may pinch. But if one only taps, that was meant.
   for (const each of gesture.fingers) if (withinHand(each.point, point)) [each, finger].forEach(giveUpTap);
+  for (const each of others) if (each.gesture !== gesture) each.hadCompany = finger.hadCompany = true;
   fingers.set(id, finger);
   gesture.fingers.push(finger);
   gesture.actions = actionsAt(target).filter((action) => gesture.actions.includes(action));
@@ -83,11 +84,12 @@ function move(gesture, places, t) {
 }
 
 function lift(finger, cancelled) {
-  const { gesture, target, isPointer } = finger;
+  const { gesture, isPointer } = finger;
+  if (finger.tapping && wasCovered(finger)) giveUpTap(finger);
   speakFor(gesture, () => {
     finger.pressed = false;
     endPointer(finger, cancelled ? "pointercancel" : "pointerup");
-    if (isPointer && !cancelled) closePopovers(target);
+    if (isPointer && !cancelled) dismissAround(finger);
     const allowed = fireTouches(cancelled ? "touchcancel" : "touchend", gesture, [finger]);
     finger.slider?.release();
     fingers.delete(finger.id);

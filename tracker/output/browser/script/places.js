@@ -61,7 +61,7 @@ export function elementAt(point, view = window) {
 }
 
 export const FOCUSABLE = "a[href], button, input, select, textarea, summary, dialog, [tabindex], [contenteditable], [controls]";
-const isControl = (element) => element.matches(`${FOCUSABLE}, label`) || element.onclick || styleOf(element).cursor === "pointer";
+export const isControl = (element) => element.matches(`${FOCUSABLE}, label`) || element.onclick || styleOf(element).cursor === "pointer";
 
 // A finger that lands in the gap beside a control means that control.
 export function aimed(point) {

@@ -4,15 +4,17 @@ import { announce } from "./events.js";
 import { pointOn, styleOf, windowOf } from "./places.js";
 
 export const isSlider = (element) => element.matches("input[type=range]:enabled");
-export const isUpright = (slider) => /^(vertical|sideways)/.test(styleOf(slider).writingMode) || styleOf(slider).webkitAppearance === "slider-vertical";
+const risesUpwards = (slider) => styleOf(slider).webkitAppearance === "slider-vertical";
+export const isUpright = (slider) => /^(vertical|sideways)/.test(styleOf(slider).writingMode) || risesUpwards(slider);
 
 // No script can reach the thumb. But at its start, it sticks out of a slider of no length by just its own.
 function thumbOf(slider) {
   const [{ valueAsNumber }, own, upright] = [slider, slider.getAttribute("style"), isUpright(slider)];
   const ofFirefox = CSS.supports("selector(::-moz-range-thumb)") && windowOf(slider).getComputedStyle(slider, "::-moz-range-thumb");
-  const squeezed = ["inline-size: 0", "min-inline-size: 0", "flex: none", "padding: 0", "transition: none", "direction: ltr"];
+  const side = upright ? "height" : "width";
+  const squeezed = [`${side}: 0`, `min-${side}: 0`, "flex: none", "padding: 0", "transition: none", "direction: ltr"];
   slider.style.cssText += squeezed.map((each) => `; ${each} !important`).join("");
-  slider.valueAsNumber = Number(slider.min);
+  slider.valueAsNumber = risesUpwards(slider) ? Number(slider.max || 100) : Number(slider.min);
   const size = ofFirefox ? parseFloat(upright ? ofFirefox.height : ofFirefox.width) : upright ? slider.scrollHeight : slider.scrollWidth;
   slider.valueAsNumber = valueAsNumber;
   slider.style.cssText = `${own || ""}; transition: none !important`;
@@ -26,7 +28,7 @@ function thumbOf(slider) {
 export function holdSlider(slider) {
   const [first, thumb, style, upright] = [slider.value, thumbOf(slider), styleOf(slider), isUpright(slider)];
   const [before, after] = (upright ? [style.paddingTop, style.paddingBottom] : [style.paddingLeft, style.paddingRight]).map(parseFloat);
-  const backwards = style.direction === "rtl" || style.webkitAppearance === "slider-vertical";
+  const backwards = style.direction === "rtl" || risesUpwards(slider);
   return {
     moveTo(point) {
       const [{ x, y }, last] = [pointOn(slider, point), slider.value];

@@ -4,7 +4,7 @@ import { focusAt, placeCaret } from "./carets.js";
 import { withinHand } from "./company.js";
 import { cross, fireMouse } from "./events.js";
 import { choose, openMenu, tapWithMenus } from "./menus.js";
-import { ancestry, elementAt, length, lineage, minus } from "./places.js";
+import { ancestry, elementAt, isControl, length, lineage, minus, pointIn, windowOf } from "./places.js";
 import { mark } from "./styles.js";
 
 // Chromium's own, on a desktop.
@@ -14,12 +14,24 @@ const DOUBLE_TAP_PX = 20;
 let hovered = null;
 let lastTaps = []; // of all the visitors
 
-export function closePopovers(target) {
+export function dismissAround({ target, aim }) {
   const line = ancestry(target);
   for (const popover of target.ownerDocument.querySelectorAll("[popover]")) {
     const meant = line.some((each) => popover.contains(each.popoverTargetElement || each));
     if (popover.popover === "auto" && !meant && popover.matches(":popover-open")) popover.hidePopover?.();
   }
+  const { x, y } = pointIn(windowOf(target), aim);
+  for (const dialog of target.ownerDocument.querySelectorAll("dialog[open]")) {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    const onItsBackdrop = target === dialog && (x < left || x > right || y < top || y > bottom);
+    if (dialog.closedBy === "any" && (onItsBackdrop || !line.includes(dialog))) dialog.requestClose?.();
+  }
+}
+
+// What another visitor has brought up under a resting finger was never pressed.
+export function wasCovered({ aim, under, hadCompany }) {
+  const line = hadCompany ? ancestry(elementAt(aim)) : under;
+  return !under.includes(line.find(isControl) || line[0]);
 }
 
 // What the browser does of itself at a mousedown.
