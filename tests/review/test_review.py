@@ -58,6 +58,20 @@ def test_a_recording_that_was_tracked_rightly_has_no_moment():
     assert not reviewed(hands(thumb_mm=6)).moments
 
 
+def test_a_stroke_that_the_recording_cuts_short_is_no_ghost():
+    table = hands(thumb_mm=6, seed=1)
+    shown = [each for each in frame_sets(table) if each.times[0] < 1.02]
+    review = review_of(history_of(settings_of().rig(), shown))
+
+    assert len(review.history.lives) == 3 and not review.moments
+
+
+def test_a_camera_that_went_missing_is_named_first():
+    shown = [each._replace(frames=[None]) if each.times[0] > 0.8 else each for each in frame_sets(hands())]
+
+    assert "sends no frames" in review_of(history_of(settings_of().rig(), shown)).summary()[0]
+
+
 def test_a_count_finds_the_finger_that_never_looked_like_one():
     (moment,) = reviewed(hands(), counts=COUNTS).moments
 

@@ -71,6 +71,7 @@ class History(NamedTuple):
     seen: Seen  # its peaks are those that are found if no setting hides any
     hint: str | None  # at a polarity or a size that hides the fingers
     glances: Mapping[int, Glance]  # by camera, at the end
+    faults: list[str]  # the cameras', each kind as it was first told
 
     def rulings_between(self, start: float, end: float) -> Array:
         return self.rulings[slice(*np.searchsorted(self.rulings["t"], [start - 1e-6, end + 1e-6]))]
@@ -106,11 +107,13 @@ def history_of(
     """The source is played again, if a setting may hide fingers."""
     watcher, hints = Watcher(rig, start=start), Hints(rig)
     numbers, tables = dict[Decision, int](), [np.zeros(0, RULING)]
-    traces: dict[int, Trace] = {}
+    traces, faults = dict[int, Trace](), dict[object, str]()
     for frame_set in source:
         hints.take(trace := watcher.add(frame_set))
         tables.append(_rulings(trace, max(frame_set.times), numbers))
         traces.update(dict.fromkeys(trace.verdicts, trace))
+        for camera, condition in enumerate(trace.judgement.conditions):
+            faults = {(camera, each.kind): each.text for each in condition.faults} | faults
         if onlooker:
             onlooker(watcher.pipeline, frame_set, trace)
     seen, config = watcher.seen(), rig.config
@@ -121,7 +124,8 @@ def history_of(
         seen = second.seen()._replace(touches=seen.touches)
     views, hint = watcher.pipeline.decoder.views.known, hints.text if hints.guess else None
     glances, rulings = glances_of(traces, watcher.pipeline.feedback.judgement), np.concatenate(tables)
-    return History(config, views, _lives(seen, config), rulings, list(numbers), seen, hint, glances)
+    lives, told = _lives(seen, config), sorted(set(faults.values()))
+    return History(config, views, lives, rulings, list(numbers), seen, hint, glances, told)
 
 
 def _trail(last: tuple[float, complex], points: Array) -> Iterator[tuple[float, complex]]:

@@ -40,6 +40,11 @@ class Moment(NamedTuple):
     def place_mm(self) -> complex:
         return complex(self.points["place_mm"][0])
 
+    def is_cut_short(self, times: Array) -> bool:
+        """The recording's first or last frame may leave too little of a true stroke to tell it by."""
+        is_brief = self.kind == "ghost" and self.end - self.start < LINGERING_S
+        return is_brief and not times[0] < self.start <= self.end < times[-1]
+
     def overlaps(self, other: "Moment") -> bool:
         return (
             self.start <= other.end

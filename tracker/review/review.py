@@ -47,6 +47,7 @@ class Review(NamedTuple):
         touches = counted(len(self.history.lives), "touch")
         faults = ", ".join(counted(kinds.count(each), each) for each in ("miss", "ghost", "break"))
         return [
+            *self.history.faults,
             f"{touches} in {times[-1] - times[0]:.0f} s. Likely faults: {faults}.",
             *([f"Against the counts: {marks_text(self.marks)}."] if self.marks else []),
             *(f"The pictures do not bear out --fingers {each}." for each in self.doubted),
@@ -55,10 +56,9 @@ class Review(NamedTuple):
 
 
 def review_of(history: History, counts: Sequence[Prompt] = ()) -> Review:
-    moments, readings = (
-        moments_of(history.lives, likely_strokes(history.seen)),
-        read_prompts(history.seen, counts),
-    )
+    moments = moments_of(history.lives, likely_strokes(history.seen))
+    moments = [each for each in moments if not each.is_cut_short(history.seen.times)]
+    readings = read_prompts(history.seen, counts)
     for span in (span for each in readings if not each.objection for span in each.spans):
         lives = [
             part for each in history.lives if len((part := each.during(span.start, span.end)).points) > 1
