@@ -10,6 +10,7 @@ from pydantic import Field
 
 from tracker.calibration.exam_file import MOST_FAULTS, Certificate, Fault
 from tracker.capture.recording import Recording
+from tracker.errors import InputError
 from tracker.geometry.rig import Rig
 from tracker.pipeline import Pipeline, Trace
 from tracker.preview.stills import Still, take_stills
@@ -49,6 +50,8 @@ class Sitting(Record):
 
 
 def mark_recording(folder: Path, progress: Progress) -> Certificate:
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Give the exam's folder, which is named as its certificate is.")
     sitting = read_versioned(folder / SITTING, Sitting, "record of an exam", "Sit it again.")
     settings, excerpt = (
         refreshed(load_settings(folder / CONFIG, folder / CALIBRATION)),

@@ -110,8 +110,8 @@ class DemoHands:
         return prompt.end
 
     def _score(self, frame_set: FrameSet, update: Update) -> None:
-        if self._task != "gestures":
-            return
+        if self._task != "gestures" or not self._steps.installation.settings.calibration:
+            return  # with none, a finger in the overlap is two touches
         table, t = self.table, update.t
         before, self._fingers = self._fingers, set(table.fingers(t))
         self.presses += len(self._fingers - before)
