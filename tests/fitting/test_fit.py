@@ -15,6 +15,8 @@ from training.peaks import peaks_of
 from training.seeds import GATE
 from training.tracks import tracks_of
 
+pytestmark = pytest.mark.linux("JAX, since that of Windows can crash under Wine")
+
 
 def test_the_recurrence_that_is_fitted_is_the_one_that_runs():
     recurrence, cues = trained_recurrence(), np.random.default_rng(0).normal(0, 1, (12, 3, len(NAMES)))
