@@ -13,7 +13,8 @@ NEAR = nearness((2 * REACH_PX + 1,) * 2, 11)
 CHANGED = 0.3  # in a candidate's strengths. An edge that has always been there is the table's
 # Chosen on where touches land on the rigs of `training/tags.py`. Four in five of those on a tag pass.
 ONE_WAY, TOGETHER = 0.8, 0.53
-SQUARELY, MANY = 0.14, 0.18  # noise has many edges in no order, and the surface's corner has only two
+SQUARELY = 1 - ONE_WAY  # the most that stripes can have, as of sun through a blind. Noise has less
+MANY = 0.18  # the surface's corner has only two edges
 
 
 def is_printed(picture: Picture, candidate: Candidate, lasting: Lasting | None) -> bool:
