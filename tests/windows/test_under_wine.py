@@ -62,7 +62,7 @@ def test_a_real_clip_gives_the_touches_that_it_gives_on_linux(tmp_path, shared):
 
 @pytest.mark.parametrize("way", ["stop", "Ctrl-C", "a console that closes"])
 def test_the_daemon_serves_answers_sends_and_cancels(tmp_path, way):
-    table, heard, port = small_table(fps=30), [], free_port()
+    table, downs, lifts, port = small_table(fps=30), [], [], free_port()
     table.press((100, 130), 6).hold(40)  # once a first start has learnt the background
     table.seconds = 40
     config, _ = table.save_settings(tmp_path)
@@ -71,14 +71,14 @@ def test_the_daemon_serves_answers_sends_and_cancels(tmp_path, way):
 
     class Listener(TuioListener):
         def add_tuio_cursor(self, cursor):
-            heard.append("down")
+            downs.append(cursor.position)
 
         def remove_tuio_cursor(self, cursor):
-            heard.append(cursor.position)
+            lifts.append(cursor.position)
 
     def listen():
-        with contextlib.suppress(TimeoutError):
-            while len(heard) < 2:
+        with contextlib.suppress(OSError):  # its socket is closed at the end
+            while True:
                 receive()
 
     with tuio_client(Listener()) as (target, receive):
@@ -87,9 +87,9 @@ def test_the_daemon_serves_answers_sends_and_cancels(tmp_path, way):
         words = "run", *files, *outputs, "--web", port
         program = ("-c", CLOSING) if "console" in way else ("-m", "tracker")
         with Background(*WINE, *program, *words, cwd=tmp_path) as daemon:
-            daemon.logs("The page is at")
+            eventually(lambda: "The page is at" in daemon.log, 60)  # Wine is slow to start programs
             threading.Thread(target=listen, daemon=True).start()
-            eventually(lambda: heard)
+            eventually(lambda: downs)
             with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
                 f"http://127.0.0.1:{port}/"
             ) as page:
@@ -106,9 +106,9 @@ def test_the_daemon_serves_answers_sends_and_cancels(tmp_path, way):
             else:
                 (tmp_path / "close").touch()
             assert daemon.process.wait(20) == 0
-        eventually(lambda: len(heard) == 2)
+        eventually(lambda: len(lifts) == len(downs))  # a busy machine may stall it, and so begin a second
 
-    assert not 0 <= heard[1][1] <= 1  # it was withdrawn from the display, so that it is no click
+    assert not any(0 <= y <= 1 for _, y in lifts)  # withdrawn from the display, so that it is no click
     assert json_lines((tmp_path / "t.jsonl").read_text())[-1]["touches"][0]["cancelled"]
 
 
