@@ -113,7 +113,8 @@ def history_of(
         tables.append(_rulings(trace, max(frame_set.times), numbers))
         traces.update(dict.fromkeys(trace.verdicts, trace))
         for camera, condition in enumerate(trace.judgement.conditions):
-            faults = {(camera, each.kind): each.text for each in condition.faults} | faults
+            for fault in condition.faults:
+                faults.setdefault((camera, fault.kind), fault.text)
         if onlooker:
             onlooker(watcher.pipeline, frame_set, trace)
     seen, config = watcher.seen(), rig.config

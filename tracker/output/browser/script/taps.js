@@ -14,23 +14,27 @@ const DOUBLE_TAP_PX = 20;
 let hovered = null;
 let lastTaps = []; // of all the visitors
 
+function isOnBackdrop(dialog, point) {
+  const [{ x, y }, { left, right, top, bottom }] = [pointIn(windowOf(dialog), point), dialog.getBoundingClientRect()];
+  return x < left || x > right || y < top || y > bottom;
+}
+
 export function dismissAround({ target, aim }) {
   const line = ancestry(target);
   for (const popover of target.ownerDocument.querySelectorAll("[popover]")) {
     const meant = line.some((each) => popover.contains(each.popoverTargetElement || each));
     if (popover.popover === "auto" && !meant && popover.matches(":popover-open")) popover.hidePopover?.();
   }
-  const { x, y } = pointIn(windowOf(target), aim);
   for (const dialog of target.ownerDocument.querySelectorAll("dialog[open]")) {
-    const { left, right, top, bottom } = dialog.getBoundingClientRect();
-    const onItsBackdrop = target === dialog && (x < left || x > right || y < top || y > bottom);
-    if (dialog.closedBy === "any" && (onItsBackdrop || !line.includes(dialog))) dialog.requestClose?.();
+    if (dialog.closedBy !== "any") continue;
+    if (target === dialog ? isOnBackdrop(dialog, aim) : !line.includes(dialog)) dialog.requestClose?.();
   }
 }
 
 // What another visitor has brought up under a resting finger was never pressed.
 export function wasCovered({ aim, under, hadCompany }) {
-  const line = hadCompany ? ancestry(elementAt(aim)) : under;
+  if (!hadCompany) return false;
+  const line = ancestry(elementAt(aim));
   return !under.includes(line.find(isControl) || line[0]);
 }
 
